@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.22)
+project(hoarfrost VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Batch path tracer for frost and dissolve effects")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+option(HOARFROST_TESTS "Build the tests" ON)
+
+# The frost's hash is exact only while the compiler fuses no multiply with an add.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+foreach(layer core scene assets studio world kernel post output batch cli)
+    add_subdirectory(renderer/${layer})
+endforeach()
+
+if(HOARFROST_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,18 @@
+# hoarfrost_layer(NAME LIBRARY...): the sources under this folder as the library hoarfrost_NAME.
+function(hoarfrost_layer name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    add_library(hoarfrost_${name} STATIC ${sources})
+    target_link_libraries(hoarfrost_${name} PUBLIC ${ARGN})
+endfunction()
+
+# hoarfrost_tests(NAME LIBRARY...): the sources in this folder as the test program NAME_tests.
+# One process runs them all, because loading OpenImageIO takes longer than most tests do.
+function(hoarfrost_tests name)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(${name}_tests ${sources})
+    target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+    target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_definitions(${name}_tests PRIVATE HOARFROST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_compile_options(${name}_tests PRIVATE -O0)
+    add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+endfunction()

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "assets/model.h"
+#include "core/image.h"
+
+namespace hoarfrost {
+
+struct ModelOptions {
+    std::optional<float> units;
+    std::optional<UpAxis> up_axis;
+    bool all_tangents = false;  // also for primitives whose own material has no normal map
+};
+
+enum class TextureRole { color, data };
+
+// Reads each file once. Everything throws InputError naming the file and the cause. For one thread at a time.
+class AssetLibrary {
+public:
+    AssetLibrary();
+    AssetLibrary(const AssetLibrary&) = delete;
+    AssetLibrary& operator=(const AssetLibrary&) = delete;
+    ~AssetLibrary();
+
+    std::shared_ptr<const Model> model(const Path& file, const ModelOptions& options = {});
+    // Centred and 1 across, with normals, UVs and tangents. A torus lies flat and is 0.3 high.
+    std::shared_ptr<const Model> shape(Shape shape);
+    std::shared_ptr<const Texture> texture(const Path& file, TextureRole role);
+    // Linear, finite and never negative.
+    std::shared_ptr<const Image> environment(const Path& file);
+
+    // Every file read so far, with the buffers, MTL files and textures that models name, in order of first use.
+    const std::vector<Path>& files_read() const;
+
+private:
+    struct Cache;
+    std::unique_ptr<Cache> cache_;
+};
+
+}  // namespace hoarfrost

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+
+#include "assets/texture.h"
+
+namespace hoarfrost {
+
+// glTF's material model. Colours are linear, and each texture multiplies its factor.
+struct Material {
+    std::string name;
+    vec3 color{0.8f};
+    float opacity = 1;
+    AlphaMode alpha_mode = AlphaMode::opaque;
+    float alpha_cutoff = 0.5f;
+    float metallic = 0;
+    float roughness = 0.5f;
+    bool glossiness = false;  // `roughness` times its texture is one minus the roughness
+    float specular = 1;
+    vec3 specular_color{1};
+    float ior = 1.5f;  // 0 makes specular_color the reflectance itself, as specular-glossiness needs
+    vec3 emission{0};
+    float normal_scale = 1;
+    bool directx_normals = false;
+    float transmission = 0;
+    bool solid = false;  // has a volume, so it refracts and absorbs
+    vec3 attenuation_color{1};
+    float attenuation_distance = infinity;
+    float clearcoat = 0;
+    float clearcoat_roughness = 0;
+    float clearcoat_normal_scale = 1;
+    vec3 sheen_color{0};
+    float sheen_roughness = 0;
+    bool unlit = false;
+    bool double_sided = true;
+
+    TextureSlot color_texture, opacity_texture, metallic_texture, roughness_texture, normal_texture, emission_texture;
+    TextureSlot specular_texture, specular_color_texture, transmission_texture;
+    TextureSlot clearcoat_texture, clearcoat_roughness_texture, clearcoat_normal_texture;
+    TextureSlot sheen_color_texture, sheen_roughness_texture;
+};
+
+}  // namespace hoarfrost

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "core/math.h"
+
+namespace hoarfrost {
+
+// Leaves 16 readable bytes after the last element, because Embree and the kernel load whole registers.
+template <class T>
+struct PaddedAllocator {
+    using value_type = T;
+    PaddedAllocator() = default;
+    template <class U>
+    explicit PaddedAllocator(const PaddedAllocator<U>& /*other*/) {}
+    T* allocate(size_t count) { return static_cast<T*>(::operator new(count * sizeof(T) + 16)); }
+    void deallocate(T* memory, size_t /*count*/) { ::operator delete(memory); }
+    bool operator==(const PaddedAllocator&) const = default;
+};
+
+template <class T>
+using VertexArray = std::vector<T, PaddedAllocator<T>>;
+
+// What skins and morphs move. Arrays are empty or as long as `positions`.
+struct Vertices {
+    VertexArray<vec3> positions;
+    VertexArray<vec3> normals;   // empty is flat shading
+    VertexArray<vec4> tangents;  // as in glTF: cross(normal, xyz) * w points up the image
+};
+
+struct MorphTarget {
+    std::vector<vec3> positions, normals, tangents;  // offsets; each may be empty
+};
+
+struct Influence {
+    std::array<uint16_t, 4> joints;
+    vec4 weights;
+};
+
+// Counter-clockwise triangles of one material. Every index is in range and every value is finite.
+struct Primitive {
+    VertexArray<uvec3> triangles;
+    Vertices vertices;
+    std::array<VertexArray<vec2>, 2> uvs;
+    VertexArray<vec4> colors;                        // linear
+    std::vector<std::vector<Influence>> influences;  // sets of four for each vertex
+    std::vector<MorphTarget> morphs;
+    int material = 0;
+    std::vector<int> variant_materials;  // empty, or one for each of the model's variants
+};
+
+struct Mesh {
+    std::vector<Primitive> primitives;
+};
+
+}  // namespace hoarfrost

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "assets/material.h"
+#include "assets/mesh.h"
+#include "scene/scene.h"
+
+namespace hoarfrost {
+
+struct Node {
+    std::string name;
+    int parent = -1;  // always earlier in the list
+    vec3 translation{0};
+    vec4 rotation{0, 0, 0, 1};  // a quaternion, xyzw
+    vec3 scale{1};
+    mat4 matrix{1};  // the local transform is translation * rotation * scale * matrix
+    int mesh = -1;
+    int skin = -1;
+    std::vector<float> morph_weights;
+};
+
+struct Skin {
+    std::vector<int> joints;
+    std::vector<mat4> inverse_bind;
+};
+
+struct Channel {
+    enum class Target { translation, rotation, scale, weights };
+    enum class Interpolation { step, linear, cubic };
+    int node = 0;
+    Target target = Target::translation;
+    Interpolation interpolation = Interpolation::linear;
+    std::vector<float> times;
+    std::vector<float> values;
+};
+
+struct Clip {
+    std::string name;
+    float duration = 0;
+    std::vector<Channel> channels;
+};
+
+// Cameras and lights look along their node's -Z, with +Y up.
+struct ModelCamera {
+    std::string name;
+    int node = 0;
+    float fov = 0;           // vertical, in degrees; 0 when orthographic
+    float ortho_height = 0;  // in the node's units
+};
+
+struct ModelLight {
+    int node = 0;
+    LightType type = LightType::point;
+    vec3 intensity{0};      // in our units: irradiance, or W/sr
+    float inner_angle = 0;  // half angles, in radians
+    float outer_angle = 0;
+};
+
+struct Model {
+    mat4 to_metres{1};  // parent of the root nodes: the file's units and axes to metres, Y up
+    std::vector<Node> nodes;
+    std::vector<Mesh> meshes;
+    std::vector<Material> materials;
+    std::vector<std::string> variants;
+    std::vector<Skin> skins;
+    std::vector<Clip> clips;
+    std::vector<ModelCamera> cameras;
+    std::vector<ModelLight> lights;
+};
+
+}  // namespace hoarfrost

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "core/math.h"
+#include "scene/material_spec.h"
+
+namespace hoarfrost {
+
+// RGBA, 8 bits each with red lowest, straight alpha, top row first, and every mip level down to 1x1.
+// Level n is max(1, width >> n) by max(1, height >> n), averaged in linear light.
+struct Texture {
+    int width = 0;
+    int height = 0;
+    bool srgb = false;       // whether red, green and blue are sRGB-encoded
+    bool has_alpha = false;  // whether any texel's alpha is below 1
+    float scale = 1;         // multiplies decoded colour, for floating-point images that pass 1
+    std::vector<uint32_t> texels;
+    std::vector<int32_t> level_offsets;
+};
+
+// A texture as a material uses it. UVs are glTF's: (0, 0) is the top left corner.
+struct TextureSlot {
+    std::shared_ptr<const Texture> texture;
+    vec3 u_row{1, 0, 0};  // u' = dot(u_row, (u, v, 1))
+    vec3 v_row{0, 1, 0};
+    int uv_set = 0;   // 0 or 1
+    int channel = 0;  // the one that a single-valued input reads
+    Wrap wrap_u = Wrap::repeat;
+    Wrap wrap_v = Wrap::repeat;
+    bool nearest = false;
+
+    explicit operator bool() const { return texture != nullptr; }
+    // As KHR_texture_transform defines it; rotation is in radians.
+    void set_transform(vec2 offset, float rotation, vec2 scale);
+};
+
+}  // namespace hoarfrost

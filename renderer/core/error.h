@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace hoarfrost {
+
+// A bad command, scene or asset. Trying again cannot help: exit code 2.
+struct InputError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+// The machine failed us (disk, encoder, scheduler). Trying again may help: exit code 1.
+struct IoError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+}  // namespace hoarfrost

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace hoarfrost {
+
+// Prints "warning: MESSAGE" on stderr, once for each distinct message. Safe from any thread.
+void warn(const std::string& message);
+
+}  // namespace hoarfrost

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "core/color.h"
+#include "core/math.h"
+
+namespace hoarfrost {
+
+// How a value travels from one key to the next: a CSS-style cubic Bezier, or a step that holds.
+struct Ease {
+    vec4 handles{0, 0, 1, 1};
+    bool step = false;
+};
+
+enum class Repeat { hold, loop, ping_pong };
+
+// A value that may be keyframed. T is float, vec2, vec3 or Color.
+template <class T>
+struct Animated {
+    struct Key {
+        double frame;
+        T value;
+        Ease ease;  // towards the next key
+    };
+
+    T constant{};
+    std::vector<Key> keys;
+    Repeat repeat = Repeat::hold;
+    bool given = false;  // set by the scene, so it overrides a model's value or a fitted one
+
+    T at(double frame) const;
+    bool moves() const { return keys.size() > 1; }
+};
+
+}  // namespace hoarfrost

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "scene/material_spec.h"
+
+namespace hoarfrost {
+
+enum class Shape { plane, box, sphere, cylinder, torus };
+enum class UpAxis { x, y, z };
+
+struct ClipSpec {
+    std::string clip;  // a name or an index; empty plays the first
+    Animated<float> speed{1};
+    Animated<float> offset{0};  // seconds into the clip at frame 1
+    bool loop = true;
+};
+
+// A shape, a model or, with neither, a group.
+struct ObjectSpec {
+    std::string name;
+    std::string where;  // "file:line:column", for mistakes that show only once the model is read
+    std::optional<Shape> shape;
+    Animated<vec3> size{vec3(1)};
+    std::optional<Path> mesh;
+    std::optional<float> units;  // metres in one unit of the file
+    std::optional<UpAxis> up_axis;
+    std::string variant;
+    std::optional<ClipSpec> animation;
+    bool lights = true;  // use the lights in the file
+    std::optional<NormalFormat> normal_format;
+    Animated<vec3> position{vec3(0)};
+    Animated<vec3> rotation{vec3(0)};
+    Animated<vec3> scale{vec3(1)};
+    std::optional<MaterialSpec> material;                         // replaces all of the model's
+    std::vector<std::pair<std::string, MaterialSpec>> materials;  // overrides, by the model's material names
+    std::vector<LayerSpec> layers;                                // a group's cover its children
+    bool shadow_catcher = false;                                  // fades out towards the edge of its `size`
+    std::vector<ObjectSpec> children;
+};
+
+}  // namespace hoarfrost
