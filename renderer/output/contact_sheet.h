@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "post/picture.h"
+
+namespace hoarfrost {
+
+struct SheetCell {
+    Picture picture;
+    std::string label;
+};
+
+// The pictures in a grid, each above its label, for write_still. They may differ in size.
+Picture contact_sheet(const std::vector<SheetCell>& cells);
+
+}  // namespace hoarfrost
