@@ -1,0 +1,70 @@
+#include "scene/animated.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hoarfrost {
+namespace {
+
+// One coordinate of a cubic Bezier that runs from 0 to 1.
+double bezier(double first, double second, double t) {
+    return 3 * (1 - t) * t * ((1 - t) * first + t * second) + t * t * t;
+}
+
+double eased(const Ease& ease, double time) {
+    if (ease.step) return 0;
+    const vec4 handles = ease.handles;
+    if (handles.x == handles.y && handles.z == handles.w) return time;
+    // Bisection, because the curve's time may stand still at either end, where Newton's method fails.
+    double low = 0;
+    double high = 1;
+    for (int i = 0; i < 32; ++i) {
+        const double middle = 0.5 * (low + high);
+        (bezier(handles.x, handles.z, middle) < time ? low : high) = middle;
+    }
+    return bezier(handles.y, handles.w, 0.5 * (low + high));
+}
+
+// This form keeps a value that two keys share exactly.
+template <class T>
+T blend(const T& from, const T& to, float share) {
+    return from + (to - from) * share;
+}
+
+Color blend(const Color& from, const Color& to, float share) {
+    return {blend(from.rgb, to.rgb, share), blend(from.alpha, to.alpha, share)};
+}
+
+double wrapped(double frame, double first, double last, Repeat repeat) {
+    if (repeat == Repeat::hold) return frame;
+    const double span = last - first;
+    if (repeat == Repeat::ping_pong) {
+        const double distance = std::abs(std::remainder(frame - first, 2 * span));
+        return distance < span ? first + distance : last;
+    }
+    const double rest = std::fmod(frame - first, span);
+    return first + (rest < 0 ? rest + span : rest);
+}
+
+}  // namespace
+
+template <class T>
+T Animated<T>::at(double frame) const {
+    if (keys.empty()) return constant;
+    if (keys.size() == 1) return keys.front().value;
+    const double time = wrapped(frame, keys.front().frame, keys.back().frame, repeat);
+    const auto next =
+        std::upper_bound(keys.begin(), keys.end(), time, [](double t, const Key& key) { return t < key.frame; });
+    if (next == keys.begin()) return next->value;
+    const Key& key = *(next - 1);
+    if (next == keys.end() || time == key.frame) return key.value;
+    const double share = eased(key.ease, (time - key.frame) / (next->frame - key.frame));
+    return blend(key.value, next->value, static_cast<float>(share));
+}
+
+template struct Animated<float>;
+template struct Animated<vec2>;
+template struct Animated<vec3>;
+template struct Animated<Color>;
+
+}  // namespace hoarfrost

@@ -1,0 +1,40 @@
+#include "scene/output_spec.h"
+
+#include <charconv>
+#include <cmath>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "scene/names.h"
+
+namespace hoarfrost {
+
+Format format_of(const Path& file) {
+    static const std::map<std::string, Format> formats{
+        {".exr", Format::exr},   {".png", Format::png}, {".jpg", Format::jpeg},
+        {".jpeg", Format::jpeg}, {".gif", Format::gif}, {".webp", Format::webp},
+        {".apng", Format::apng}, {".mp4", Format::mp4}, {".webm", Format::webm}};
+    const auto found = formats.find(folded(file.extension().string()));
+    if (found != formats.end()) return found->second;
+    throw InputError(fmt::format("'{}' must end in .exr, .png, .jpg, .jpeg, .gif, .webp, .apng, .mp4 or .webm",
+                                 file.filename().string()));
+}
+
+uint64_t parse_byte_size(const std::string& text) {
+    static const std::map<std::string, double> units{{"", 1},         {"b", 1},        {"k", 1e3},     {"kb", 1e3},
+                                                     {"m", 1e6},      {"mb", 1e6},     {"gb", 1e9},    {"g", 1e9},
+                                                     {"kib", 0x1p10}, {"mib", 0x1p20}, {"gib", 0x1p30}};
+    double number = 0;
+    const char* const end = text.data() + text.size();
+    const auto [rest, error] = std::from_chars(text.data(), end, number);
+    std::string unit(rest, end);
+    std::erase(unit, ' ');
+    const auto found = unit.find('-') == std::string::npos ? units.find(folded(unit)) : units.end();
+    const double bytes = error == std::errc() && found != units.end() ? std::round(number * found->second) : 0;
+    if (bytes >= 1 && bytes <= 1e15) return static_cast<uint64_t>(bytes);
+    throw InputError(fmt::format("'{}' is not a file size such as 3MB, 500kB or 2.5MiB", text));
+}
+
+}  // namespace hoarfrost
