@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Leaves the repository's root as the working folder.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# install_packages NAME...: needs root only if one of them is missing.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "There is no apt-get here, so your system's equivalents of these are taken as installed: $*" >&2
+        return
+    fi
+    local name missing=()
+    for name in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$name" 2>/dev/null | grep -cx installed) != 0 ]] ||
+            missing+=("$name")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}" >&2
+    # One unreachable source fails the update although the others may have all that is needed.
+    as_root apt-get update -qq || true
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# install_from_conda FOLDER ARGUMENT...: a conda-forge package in .deps/FOLDER, unless it is there already.
+install_from_conda() {
+    local prefix=$PWD/.deps/$1 tool
+    shift
+    compgen -G "$prefix/conda-meta/*.json" >/dev/null && return 0
+    for tool in micromamba mamba conda; do
+        command -v "$tool" >/dev/null || continue
+        "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2 && return 0
+        rm -rf "$prefix"
+    done
+    echo "Could not get ${*: -1} from conda-forge, which takes micromamba, mamba or conda and a network." >&2
+    return 1
+}
+
+# Ninja is only the default, so a build folder made with another generator keeps working.
+configure() {
+    CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S . -B build --log-level=WARNING
+}
+
+# build [--target NAME]
+build() {
+    configure
+    cmake --build build --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@"
+}

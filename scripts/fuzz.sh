@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Fuzzes the scene reader and the glTF decoder for SECONDS each (default 60).
+# The corpus grows in build-fuzz/corpus/ from run to run, and an input that fails is saved in build-fuzz/.
+source "$(dirname "$0")/common.sh"
+seconds=${1:-60}
+
+scripts/setup.sh
+install_packages clang libclang-rt-dev python3-numpy python3-openimageio
+cmake --preset fuzz --log-level=WARNING
+cmake --build --preset fuzz --parallel "$(nproc)"
+
+corpus=build-fuzz/corpus
+mkdir -p $corpus/scene $corpus/gltf
+cp scenes/*.yaml $corpus/scene/
+scripts/make_assets.py --fuzz-seeds $corpus/gltf
+
+for target in scene gltf; do
+    build-fuzz/tests/fuzz/${target}_fuzzer $corpus/$target -max_total_time="$seconds" -max_len=16384 -timeout=10 \
+        -artifact_prefix=build-fuzz/$target- -print_final_stats=1
+done

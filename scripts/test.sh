@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs every test. Arguments go to ctest.
+source "$(dirname "$0")/common.sh"
+
+scripts/setup.sh
+build
+ctest --test-dir build --output-on-failure --no-tests=error --parallel "$(nproc)" "$@"

@@ -1,0 +1,16 @@
+option(HOARFROST_FUZZ "Link the fuzzers with libFuzzer (use the `fuzz` preset)" OFF)
+
+file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cpp)
+foreach(source ${fuzzers})
+    cmake_path(GET source STEM name)
+    if(HOARFROST_FUZZ)
+        add_executable(${name} ${source})
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        # Compiled all the same, so that they keep up with the code that they call.
+        add_library(${name} OBJECT ${source})
+    endif()
+    target_link_libraries(${name} PRIVATE hoarfrost_assets hoarfrost_scene)
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_definitions(${name} PRIVATE HOARFROST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endforeach()
