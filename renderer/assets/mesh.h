@@ -17,6 +17,7 @@ struct PaddedAllocator {
     template <class U>
     explicit PaddedAllocator(const PaddedAllocator<U>& /*other*/) {}
     T* allocate(size_t count) { return static_cast<T*>(::operator new(count * sizeof(T) + 16)); }
+    size_t max_size() const { return (PTRDIFF_MAX - 16) / sizeof(T); }
     void deallocate(T* memory, size_t /*count*/) { ::operator delete(memory); }
     bool operator==(const PaddedAllocator&) const = default;
 };

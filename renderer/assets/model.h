@@ -59,7 +59,8 @@ struct ModelLight {
 };
 
 struct Model {
-    mat4 to_metres{1};  // parent of the root nodes: the file's units and axes to metres, Y up
+    std::string source;  // the file, for messages
+    mat4 to_metres{1};   // parent of the root nodes: the file's units and axes to metres, Y up
     std::vector<Node> nodes;
     std::vector<Mesh> meshes;
     std::vector<Material> materials;

@@ -21,4 +21,7 @@ bool deforms(const Model& model, int node);
 // Morphs and skins a primitive of the node into model space, in parallel. `out` keeps its storage between calls.
 void deform(const Model& model, int node, const Primitive& primitive, const Pose& pose, Vertices& out);
 
+// Whether `deform` mirrors the node's mesh in this pose, so that its triangles come out clockwise.
+bool mirrors(const Model& model, int node, const Pose& pose);
+
 }  // namespace hoarfrost

@@ -21,6 +21,9 @@ struct Texture {
     std::vector<int32_t> level_offsets;
 };
 
+// Given the size and the first level's texels, adds the other levels and sets has_alpha.
+void build_levels(Texture& texture);
+
 // A texture as a material uses it. UVs are glTF's: (0, 0) is the top left corner.
 struct TextureSlot {
     std::shared_ptr<const Texture> texture;

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "core/math.h"
+
+namespace hoarfrost {
+
+// docs/models.md states these.
+inline constexpr int max_image_side = 32768;
+inline constexpr size_t max_image_pixels = size_t{1} << 28;
+inline constexpr size_t max_elements = 600'000'000;  // vertices or indices in one mesh
+inline constexpr float max_coordinate = 1e12f;
+inline constexpr int max_json_depth = 64;
+
+// A model may decode to this many bytes, plus max_expansion for each byte of its files.
+inline constexpr size_t free_decoded_bytes = size_t{256} << 20;
+inline constexpr size_t max_expansion = 1024;
+
+// Whether every number of a vector or matrix is finite and below max_coordinate.
+template <class Numbers>
+bool in_range(const Numbers& numbers) {
+    if constexpr (std::is_same_v<Numbers, float>) {
+        return std::abs(numbers) < max_coordinate;
+    } else {
+        bool all = true;
+        for (int i = 0; i < Numbers::length(); ++i) all &= in_range(numbers[i]);
+        return all;
+    }
+}
+
+// Throws the cause. The asset library puts the file's name in front.
+template <class... Arguments>
+[[noreturn]] void refuse(fmt::format_string<Arguments...> cause, Arguments&&... arguments) {
+    throw InputError(fmt::format(cause, std::forward<Arguments>(arguments)...));
+}
+
+template <class Action>
+auto naming_errors(const std::string& name, const Action& action) {
+    try {
+        return action();
+    } catch (const InputError& error) {
+        refuse("{}: {}", name, error.what());
+    }
+}
+
+// list[index], for an index that came from a file.
+template <class List>
+auto& item(List& list, long long index, const char* kind) {
+    if (index < 0 || static_cast<size_t>(index) >= list.size()) {
+        refuse("{} index {} is out of range (there are {})", kind, index, list.size());
+    }
+    return list[static_cast<size_t>(index)];
+}
+
+}  // namespace hoarfrost

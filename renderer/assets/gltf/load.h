@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "assets/asset_files.h"
+
+namespace hoarfrost {
+
+// Decodes the bytes of a .gltf or .glb file. `file` says where to look for the files that it names.
+Model load_gltf(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files);
+
+}  // namespace hoarfrost

@@ -1,0 +1,140 @@
+#include "assets/image_reader.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/imageio.h>
+
+#include "assets/checks.h"
+#include "assets/parallel.h"
+#include "core/color.h"
+
+namespace hoarfrost {
+namespace {
+
+// libjpeg fills a cut-off picture with grey and reports success. Segments are stepped over because a thumbnail
+// inside one has an end marker of its own.
+bool jpeg_is_whole(std::string_view bytes) {
+    const auto byte = [&](size_t i) -> size_t { return static_cast<unsigned char>(bytes[i]); };
+    size_t at = 2;
+    while (at + 4 <= bytes.size() && byte(at) == 0xff && byte(at + 1) != 0xda) {
+        at += byte(at + 1) == 0xff ? 1 : 2 + byte(at + 2) * 256 + byte(at + 3);
+    }
+    return bytes.find("\xff\xd9", at) != std::string_view::npos;
+}
+
+class Reader {
+public:
+    Reader(std::string_view bytes, const std::string& name) : memory_(const_cast<char*>(bytes.data()), bytes.size()) {
+        static std::once_flag once;
+        std::call_once(once, [] {
+            OIIO::attribute("threads", 1);
+            OIIO::attribute("exr_threads", -1);
+        });
+        if (bytes.empty()) refuse("the image is empty");
+        if (bytes.starts_with("\xabKTX")) refuse("KTX images are not supported; use PNG, JPEG or WebP");
+        OIIO::ImageSpec config;
+        config["oiio:UnassociatedAlpha"] = 1;
+        input_ = OIIO::ImageInput::open(name, &config, &memory_);
+        if (!input_) {
+            OIIO::geterror();
+            refuse("the image is corrupt, or in an unknown format");
+        }
+        const ivec2 sides = size();
+        if (sides.x < 1 || sides.y < 1 || input_->spec().nchannels < 1 || input_->spec().depth != 1) {
+            refuse("the file holds no two-dimensional image");
+        }
+        if (std::max(sides.x, sides.y) > max_image_side || pixel_count() > max_image_pixels) {
+            refuse("the image is {} x {}; the limit is {} a side and {} pixels", sides.x, sides.y, max_image_side,
+                   max_image_pixels);
+        }
+        if (is("jpeg") && !jpeg_is_whole(bytes)) refuse("the JPEG image is truncated");
+    }
+
+    ivec2 size() const { return {input_->spec().width, input_->spec().height}; }
+    size_t pixel_count() const { return static_cast<size_t>(size().x) * size().y; }
+    bool is(std::string_view format) const { return input_->format_name() == format; }
+    bool is_floating_point() const { return input_->spec().format.is_floating_point(); }
+
+    // Fills four values for each pixel, whatever the file's channels.
+    template <class Value>
+    void read_rgba(Value* values, Value opaque) {
+        const OIIO::ImageSpec& spec = input_->spec();
+        const int colors = spec.nchannels < 3 ? 1 : 3;
+        const bool alpha = spec.nchannels == 2 || (spec.nchannels > 3 && spec.alpha_channel == 3);
+        if (!input_->read_image(0, 0, 0, colors + (alpha ? 1 : 0), OIIO::BaseTypeFromC<Value>::value, values,
+                                4 * sizeof(Value))) {
+            const std::string cause = input_->geterror();
+            refuse("the image is truncated or corrupt ({})", cause.substr(0, cause.find('\n')));
+        }
+        if (colors == 3 && alpha) return;
+        for_each_index(pixel_count(), vertex_grain, [&](size_t i) {
+            Value* pixel = values + 4 * i;
+            pixel[3] = alpha ? pixel[1] : opaque;
+            if (colors == 1) pixel[1] = pixel[2] = pixel[0];
+        });
+    }
+
+    // Finite and never negative. An infinite value is a light that overflowed, so it stays the brightest.
+    Image read_floats() {
+        Image image(size().x, size().y);
+        read_rgba(&image.pixels[0].x, 1.0f);
+        for_each_index(image.pixels.size(), vertex_grain, [&](size_t i) {
+            for (int channel = 0; channel < 4; ++channel) {
+                float& value = image.pixels[i][channel];
+                value = value == infinity ? largest_half : value > 0 ? std::min(value, max_coordinate) : 0;
+            }
+        });
+        return image;
+    }
+
+private:
+    static constexpr float largest_half = 65504;
+    OIIO::Filesystem::IOMemReader memory_;
+    std::unique_ptr<OIIO::ImageInput> input_;
+};
+
+void quantize(Image image, bool premultiplied, Texture& texture) {
+    for (vec4& pixel : image.pixels) {
+        if (premultiplied && pixel.a > 1e-6f) pixel = vec4(vec3(pixel) / pixel.a, pixel.a);
+        if (texture.srgb) texture.scale = std::max(texture.scale, max_component(vec3(pixel)));
+    }
+    for_each_index(image.pixels.size(), vertex_grain, [&](size_t i) {
+        for (int channel = 0; channel < 4; ++channel) {
+            float value = image.pixels[i][channel];
+            if (texture.srgb && channel < 3) value = linear_to_srgb(value / texture.scale);
+            texture.texels[i] |= static_cast<uint32_t>(std::lround(255 * std::min(value, 1.0f))) << 8 * channel;
+        }
+    });
+}
+
+}  // namespace
+
+Texture decode_texture(std::string_view bytes, const std::string& name, TextureRole role) {
+    Reader reader(bytes, name);
+    Texture texture{.width = reader.size().x, .height = reader.size().y, .srgb = role == TextureRole::color};
+    texture.texels.reserve(reader.pixel_count() * 4 / 3 + texture.width + texture.height);
+    texture.texels.resize(reader.pixel_count());
+    if (reader.is_floating_point()) {
+        quantize(reader.read_floats(), reader.is("openexr"), texture);
+    } else {
+        reader.read_rgba<unsigned char>(reinterpret_cast<unsigned char*>(texture.texels.data()), 255);
+    }
+    build_levels(texture);
+    return texture;
+}
+
+Image decode_environment(std::string_view bytes, const std::string& name) {
+    Reader reader(bytes, name);
+    Image image = reader.read_floats();
+    const bool srgb = !reader.is_floating_point();
+    for_each_index(image.pixels.size(), vertex_grain, [&](size_t i) {
+        vec4& pixel = image.pixels[i];
+        pixel = srgb ? vec4(srgb_to_linear(pixel.r), srgb_to_linear(pixel.g), srgb_to_linear(pixel.b), 1)
+                     : vec4(vec3(pixel), 1);
+    });
+    return image;
+}
+
+}  // namespace hoarfrost
