@@ -27,14 +27,26 @@ size_t edit_distance(const std::string& a, const std::string& b) {
     return row.back();
 }
 
+bool is_separator(char c) { return c == '_' || c == '-'; }
+char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
 }  // namespace
 
 std::string folded(std::string_view name) {
     std::string result;
     for (const char c : name) {
-        if (c != '_' && c != '-') result += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+        if (!is_separator(c)) result += lower(c);
     }
     return result;
+}
+
+bool same_name(std::string_view first, std::string_view second) {
+    for (size_t i = 0, j = 0;; ++i, ++j) {
+        while (i < first.size() && is_separator(first[i])) ++i;
+        while (j < second.size() && is_separator(second[j])) ++j;
+        if (i == first.size() || j == second.size()) return i == first.size() && j == second.size();
+        if (lower(first[i]) != lower(second[j])) return false;
+    }
 }
 
 std::string nearest_name(std::string_view name, const std::vector<std::string>& candidates) {

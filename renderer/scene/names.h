@@ -9,6 +9,8 @@ namespace hoarfrost {
 // In lower case and without '_' and '-': the form in which keys and choices are compared.
 std::string folded(std::string_view name);
 
+bool same_name(std::string_view first, std::string_view second);
+
 // The candidate that `name` is most likely a slip for, or "" if none is close.
 std::string nearest_name(std::string_view name, const std::vector<std::string>& candidates);
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+namespace hoarfrost {
+
+inline constexpr int max_image_side = 16384;
+inline constexpr int max_samples = 1 << 20;
+inline constexpr int max_bounces = 64;
+inline constexpr size_t max_scene_bytes = 32'000'000;  // of each scene, preset or .tres file
+inline constexpr size_t max_scene_values = 2'000'000;  // with aliases, includes and presets written out
+inline constexpr size_t max_nesting = 128;             // lists and maps inside each other
+inline constexpr size_t max_chain = 16;                // includes, or presets, that build on each other
+inline constexpr double max_magnitude = 1e9;           // of any number
+inline constexpr size_t max_mistakes = 200;            // listed in one run
+
+}  // namespace hoarfrost

@@ -1,0 +1,44 @@
+#include "scene/load.h"
+
+#include "scene/reading/reader.h"
+#include "scene/reading/yaml.h"
+
+namespace hoarfrost {
+namespace {
+
+std::string leading_comments(const std::string& yaml) {
+    size_t end = 0;
+    while (yaml[end] == '#' && yaml.find('\n', end) != std::string::npos) end = yaml.find('\n', end) + 1;
+    return yaml.substr(0, end);
+}
+
+}  // namespace
+
+Scene load_scene(const Path& file, const Overrides& overrides) {
+    return parse_scene(reading::read_scene_text(file), file, overrides);
+}
+
+Scene parse_scene(const std::string& yaml, const Path& file, const Overrides& overrides) {
+    reading::Documents documents(yaml, file);
+    for (const std::string& setting : overrides.settings) apply_setting(documents, setting);
+    Scene scene = read_scene(documents, overrides);
+    documents.report.finish();
+    return scene;
+}
+
+std::string apply_settings(const std::string& yaml, const Path& file, const std::vector<std::string>& settings) {
+    if (settings.empty()) return yaml;
+    reading::Documents documents(yaml, file);
+    for (const std::string& setting : settings) apply_setting(documents, setting);
+    // Reading checks the result, and finds which values are paths that start from another folder.
+    read_scene(documents, {.frames = FrameList{1}});
+    documents.report.finish();
+    return leading_comments(yaml) + emit_yaml(documents.root, [&](const reading::Node& node) {
+               const Path* path = documents.noted_path(node);
+               if (path == nullptr) return node.text;
+               const Path relative = path->lexically_proximate(documents.scene_source().folder);
+               return (*relative.begin() == ".." ? *path : relative).string();
+           });
+}
+
+}  // namespace hoarfrost

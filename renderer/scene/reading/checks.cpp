@@ -1,0 +1,223 @@
+#include "scene/reading/checks.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "scene/scene_tables.h"
+
+namespace hoarfrost::reading {
+namespace {
+
+// The frames at which tracks are checked: their keys and, if any moves, the frames asked for.
+template <class... T>
+std::vector<double> moments(const Check& check, const Animated<T>&... tracks) {
+    std::vector<double> frames{static_cast<double>(check.frames.front())};
+    if ((tracks.moves() || ...)) frames.assign(check.frames.begin(), check.frames.end());
+    const auto add_keys = [&](const auto& track) {
+        for (const auto& key : track.keys) frames.push_back(key.frame);
+    };
+    (add_keys(tracks), ...);
+    std::sort(frames.begin(), frames.end());
+    frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
+    return frames;
+}
+
+void refuse_when(const Check& check, const std::vector<double>& frames, std::string_view key,
+                 const std::string& message, const auto& is_bad) {
+    const auto bad = std::find_if(frames.begin(), frames.end(), is_bad);
+    if (bad != frames.end())
+        check.fail(key, frames.size() > 1 ? fmt::format("{} at frame {}", message, *bad) : message);
+}
+
+void refuse_zero(const Check& check, std::string_view key, const Animated<vec3>& direction) {
+    refuse_when(check, moments(check, direction), key, fmt::format("'{}' has no length", key),
+                [&](double frame) { return glm::length(direction.at(frame)) == 0; });
+}
+
+void refuse_looking_at_itself(const Check& check, const Animated<vec3>& position, const Animated<vec3>& look_at) {
+    refuse_when(check, moments(check, position, look_at), "look_at", "'look_at' is the same point as 'position'",
+                [&](double frame) { return glm::distance(position.at(frame), look_at.at(frame)) == 0; });
+}
+
+void refuse_zero_wavelength(const Check& check, const DissolveSpec& dissolve, int extra) {
+    const auto length = [&](double frame) {
+        const float base = dissolve.wave_frequency.at(frame);
+        return extra == 0 ? base : base + static_cast<float>(extra) - dissolve.wave_phase.at(frame);
+    };
+    const std::vector<double> frames = moments(check, dissolve.wave_frequency, dissolve.wave_phase);
+    const std::string name = extra == 0 ? "wave_frequency" : fmt::format("wave_frequency + {} - wave_phase", extra);
+    for (size_t i = 0; i < frames.size(); ++i) {
+        // Just short of the next moment, so that a step may jump over zero.
+        const double end = i + 1 < frames.size() ? std::lerp(frames[i], frames[i + 1], 1 - 1e-6) : frames[i];
+        const float now = length(frames[i]);
+        if (std::abs(now) >= 1e-6f && (now < 0) == (length(end) < 0)) continue;
+        return check.fail(
+            extra > 0 && check.has("wave_phase") ? "wave_phase" : "wave_frequency",
+            fmt::format("the dissolve divides by {}, which {} 0", name, frames.size() > 1 ? "reaches" : "is"),
+            "for a level border, set wave_amplitude to 0");
+    }
+}
+
+void check_format_options(const Check& check, const OutputSpec& output, Format format) {
+    const bool is_exr = format == Format::exr;
+    if (!is_exr && !output.passes.empty()) check.fail("passes", "only an EXR holds passes", "add an .exr output");
+    if (!is_exr && check.has("compression")) check.fail("compression", "'compression' is for an EXR only");
+    if (output.max_size && format != Format::jpeg && !is_film(format)) {
+        check.fail("max_size", "'max_size' is for films and JPEG stills only");
+    }
+    if (!output.bit_depth) return;
+    const int lower = is_exr ? 16 : 8;
+    const int higher = is_exr || format == Format::png ? 2 * lower : lower;
+    if (*output.bit_depth == lower || *output.bit_depth == higher) return;
+    check.fail("bit_depth",
+               fmt::format("'bit_depth' must be {}{} for {}", lower,
+                           higher > lower ? fmt::format(" or {}", higher) : "", output.path.extension().string()));
+}
+
+std::optional<Format> known_format(const Path& file) {
+    try {
+        return format_of(file);
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+}  // namespace
+
+void complete(const Check& check, DissolveSpec& dissolve) {
+    for (const int extra : {0, 2, 3}) refuse_zero_wavelength(check, dissolve, extra);
+}
+
+void complete(const Check& check, MaterialSpec& material) {
+    Animated<Color>& color = material.color;
+    Animated<float>& opacity = material.opacity;
+    const auto is_clear = [](const auto& key) { return key.value.alpha != 1; };
+    if (color.constant.alpha == 1 && std::ranges::none_of(color.keys, is_clear)) return;
+    if (color.moves() && opacity.moves()) {
+        return check.fail("opacity", "'opacity' and the alpha of 'color' cannot both have keys",
+                          "use a colour without alpha");
+    }
+    if (color.moves()) {
+        opacity.keys.clear();
+        opacity.repeat = color.repeat;
+        for (const auto& key : color.keys)
+            opacity.keys.push_back({key.frame, opacity.constant * key.value.alpha, key.ease});
+    } else {
+        for (auto& key : opacity.keys) key.value *= color.constant.alpha;
+    }
+    opacity.constant *= color.constant.alpha;
+    opacity.given = true;
+    color.constant.alpha = 1;
+    for (auto& key : color.keys) key.value.alpha = 1;
+}
+
+void complete(const Check& check, ObjectSpec& object) {
+    object.where = check.map.place.where();
+    const bool is_group = !check.has("shape") && !check.has("mesh");
+    if (is_group && !check.has("children")) {
+        if (check.clean) check.fail("", "an object needs a 'shape', a 'mesh' or 'children'");
+        return;
+    }
+    if (check.has("size") && !check.has("shape") && !object.shadow_catcher) {
+        check.fail("size", "'size' is for a shape", "use 'scale'");
+    }
+    for (const char* key : {"units", "up_axis", "variant", "animation", "materials"}) {
+        if (check.has(key) && !check.has("mesh"))
+            check.fail(key, fmt::format("'{}' is for an object with a 'mesh'", key));
+    }
+}
+
+void complete(const Check& check, CameraSpec& camera) {
+    camera.where = check.map.place.where();
+    refuse_zero(check, "up", camera.up);
+    if (!camera.position.given || !camera.look_at.given) return;
+    refuse_looking_at_itself(check, camera.position, camera.look_at);
+    if (!camera.up.given) return;
+    refuse_when(check, moments(check, camera.position, camera.look_at, camera.up), "up",
+                "'up' lies along the line of sight", [&](double frame) {
+                    const vec3 sight = camera.look_at.at(frame) - camera.position.at(frame);
+                    const vec3 up = camera.up.at(frame);
+                    return glm::length(glm::cross(sight, up)) < 1e-6f * glm::length(sight) * glm::length(up);
+                });
+}
+
+void complete(const Check& check, BackgroundSpec& background) {
+    background.given = true;
+    if (check.has("top") || check.has("bottom")) background.kind = BackgroundSpec::Kind::color;
+    if (background.kind == BackgroundSpec::Kind::color && check.clean && !(check.has("top") && check.has("bottom"))) {
+        check.fail("", "the background needs one colour, or both 'top' and 'bottom'");
+    }
+}
+
+void complete(const Check& check, LightSpec& light) {
+    using enum LightType;
+    if (light.type == spot && !light.angle.given) light.angle.constant = 45;
+    refuse_zero(check, "direction", light.direction);
+    if (light.look_at.given && check.clean) refuse_looking_at_itself(check, light.position, light.look_at);
+    const auto used_if = [&](const char* key, bool used) {
+        if (used || !check.has(key)) return;
+        const std::string type = choices(light.type)[static_cast<size_t>(light.type)];
+        check.report.warn(check.place_of(key), fmt::format("'{}' does nothing for a light of type {}", key, type));
+    };
+    used_if("position", light.type != sun || light.look_at.given);
+    used_if("direction", light.type != point);
+    used_if("look_at", light.type != point);
+    used_if("angle", light.type == sun || light.type == spot);
+    used_if("blend", light.type == spot);
+    used_if("radius", light.type == point || light.type == spot);
+    used_if("size", light.type == area);
+}
+
+void complete(const Check& check, OutputSpec& output) {
+    std::vector<Pass> passes;
+    for (const Pass pass : output.passes) {
+        if (std::ranges::count(passes, pass) == 0) passes.push_back(pass);
+    }
+    output.passes = passes;
+    if (output.path.empty() && check.has("path")) return;
+    try {
+        check_format_options(check, output, output.path.empty() ? Format::png : format_of(output.path));
+    } catch (const InputError& error) {
+        check.report.add({check.map.find("path")->place, error.what()});
+    }
+}
+
+void check_output_paths(Documents& documents, const std::vector<OutputSpec>& outputs, const std::vector<Place>& places,
+                        const FrameList& frames) {
+    std::set<Path> taken;
+    for (size_t i = 0; i < outputs.size(); ++i) {
+        const Path& path = outputs[i].path;
+        const std::optional<Format> format = known_format(path);
+        if (!format) continue;
+        const auto fail = [&](std::string message, std::string hint = "") {
+            documents.report.add({places[i], std::move(message), std::move(hint)});
+        };
+        const std::string name = path.filename();
+        const bool film = is_film(*format);
+        if (film && split_pattern(path).digits > 1) {
+            fail(fmt::format("'{}' is one film, so its name takes no frame number", name),
+                 "for stills, use .png, .exr or .jpg");
+        }
+        if (!film && frames.size() > 1 && !has_frame_number(path)) {
+            fail(fmt::format("all {} frames would be written to '{}'", frames.size(), name),
+                 fmt::format("put a frame number in the file's name: {}.####{}", path.stem().string(),
+                             path.extension().string()));
+        }
+        const auto written = [&](int frame) { return film ? path : frame_path(path, frame); };
+        const bool first_is_new = taken.insert(written(frames.front())).second;
+        const bool numbered = written(frames.back()) != written(frames.front());
+        if (!first_is_new || (numbered && !taken.insert(written(frames.back())).second)) {
+            fail(fmt::format("two outputs write to '{}'", name));
+        }
+        for (const Path& input : documents.inputs()) {
+            if (input.extension() != path.extension() || input.parent_path() != path.parent_path()) continue;
+            if (std::ranges::none_of(frames, [&](int frame) { return written(frame) == input; })) continue;
+            fail(fmt::format("this output would overwrite {}, which the scene reads", input.string()));
+            break;
+        }
+    }
+}
+
+}  // namespace hoarfrost::reading

@@ -1,0 +1,131 @@
+#include "scene/reading/documents.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "scene/names.h"
+#include "scene/reading/values.h"
+#include "scene/reading/yaml.h"
+
+namespace hoarfrost::reading {
+namespace {
+
+// With links in the folder followed, so that ".." leads where it does for any other program.
+Path settled(const Path& file) {
+    const Path absolute = std::filesystem::current_path() / file;
+    std::error_code error;
+    const Path folder = std::filesystem::weakly_canonical(absolute.parent_path(), error);
+    return ((error ? absolute.parent_path() : folder) / absolute.filename()).lexically_normal();
+}
+
+std::string shown_name(const Path& file) {
+    const std::string relative = file.lexically_proximate(std::filesystem::current_path());
+    return relative.starts_with("..") ? file.string() : relative;
+}
+
+void check_size(const Path& file, size_t bytes) {
+    if (bytes <= max_scene_bytes) return;
+    throw InputError(fmt::format("{}: larger than the limit of {} MB for a scene, preset or .tres file", file.string(),
+                                 max_scene_bytes / 1'000'000));
+}
+
+}  // namespace
+
+std::string read_scene_text(const Path& file) {
+    std::error_code error;
+    const auto bytes = std::filesystem::file_size(file, error);
+    if (!error) check_size(file, bytes);
+    return read_file(file);
+}
+
+Documents::Documents(std::string yaml, const Path& file) : files_{settled(file)} {
+    check_size(file, yaml.size());
+    std::vector<Path> chain{scene_file()};
+    std::set<Path> included;
+    root = with_includes(parse_map(add_source(file, std::move(yaml), scene_file().parent_path())), chain, included);
+}
+
+Source& Documents::add_source(std::string name, std::string text, Path folder) {
+    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+    return sources_.emplace_back(Source{std::move(name), std::move(text), std::move(folder), false, sources_.size()});
+}
+
+Source& Documents::add_option(std::string_view flag, const std::string& text) {
+    Source& source = add_source(fmt::format("{} {}", flag, text), text, std::filesystem::current_path());
+    source.is_setting = true;
+    return source;
+}
+
+Source& Documents::add_file(const Path& file, const Place& named_at) {
+    try {
+        Source& source = add_source(shown_name(file), read_scene_text(file), settled(file).parent_path());
+        files_.push_back(file);
+        return source;
+    } catch (const InputError& error) {
+        throw Mistake{named_at, error.what()};
+    }
+}
+
+Node Documents::parse_map(Source& source) {
+    Node node = parse_yaml(source, report);
+    if (node.is_map()) return node;
+    report.stop({node.place, node.is_null() ? "the file is empty" : "the file must be a YAML map of 'key: value' lines",
+                 "the smallest scene is 'objects: [{mesh: model.glb}]'"});
+}
+
+const Node& Documents::document(const Path& file, const Place& named_at) {
+    if (const auto found = documents_.find(file); found != documents_.end()) return found->second;
+    const bool is_godot = same_name(file.extension().string(), ".tres");
+    Node node(Node::Kind::map, named_at);
+    report.attempt(
+        [&] { node = is_godot ? read_godot_material(*this, file, named_at) : parse_map(add_file(file, named_at)); });
+    return documents_[file] = node;
+}
+
+Node Documents::with_includes(Node map, std::vector<Path>& chain, std::set<Path>& included) {
+    const Node* names = map.entry("include");
+    if (names == nullptr) return map;
+    Node base(Node::Kind::map, map.place);
+    for (const Node& name : items_of(*names)) {
+        report.attempt([&] {
+            const Path file = settled(read_input_path(name, "include"));
+            if (std::ranges::count(chain, file) > 0) {
+                throw Mistake{name.place, fmt::format("'{}' includes itself by way of this line", name.text)};
+            }
+            if (chain.size() > max_chain) {
+                throw Mistake{name.place, fmt::format("includes nest deeper than the limit of {}", max_chain)};
+            }
+            // A file that two others include brings its objects once.
+            if (!included.insert(file).second) return;
+            const Node& content = document(file, name.place);
+            chain.push_back(file);
+            base = merged(base, with_includes(content, chain, included), scene_form());
+            chain.pop_back();
+        });
+    }
+    map.erase("include");
+    return merged(base, map, scene_form());
+}
+
+void Documents::spend(size_t values, const Place& place) {
+    spent_ += values;
+    if (spent_ <= max_scene_values) return;
+    report.stop({place, fmt::format("with includes and presets written out, the scene passes the limit of {} values",
+                                    max_scene_values)});
+}
+
+void Documents::note_path(const Node& node, const Path& file) {
+    if (node.place.source != &scene_source()) paths_[{node.place.source, node.place.offset}] = file;
+}
+
+const Path* Documents::noted_path(const Node& node) const {
+    const auto found = paths_.find({node.place.source, node.place.offset});
+    // A short form's extra values stand at the same place as its path.
+    const bool same = found != paths_.end() && node.text.ends_with(found->second.filename().string());
+    return same ? &found->second : nullptr;
+}
+
+}  // namespace hoarfrost::reading

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "scene/reading/form.h"
+
+namespace hoarfrost::reading {
+
+// The texts that make up one scene: its file, includes, presets and settings. Nodes point into it.
+class Documents {
+public:
+    Report report;
+    Node root;  // the scene, with its includes merged in
+
+    Documents(std::string yaml, const Path& file);
+    Documents(const Documents&) = delete;
+    Documents& operator=(const Documents&) = delete;
+    ~Documents() = default;
+
+    const Path& scene_file() const { return files_.front(); }
+    const Source& scene_source() const { return sources_.front(); }
+    const std::vector<Path>& files() const { return files_; }
+
+    // A command-line option, whose paths start from the working folder.
+    Source& add_option(std::string_view flag, const std::string& text);
+    Source& add_file(const Path& file, const Place& named_at);
+
+    // A section's map laid on the preset that it names, if any. Throws a Mistake.
+    Node with_preset(const Node& map, const Form& form);
+
+    // Counts work against the scene's limit, so that presets cannot multiply it without end.
+    void spend(size_t values, const Place& place);
+
+    // The files that scalars turned out to name.
+    void note_path(const Node& node, const Path& file);
+    const Path* noted_path(const Node& node) const;
+    const std::set<Path>& inputs() const { return inputs_; }
+    void note_input(const Path& file) { inputs_.insert(file); }
+
+private:
+    struct Preset {
+        std::string identity;
+        Node content;
+    };
+
+    Source& add_source(std::string name, std::string text, Path folder);
+    Node parse_map(Source& source);
+    const Node& document(const Path& file, const Place& named_at);
+    Node with_includes(Node map, std::vector<Path>& chain, std::set<Path>& included);
+    Node with_preset(const Node& map, const Form& form, std::vector<std::string>& chain);
+    Preset find_preset(const Node& name, const Form& form, const std::vector<std::string>& chain);
+    const Node* named_material(const std::string& name);
+    const std::vector<Path>& presets_near(const Source& source);
+
+    std::deque<Source> sources_;
+    std::vector<Path> files_;
+    std::map<Path, Node> documents_;
+    std::map<std::pair<const Source*, int>, Path> paths_;
+    std::map<const Source*, std::vector<Path>> listings_;
+    std::set<Path> inputs_;
+    Node indexed_materials_;
+    std::map<std::string, const Node*> material_index_;
+    size_t spent_ = 0;
+};
+
+// A scene, preset or .tres file. Throws InputError.
+std::string read_scene_text(const Path& file);
+
+// A Godot material as the map of a material, with a layer for each of its frost and dissolve passes.
+Node read_godot_material(Documents& documents, const Path& file, const Place& named_at);
+
+// Applies one "dotted.path=value" to the documents' root.
+void apply_setting(Documents& documents, const std::string& setting);
+
+}  // namespace hoarfrost::reading

@@ -1,0 +1,188 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "scene/names.h"
+#include "scene/reading/documents.h"
+#include "scene/reading/godot_file.h"
+#include "scene/reading/values.h"
+
+namespace hoarfrost::reading {
+namespace {
+
+Node scalar(const Place& place, std::string text) { return {Node::Kind::scalar, place, std::move(text)}; }
+
+// "shader_parameter/" in Godot 4, "shader_param/" in Godot 3.
+std::string uniform_name(const Node& property) {
+    return property.key.starts_with("shader_param") ? property.key.substr(property.key.find('/') + 1) : "";
+}
+
+// res:// is the folder of project.godot. A material that was copied out of its project has its files near it.
+Path resolve_resource(const std::string& path, const Path& folder) {
+    constexpr std::string_view scheme = "res://";
+    if (!path.starts_with(scheme)) return (folder / path).lexically_normal();
+    const Path relative = path.substr(scheme.size());
+    std::error_code error;
+    for (const Path& landmark : {Path("project.godot"), relative}) {
+        for (Path above = folder; above.has_relative_path(); above = above.parent_path()) {
+            if (std::filesystem::exists(above / landmark, error)) return (above / relative).lexically_normal();
+        }
+    }
+    return folder / relative.filename();
+}
+
+class MaterialReader {
+public:
+    MaterialReader(Documents& documents, Node& material, size_t& passes, const Source& source)
+        : documents_(documents),
+          material_(material),
+          passes_(passes),
+          source_(source),
+          file_(parse_godot_file(source)) {}
+
+    void read() {
+        if (!file_.resource.is_map()) throw Mistake{{&source_}, "this Godot file has no [resource] section"};
+        read_pass(file_.resource);
+    }
+
+private:
+    void read_pass(const Node& pass) {
+        if (++passes_ > max_chain) {
+            throw Mistake{pass.place, fmt::format("'next_pass' goes on past the limit of {} passes", max_chain)};
+        }
+        if (pass.text == "ShaderMaterial") {
+            read_shader_pass(pass);
+        } else if (pass.text == "StandardMaterial3D" || pass.text == "SpatialMaterial") {
+            if (passes_ == 1) read_standard_pass(pass);
+        } else {
+            throw Mistake{pass.place, fmt::format("this is a Godot '{}', not a ShaderMaterial", pass.text)};
+        }
+        const Node* next = pass.find("next_pass");
+        if (next == nullptr) return;
+        if (next->text == "SubResource") return read_pass(file_.referred_to(*next));
+        const Path other = read_input_path(scalar(next->place, external_path(*next)), "next_pass");
+        MaterialReader(documents_, material_, passes_, documents_.add_file(other, next->place)).read();
+    }
+
+    void read_standard_pass(const Node& pass) {
+        constexpr std::array<std::pair<const char*, const char*>, 6> names{{{"albedo_color", "color"},
+                                                                            {"albedo_texture", "color_texture"},
+                                                                            {"metallic", "metallic"},
+                                                                            {"roughness", "roughness"},
+                                                                            {"normal_texture", "normal_texture"},
+                                                                            {"normal_scale", "normal_scale"}}};
+        for (const auto& [theirs, ours] : names) {
+            if (const Node* property = pass.find(theirs)) material_.add(ours, converted(*property));
+        }
+        // Godot saves only what differs from its own defaults.
+        if (pass.find("albedo_color") == nullptr) material_.add("color", scalar(pass.place, "#fff"));
+        if (pass.find("roughness") == nullptr) material_.add("roughness", scalar(pass.place, "1"));
+    }
+
+    // The type that knows most of the uniforms or, if none were saved, that the shader is named for.
+    const Field* layer_type(const Node& pass) const {
+        const Node* shader = pass.find("shader");
+        const std::string name = shader != nullptr && shader->text == "ExtResource"
+                                     ? folded(external_path(*shader).filename().string())
+                                     : "";
+        const auto saved =
+            std::ranges::count_if(pass.items(), [](const Node& item) { return !uniform_name(item).empty(); });
+        const Field* best = nullptr;
+        std::ptrdiff_t best_score = 0;
+        for (const Field& type : layer_form().fields) {
+            const auto known = std::ranges::count_if(
+                pass.items(), [&](const Node& item) { return type.form().field(uniform_name(item)) != nullptr; });
+            const bool named =
+                type.form().kind == Form::Kind::section && name.find(type.parameter.name) != std::string::npos;
+            if ((2 * known > saved || named) && 2 * known + (named ? 1 : 0) > best_score) {
+                best = &type;
+                best_score = 2 * known + (named ? 1 : 0);
+            }
+        }
+        return best;
+    }
+
+    void read_shader_pass(const Node& pass) {
+        const Field* type = layer_type(pass);
+        if (type == nullptr)
+            return documents_.report.warn(pass.place, "left out a shader that is neither frost nor dissolve");
+        const Form& form = type->form();
+        Node layer(Node::Kind::map, pass.place);
+        for (const Node& property : pass.items()) {
+            const std::string name = uniform_name(property);
+            if (name.empty() || property.is_null() || same_name(name, "global_transform")) continue;
+            if (name == "texture") {
+                use_as_color_texture(converted(property));
+            } else if (form.field(name) == nullptr) {
+                documents_.report.warn(property.key_place,
+                                       fmt::format("{} has no '{}'; left out", form.section.noun, name));
+            } else if (const Node value = converted(property);
+                       value.kind == Node::Kind::unusable && same_name(name, "noise_texture")) {
+                documents_.report.warn(property.place,
+                                       "Godot generates this noise; using the built-in noise, whose pattern differs");
+            } else {
+                layer.add(name, value);
+            }
+        }
+        if (form.field("space") != nullptr && layer.entry("space") == nullptr)
+            layer.add("space", scalar(pass.place, "mesh"));
+        material_.edit_items().front().add("", wrapped(std::string(type->parameter.name), layer));
+    }
+
+    void use_as_color_texture(const Node& texture) {
+        if (passes_ > 1 || material_.entry("color_texture") != nullptr) return;
+        material_.add("color_texture", texture);
+        material_.add("color", scalar(texture.place, "#fff"));
+    }
+
+    Path external_path(const Node& reference) const {
+        const Node* path = file_.referred_to(reference).find("path");
+        return resolve_resource(path != nullptr ? path->text : "", source_.folder);
+    }
+
+    Node converted(const Node& property) const {
+        Node value = property;
+        if (!property.is_list()) return value;
+        value.text.clear();
+        if (property.text == "Color") {
+            // As linear, because Godot's sRGB channels may pass 1.
+            for (size_t i = 0; i < std::min<size_t>(3, value.items().size()); ++i) {
+                float channel = 0;
+                read_value(value.items()[i], Parameter(property.key, ""), channel);
+                value.edit_items()[i].text = fmt::format("{}", srgb_to_linear(channel));
+            }
+            return wrapped("linear", value);
+        }
+        if (!property.text.ends_with("Resource")) return value;
+        const Path file = property.text == "ExtResource" ? external_path(property) : Path();
+        if (!file.empty() && file.extension() != ".tres" && file.extension() != ".res") {
+            value.assign(scalar(property.place, file));
+        } else {
+            value.assign({Node::Kind::unusable, property.place,
+                          "only Godot can generate this texture; save it as an image, or override it in the scene"});
+        }
+        return value;
+    }
+
+    Documents& documents_;
+    Node& material_;  // its first entry is `layers`
+    size_t& passes_;
+    const Source& source_;
+    GodotFile file_;
+};
+
+}  // namespace
+
+Node read_godot_material(Documents& documents, const Path& file, const Place& named_at) {
+    const Source& source = documents.add_file(file, named_at);
+    Node material = wrapped("layers", Node(Node::Kind::list, {&source}));
+    size_t passes = 0;
+    MaterialReader(documents, material, passes, source).read();
+    if (material.items().size() == 1 && material.items().front().items().empty()) {
+        throw Mistake{named_at, fmt::format("{} holds no frost or dissolve shader", source.name)};
+    }
+    return material;
+}
+
+}  // namespace hoarfrost::reading

@@ -1,0 +1,126 @@
+#include "scene/reading/godot_file.h"
+
+#include <fmt/core.h>
+
+#include "scene/limits.h"
+
+namespace hoarfrost::reading {
+namespace {
+
+class Scanner {
+public:
+    explicit Scanner(const Source& source) : text_(source.text), place_{&source} {}
+
+    GodotFile read() {
+        GodotFile file;
+        std::string type;
+        if (!take('[') || word() != "gd_resource") {
+            throw Mistake{{place_.source}, "this is not a Godot text resource, which starts with [gd_resource"};
+        }
+        if (const Node header = section(); header.find("type") != nullptr) type = header.find("type")->text;
+        while (take('[')) {
+            const std::string tag = word();
+            Node node = section();
+            const Node* own_type = node.find("type");
+            node.text = tag == "resource" || own_type == nullptr ? type : own_type->text;
+            if (tag == "resource") {
+                file.resource = node;
+            } else if (const Node* id = node.find("id")) {
+                (tag == "ext_resource" ? file.external : file.internal)[id->text] = node;
+            }
+        }
+        return file;
+    }
+
+private:
+    bool at_end() const { return static_cast<size_t>(place_.offset) >= text_.size(); }
+    char peek() const { return at_end() ? '\0' : text_[place_.offset]; }
+
+    char next() {
+        if (at_end()) throw Mistake{place_, "the file ends too soon"};
+        const char c = text_[place_.offset++];
+        place_.line += c == '\n' ? 1 : 0;
+        place_.column = c == '\n' ? 0 : place_.column + 1;
+        return c;
+    }
+
+    bool next_is(std::string_view any) const { return !at_end() && any.find(peek()) != std::string_view::npos; }
+
+    void skip_blanks() {
+        while (next_is(" \t\r\n;")) {
+            if (next() != ';') continue;
+            while (!at_end() && peek() != '\n') next();
+        }
+    }
+
+    bool take(char c) {
+        skip_blanks();
+        return peek() == c && next() == c;
+    }
+
+    std::string word() {
+        skip_blanks();
+        std::string text;
+        if (peek() == '&' || peek() == '^') next();
+        if (peek() == '"') {
+            next();
+            for (char c = next(); c != '"'; c = next()) text += c == '\\' ? next() : c;
+            return text;
+        }
+        while (!at_end() && !next_is(" \t\r\n=,()[]{}\"")) text += next();
+        if (text.empty()) throw Mistake{place_, at_end() ? "the file ends too soon" : "expected a name or a value"};
+        return text;
+    }
+
+    Node value(size_t depth) {
+        skip_blanks();
+        if (depth > max_nesting || ++values_ > max_scene_values) {
+            throw Mistake{place_, "the file passes the limits on nesting and on the number of values"};
+        }
+        Node node(Node::Kind::scalar, place_);
+        node.quoted = peek() == '"';
+        if (!next_is("[{")) node.text = word();
+        if (node.text == "null" && !node.quoted) node.kind = Node::Kind::unset;
+        // Typed arrays have two pairs of brackets: Array[int]([1, 2]).
+        while (!node.quoted && next_is("([{")) {
+            const char closing = ")]}"[std::string_view("([{").find(next())];
+            node.kind = Node::Kind::list;
+            while (!take(closing)) {
+                if (!take(',') && !take(':')) node.add("", value(depth + 1));
+            }
+        }
+        return node;
+    }
+
+    void read_entry(Node& map) {
+        skip_blanks();
+        const Place key_place = place_;
+        const std::string key = word();
+        if (!take('=')) throw Mistake{place_, fmt::format("expected '=' after '{}'", key)};
+        map.add(key, value(0)).key_place = key_place;
+    }
+
+    Node section() {
+        Node map(Node::Kind::map, {place_.source, place_.offset - place_.column, place_.line, 0});
+        while (!take(']')) read_entry(map);
+        for (skip_blanks(); !at_end() && peek() != '['; skip_blanks()) read_entry(map);
+        return map;
+    }
+
+    std::string_view text_;
+    Place place_;
+    size_t values_ = 0;
+};
+
+}  // namespace
+
+const Node& GodotFile::referred_to(const Node& reference) const {
+    const auto& sections = reference.text == "ExtResource" ? external : internal;
+    const auto found = reference.items().size() == 1 ? sections.find(reference.items()[0].text) : sections.end();
+    if (found == sections.end()) throw Mistake{reference.place, "the file declares no such resource"};
+    return found->second;
+}
+
+GodotFile parse_godot_file(const Source& source) { return Scanner(source).read(); }
+
+}  // namespace hoarfrost::reading

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "scene/reading/node.h"
+
+namespace hoarfrost::reading {
+
+// A Godot text resource. Each section is a map of its attributes and properties, with its Godot type as `text`.
+// A value such as Color(1, 0, 0, 1) is the list of its arguments, with the name before the bracket as `text`.
+struct GodotFile {
+    Node resource;
+    std::map<std::string, Node> external;
+    std::map<std::string, Node> internal;
+
+    // The section that an ExtResource(...) or SubResource(...) stands for. Throws a Mistake.
+    const Node& referred_to(const Node& reference) const;
+};
+
+// Throws a Mistake.
+GodotFile parse_godot_file(const Source& source);
+
+}  // namespace hoarfrost::reading

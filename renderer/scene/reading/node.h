@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/reading/report.h"
+
+namespace hoarfrost::reading {
+
+// A value as the user wrote it, and where. Copies share their items until one is edited.
+class Node {
+public:
+    enum class Kind {
+        empty,  // nothing after the key
+        unset,  // `null`: back to the default, whatever a preset or include says
+        scalar,
+        list,
+        map,
+        unusable,  // a mistake, told by `text`, unless something overrides it
+    };
+
+    Kind kind = Kind::empty;
+    bool quoted = false;
+    bool flow = true;        // written with brackets
+    bool inherited = false;  // came in through `<<`
+    std::string text;
+    Place place;
+    std::string key;  // within a map
+    Place key_place;
+
+    Node() = default;
+    Node(Kind node_kind, const Place& at, std::string scalar = "")
+        : kind(node_kind), text(std::move(scalar)), place(at), key_place(at) {}
+
+    bool is_scalar() const { return kind == Kind::scalar; }
+    bool is_list() const { return kind == Kind::list; }
+    bool is_map() const { return kind == Kind::map; }
+    bool is_null() const { return kind == Kind::empty || kind == Kind::unset; }
+
+    const std::vector<Node>& items() const;
+    std::vector<Node>& edit_items();
+
+    // These match keys regardless of case, '_' and '-'.
+    const Node* entry(std::string_view name) const;
+    const Node* find(std::string_view name) const;  // passes over an entry that is unset
+    void erase(std::string_view name);
+
+    Node& add(std::string name, Node value);
+
+    // Takes another value but keeps the key.
+    void assign(Node value);
+
+private:
+    std::shared_ptr<std::vector<Node>> items_;
+};
+
+// The map {key: value}, standing where the value stood.
+Node wrapped(std::string key, const Node& value);
+
+// A list's items, none for a null, or else the one value.
+std::vector<Node> items_of(const Node& node);
+
+}  // namespace hoarfrost::reading

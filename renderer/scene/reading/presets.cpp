@@ -1,0 +1,151 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/data_folder.h"
+#include "scene/names.h"
+#include "scene/reading/documents.h"
+#include "scene/reading/values.h"
+
+namespace hoarfrost::reading {
+namespace {
+
+bool is_material(const Form& form) { return form.field("layers") != nullptr; }
+
+// The entry that gives a layer its type.
+const Node* type_entry(const Node& layer) {
+    for (const Field& field : layer_form().fields) {
+        const Node* found = field.parameter.name == "preset" ? nullptr : layer.entry(field.parameter.name);
+        if (found != nullptr) return found;
+    }
+    return nullptr;
+}
+
+// The part of a preset file that suits the form: a whole material, or one layer, which may be a material's only one.
+Node suitable_part(const Node& document, const Node& name, const Form& form) {
+    const Node* own_type = type_entry(document);
+    if (document.items().empty()) return document;
+    if (is_material(form)) {
+        if (own_type == nullptr) return document;
+        throw Mistake{name.place, fmt::format("'{}' is a {} layer, not a material", name.text, own_type->key),
+                      fmt::format("write 'layers: [{}: {}]'", own_type->key, name.text)};
+    }
+    const bool any_type = &form == &layer_form();
+    const Node* listed = document.find("layers");
+    std::vector<Node> parts;
+    for (const Node& item : listed != nullptr && own_type == nullptr ? items_of(*listed) : std::vector{document}) {
+        const Node layer = long_form(item, layer_form());
+        const Node* type = type_entry(layer);
+        if (type == nullptr || (!any_type && !same_name(type->key, form.section.id))) continue;
+        if (layer.items().size() > 1) throw Mistake{layer.place, "a layer's preset holds one key: the layer's type"};
+        parts.push_back(any_type ? layer : *type);
+    }
+    if (parts.size() == 1) return parts.front();
+    if (parts.empty()) throw Mistake{name.place, fmt::format("'{}' is not {}", name.text, form.section.noun)};
+    throw Mistake{name.place, fmt::format("'{}' holds {} layers", name.text, parts.size()),
+                  "use it as a 'material', or name the layer's type"};
+}
+
+// In order of name, so that the choice between "Ice" and "ice" does not depend on the file system.
+std::vector<Path> preset_files(const Path& folder) {
+    std::vector<Path> files;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        if (is_preset_file(entry->path())) files.push_back(entry->path());
+    }
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+}  // namespace
+
+Node Documents::with_preset(const Node& map, const Form& form) {
+    std::vector<std::string> chain;
+    return with_preset(map, form, chain);
+}
+
+Node Documents::with_preset(const Node& map, const Form& form, std::vector<std::string>& chain) {
+    const Node* name = form.field("preset") != nullptr ? map.find("preset") : nullptr;
+    if (name == nullptr) return map;
+    if (!name->is_scalar()) throw mismatch(*name, "preset", "a name or a file");
+    if (chain.size() >= max_chain) {
+        throw Mistake{name->place, fmt::format("presets build on each other past the limit of {}", max_chain)};
+    }
+    const Preset preset = find_preset(*name, form, chain);
+    const Node content = long_form(preset.content, form);
+    if (!content.is_map()) throw mismatch(content, name->text, form.section.noun);
+    spend(content.items().size(), name->place);
+    chain.push_back(preset.identity);
+    Node own = map;
+    own.erase("preset");
+    Node base = with_preset(content, form, chain);
+    base.erase("preset");
+    return merged(base, own, form);
+}
+
+const Node* Documents::named_material(const std::string& name) {
+    const Node* materials = root.find("materials");
+    if (materials == nullptr || !materials->is_map()) return nullptr;
+    if (&materials->items() != &indexed_materials_.items()) {
+        indexed_materials_ = *materials;
+        material_index_.clear();
+        for (const Node& item : materials->items()) material_index_.emplace(folded(item.key), &item);
+        for (const Node& item : materials->items()) material_index_[item.key] = &item;
+    }
+    auto found = material_index_.find(name);
+    if (found == material_index_.end()) found = material_index_.find(folded(name));
+    return found == material_index_.end() ? nullptr : found->second;
+}
+
+const std::vector<Path>& Documents::presets_near(const Source& source) {
+    const auto [listing, is_new] = listings_.try_emplace(&source);
+    if (!is_new) return listing->second;
+    std::vector<Path> folders;
+    for (const Source* near : {&scene_source(), source.is_setting ? &scene_source() : &source}) {
+        for (const Path& folder : {near->folder / "materials", near->folder.parent_path() / "materials"}) {
+            if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
+        }
+    }
+    folders.push_back(data_folder() / "materials");
+    for (const Path& folder : folders) std::ranges::copy(preset_files(folder), std::back_inserter(listing->second));
+    return listing->second;
+}
+
+// A preset that is being read is passed over, so that one may build on its namesake further along the search.
+Documents::Preset Documents::find_preset(const Node& name, const Form& form, const std::vector<std::string>& chain) {
+    bool circular = false;
+    const auto is_free = [&](const std::string& identity) {
+        const bool in_use = std::ranges::count(chain, identity) > 0;
+        circular = circular || in_use;
+        return !in_use;
+    };
+    const auto from_file = [&](const Path& file) {
+        return Preset{file, suitable_part(document(file, name.place), name, form)};
+    };
+    const Node* named = is_material(form) ? named_material(name.text) : nullptr;
+    if (named != nullptr && is_free(named->key)) return {named->key, *named};
+
+    std::vector<std::string> known;
+    if (is_preset_file(name.text) || name.text.find_first_of("/\\") != std::string::npos) {
+        const Path file = read_input_path(name, "preset");
+        note_path(name, file);
+        if (is_free(file)) return from_file(file);
+    } else {
+        for (const Path& file : presets_near(*name.place.source)) {
+            known.push_back(file.stem());
+            if (same_name(known.back(), name.text) && is_free(file)) return from_file(file);
+        }
+    }
+    if (circular) throw Mistake{name.place, fmt::format("the preset '{}' builds on itself", name.text)};
+    if (is_material(form) && root.find("materials") != nullptr) {
+        for (const Node& item : indexed_materials_.items()) known.push_back(item.key);
+    }
+    if (&form == &layer_form()) std::ranges::copy(form.field_names(), std::back_inserter(known));
+    throw Mistake{
+        name.place,
+        fmt::format("there is no {} named '{}'", is_material(form) ? "material or preset" : "preset", name.text),
+        suggestion(name.text, known)};
+}
+
+}  // namespace hoarfrost::reading

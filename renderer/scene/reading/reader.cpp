@@ -1,0 +1,266 @@
+#include "scene/reading/reader.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "scene/names.h"
+#include "scene/reading/checks.h"
+#include "scene/reading/values.h"
+#include "scene/scene_tables.h"
+
+namespace hoarfrost::reading {
+namespace {
+
+// A plane's [x, z] as [x, 1, z], in a value or throughout a track.
+void widen_pairs(Node& node) {
+    if (node.is_list() && node.items().size() == 2) {
+        node.edit_items().insert(node.edit_items().begin() + 1, Node(Node::Kind::scalar, node.place, "1"));
+    } else if (node.is_map()) {
+        for (Node& item : node.edit_items()) widen_pairs(item);
+    }
+}
+
+void widen_plane_size(Node& object) {
+    const Node* shape = object.find("shape");
+    if (shape == nullptr || !same_name(shape->text, "plane")) return;
+    for (Node& item : object.edit_items()) {
+        if (same_name(item.key, "size")) widen_pairs(item);
+    }
+}
+
+size_t count_values(const Node& node) {
+    size_t count = 1;
+    for (const Node& item : node.items()) count += count_values(item);
+    return count;
+}
+
+// One `read` for each type of member. Each fills `out` or throws a Mistake.
+class Reader {
+public:
+    Reader(Documents& documents, const Overrides& overrides)
+        : documents_(documents), report_(documents.report), overrides_(overrides) {}
+
+    Scene read_all() {
+        scene_.file = documents_.scene_file();
+        scene_.camera.where = documents_.root.place.where();
+        read_fields(checked_keys(documents_.root, scene_form()), scene_form(), scene_);
+        settle_outputs();
+        scene_.sources = documents_.files();
+        return std::move(scene_);
+    }
+
+private:
+    const FrameList& frames() const {
+        return overrides_.frames && !overrides_.frames->empty() ? *overrides_.frames : scene_.frames;
+    }
+
+    void settle_outputs() {
+        const Field& field = *scene_form().field("output");
+        const Node* written = documents_.root.find("output");
+        if (written != nullptr && written->is_null()) report_.add(mismatch(*written, "output", "a path or a list"));
+        if (!overrides_.outputs.empty()) {
+            scene_.outputs.clear();
+            output_places_.clear();
+        }
+        for (const Path& path : overrides_.outputs) {
+            const Node map = wrapped("path", Node(Node::Kind::scalar, {&documents_.add_option("-o", path)}));
+            scene_.outputs.push_back({(std::filesystem::current_path() / path).lexically_normal()});
+            output_places_.push_back(map.place);
+            complete({report_, map, frames(), true}, scene_.outputs.back());
+        }
+        if (scene_.outputs.empty()) {
+            read(Node(Node::Kind::map, documents_.root.place), field.parameter, field.form(), scene_.outputs);
+        }
+        check_output_paths(documents_, scene_.outputs, output_places_, frames());
+    }
+
+    // The map without the entries that are unknown, repeated or outdone by a rival.
+    Node checked_keys(const Node& map, const Form& form) {
+        Node result = map;
+        result.assign(Node(Node::Kind::map, map.place));
+        for (const Node& item : map.items()) {
+            if (form.field(item.key) == nullptr) {
+                report_.add(unknown_key(item.key, item.key_place, form));
+                continue;
+            }
+            const auto clash = std::ranges::find_if(result.items(), [&](const Node& earlier) {
+                const bool both_set = earlier.kind != Node::Kind::unset && item.kind != Node::Kind::unset;
+                return same_name(earlier.key, item.key) || (both_set && form.are_rivals(earlier.key, item.key));
+            });
+            if (clash == result.items().end()) {
+                result.edit_items().push_back(item);
+            } else if (!item.inherited) {
+                report_.add({item.key_place,
+                             same_name(clash->key, item.key)
+                                 ? fmt::format("'{}' is given twice, once as '{}'", item.key, clash->key)
+                                 : fmt::format("'{}' and '{}' cannot both be given", clash->key, item.key),
+                             "remove one of them"});
+            }
+        }
+        return result;
+    }
+
+    // A section in its long form, laid on its preset.
+    Node section_map(const Node& node, const Parameter& parameter, const Form& form) {
+        const Node map = long_form(node, form);
+        if (!map.is_map())
+            throw mismatch(node, parameter.name, fmt::format("a map that describes {}", form.section.noun));
+        Node whole = map;
+        report_.attempt([&] { whole = documents_.with_preset(map, form); });
+        return checked_keys(whole, form);
+    }
+
+    template <class Spec>
+    void read_fields(const Node& map, const Form& form, Spec& spec) {
+        auto field = form.fields.begin();
+        Table<Spec>::rows(
+            [&](auto member, const Parameter& /*parameter*/) { read_field(map, *field++, spec, member); });
+    }
+
+    template <class Spec, class T>
+    void read_field(const Node& map, const Field& field, Spec& spec, T Spec::*member) {
+        read_entry(map, field, spec.*member);
+    }
+
+    template <class Spec, class T>
+    void read_field(const Node& map, const Field& field, Spec& /*spec*/, Unkept<T> /*member*/) {
+        T unkept;
+        read_entry(map, field, unkept);
+    }
+
+    template <class T>
+    void read_entry(const Node& map, const Field& field, T& out) {
+        if (const Node* node = map.find(field.parameter.name)) {
+            documents_.spend(1, node->place);
+            report_.attempt([&] { read(*node, field.parameter, field.form(), out); });
+        } else if (field.parameter.is_required) {
+            report_.add({map.place, fmt::format("'{}' is missing", field.parameter.name)});
+        }
+    }
+
+    template <class T>
+    void read(const Node& node, const Parameter& parameter, const Form& form, T& out) {
+        if constexpr (Tabled<T>) {
+            read_section(node, parameter, form, out);
+        } else if constexpr (std::is_enum_v<T>) {
+            out = static_cast<T>(read_choice(node, parameter.name, form.choices));
+        } else if constexpr (!std::is_same_v<T, Anything>) {
+            read_value(node, parameter, out);
+        }
+    }
+
+    template <class Spec>
+    void read_section(const Node& node, const Parameter& parameter, const Form& form, Spec& out) {
+        const size_t earlier_mistakes = report_.count();
+        Node map = section_map(node, parameter, form);
+        if constexpr (std::is_same_v<Spec, ObjectSpec>) widen_plane_size(map);
+        read_fields(map, form, out);
+        complete({report_, map, frames(), report_.count() == earlier_mistakes}, out);
+        if constexpr (std::is_same_v<Spec, MaterialSpec>) {
+            const Node own = long_form(node, form);
+            if (const Node* preset = own.find("preset")) {
+                out.name = is_preset_file(preset->text) ? Path(preset->text).stem().string() : preset->text;
+            }
+        }
+        if constexpr (std::is_same_v<Spec, OutputSpec>) {
+            const Node* path = map.find("path");
+            output_places_.push_back(path != nullptr ? path->place : map.place);
+            if (path != nullptr) return;
+            out.path =
+                std::filesystem::current_path() / "out" / (escape_pattern(scene_.file.stem().string()) + ".####.png");
+        }
+    }
+
+    void read(const Node& node, const Parameter& parameter, const Form& /*form*/, Path& out) {
+        out = parameter.is_written ? read_path(node, parameter.name) : read_input_path(node, parameter.name);
+        documents_.note_path(node, out);
+        if (!parameter.is_written) documents_.note_input(out);
+    }
+
+    static void read(const Node& node, const Parameter& parameter, const Form& /*form*/, FrameList& out) {
+        read_value(node, parameter, out);
+    }
+
+    template <class T>
+    void read(const Node& node, const Parameter& parameter, const Form& /*form*/, Animated<T>& out) {
+        documents_.spend(count_values(node) - 1, node.place);
+        read_track(node, parameter, report_, out);
+    }
+
+    template <class T>
+    void read(const Node& node, const Parameter& parameter, const Form& form, std::optional<T>& out) {
+        if (std::is_same_v<T, ClipSpec> && !node.quoted && same_name(node.text, "false")) return;
+        T value{};
+        read(node, parameter, form, value);
+        out = std::move(value);
+    }
+
+    template <class T>
+    void read(const Node& node, const Parameter& parameter, const Form& form, std::vector<T>& out) {
+        const std::vector<Node> items = items_of(node);
+        documents_.spend(items.size(), node.place);
+        out.reserve(items.size());
+        for (const Node& item : items) {
+            if (item.kind == Node::Kind::unset) continue;
+            report_.attempt([&] {
+                T value{};
+                read(item, parameter, form.element(), value);
+                out.push_back(std::move(value));
+            });
+        }
+    }
+
+    void read(const Node& node, const Parameter& parameter, const Form& form, NamedMaterials& out) {
+        if (!node.is_map() && !node.is_null()) throw mismatch(node, parameter.name, "a map from names to materials");
+        documents_.spend(node.items().size(), node.place);
+        for (const Node& item : node.items()) {
+            if (item.kind == Node::Kind::unset) continue;
+            MaterialSpec& material = out.emplace_back(item.key, MaterialSpec{}).second;
+            report_.attempt([&] { read(item, Parameter(item.key, ""), form.element(), material); });
+        }
+    }
+
+    void read(const Node& node, const Parameter& parameter, const Form& form, Blend& out) {
+        auto material = std::make_shared<MaterialSpec>();
+        in_blend_ = true;
+        report_.attempt([&] { read(node, parameter, form, *material); });
+        in_blend_ = false;
+        out = material;
+    }
+
+    void read(const Node& node, const Parameter& parameter, const Form& form, LayerSpec& out) {
+        const size_t earlier_mistakes = report_.count();
+        const Node map = section_map(node, parameter, form);
+        int types = 0;
+        for_each_layer_type([&]<class Spec>(Spec spec) {
+            const Field& field = *form.field(Table<Spec>::section.id);
+            const Node* entry = map.entry(field.parameter.name);
+            if (entry == nullptr) return;
+            if (++types > 1) {
+                report_.add({entry->key_place, "a layer has one type", "start another layer with '- '"});
+            }
+            if (in_blend_ && std::is_same_v<Spec, DissolveSpec>) {
+                throw Mistake{entry->key_place, "a dissolve's 'blend_texture' cannot carry another dissolve"};
+            }
+            read_entry(map, field, spec);
+            out = std::move(spec);
+        });
+        if (types == 0 && report_.count() == earlier_mistakes) {
+            throw Mistake{node.place, "this layer has no type", "as in '- frost: {progress: 0.5}'"};
+        }
+    }
+
+    Documents& documents_;
+    Report& report_;
+    const Overrides& overrides_;
+    Scene scene_;
+    std::vector<Place> output_places_;
+    bool in_blend_ = false;
+};
+
+}  // namespace
+
+Scene read_scene(Documents& documents, const Overrides& overrides) { return Reader(documents, overrides).read_all(); }
+
+}  // namespace hoarfrost::reading

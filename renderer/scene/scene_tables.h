@@ -1,0 +1,202 @@
+#pragma once
+
+#include "scene/material_tables.h"
+#include "scene/scene.h"
+
+namespace hoarfrost {
+
+using NamedMaterials = decltype(ObjectSpec::materials);
+using Blend = decltype(DissolveSpec::blend_texture);
+
+inline Choices choices(Shape /*tag*/) { return {"plane", "box", "sphere", "cylinder", "torus"}; }
+inline Choices choices(UpAxis /*tag*/) { return {"x", "y", "z"}; }
+inline Choices choices(Studio /*tag*/) { return {"soft", "dramatic", "cold"}; }
+inline Choices choices(BackgroundSpec::Kind /*tag*/) { return {"environment", "color", "transparent"}; }
+inline Choices choices(LightType /*tag*/) { return {"sun", "point", "spot", "area"}; }
+inline Choices choices(Quality /*tag*/) { return {"draft", "standard", "final"}; }
+inline Choices choices(Filter /*tag*/) { return {"box", "tent", "gaussian"}; }
+inline Choices choices(View /*tag*/) { return {"neutral", "srgb"}; }
+inline Choices choices(Compression /*tag*/) { return {"piz", "zip", "zips", "rle", "none", "dwaa"}; }
+inline Choices choices(Pass /*tag*/) {
+    return {"frost", "border", "emission", "albedo", "normal", "depth", "motion", "crypto_object", "crypto_material"};
+}
+
+// clang-format off
+template <>
+struct Table<ClipSpec> {
+    static constexpr Section section{"animation", "an animation", "A clip in the model's file. A name alone stands for `clip`, and `true` plays the first.", "clip"};
+    static void rows(auto row) {
+        using S = ClipSpec;
+        using P = Parameter;
+        row(&S::clip, P("clip", "A name or an index.").otherwise("the first"));
+        row(&S::speed, P("speed", "Seconds of the clip in a second of the scene."));
+        row(&S::offset, P("offset", "Seconds into the clip at frame 1."));
+        row(&S::loop, P("loop", "Starts again at the end; `false` holds the last pose."));
+    }
+};
+
+template <>
+struct Table<ObjectSpec> {
+    static constexpr Section section{"object", "an object", "A shape, a model or a group. A shape's name or a model's path may stand alone.", "mesh"};
+    static void rows(auto row) {
+        using S = ObjectSpec;
+        using P = Parameter;
+        row(&S::name, P("name", "For Cryptomatte and `--set`."));
+        row(&S::shape, P("shape", "A built-in shape, centred on `position`. A plane faces +Y."));
+        row(&S::size, P("size", "The shape's extent. A plane takes `[x, z]` too.").at_least(0).uniform());
+        row(&S::mesh, P("mesh", "A glTF, GLB, FBX, OBJ, DAE, PLY or STL file.").instead_of("shape"));
+        row(&S::units, P("units", "Metres in one unit of the file: 0.01 for centimetres.").positive().otherwise("the file's"));
+        row(&S::up_axis, P("up_axis", "The file's upward axis.").otherwise("the file's"));
+        row(&S::variant, P("variant", "A glTF material variant."));
+        row(&S::animation, P("animation", "The clip to play."));
+        row(&S::lights, P("lights", "Uses the lights in the file."));
+        row(&S::normal_format, P("normal_format", "Whether green in the model's normal maps is up (`opengl`) or down."));
+        row(&S::position, P("position", "In the parent's space."));
+        row(&S::rotation, P("rotation", "Degrees about X, Y and Z, in Godot's YXZ order."));
+        row(&S::scale, P("scale", "Negative values mirror.").uniform());
+        row(&S::material, P("material", "Replaces all of a model's materials."));
+        row(&S::materials, P("materials", "Overrides, by the model's own material names."));
+        row(&S::layers, P("layers", "From bottom to top, over the material's own. A group's cover its children."));
+        row(&S::shadow_catcher, P("shadow_catcher", "Shows only the shadows and glow that fall on it, fading towards the edge of its `size`."));
+        row(&S::children, P("children", "Objects that move with this one."));
+    }
+};
+
+template <>
+struct Table<OrbitSpec> {
+    static constexpr Section section{"orbit", "an orbit", "Places the camera on a circle around `look_at`."};
+    static void rows(auto row) {
+        using S = OrbitSpec;
+        using P = Parameter;
+        row(&S::angle, P("angle", "Degrees about +Y; 0 looks along -Z."));
+        row(&S::elevation, P("elevation", "Degrees above the horizon.").within(-90, 90));
+        row(&S::distance, P("distance", "From `look_at`.").positive().otherwise("fitted"));
+    }
+};
+
+template <>
+struct Table<CameraSpec> {
+    static constexpr Section section{"camera", "the camera", "Without `position`, `from` or an orbit's `distance`, the camera frames the objects."};
+    static void rows(auto row) {
+        using S = CameraSpec;
+        using P = Parameter;
+        row(&S::position, P("position", "Where the camera stands.").otherwise("fitted"));
+        row(&S::look_at, P("look_at", "The point at the picture's centre.").otherwise("the objects' centre"));
+        row(&S::up, P("up", "The direction that points up in the picture."));
+        row(&S::fov, P("fov", "The vertical field of view, in degrees.").between(0, 180));
+        row(&S::ortho_height, P("ortho_height", "Makes the camera orthographic, seeing this many metres from top to bottom.").positive().instead_of("fov").otherwise("unset"));
+        row(&S::orbit, P("orbit", "Circles the objects.").instead_of("position"));
+        row(&S::from, P("from", "A camera in one of the models, by name or index.").instead_of("position", "orbit"));
+        row(&S::margin, P("margin", "The space that automatic framing leaves, as a share of the picture.").between(-1, 0.5));
+        row(&S::aperture, P("aperture", "The lens's diameter, in metres; 0 keeps everything sharp.").at_least(0));
+        row(&S::focus_distance, P("focus_distance", "To the plane that is sharp.").positive().otherwise("to `look_at`"));
+        row(&S::shutter, P("shutter", "Frames of motion blur, centred on the frame.").at_least(0));
+    }
+};
+
+template <>
+struct Table<EnvironmentSpec> {
+    static constexpr Section section{"environment", "the environment", "Light from all around. A colour, an image's path or a studio's name may stand alone.", "image"};
+    static void rows(auto row) {
+        using S = EnvironmentSpec;
+        using P = Parameter;
+        row(&S::image, P("image", "A latitude-longitude image, whose centre faces -Z."));
+        row(&S::studio, P("studio", "A built-in lighting rig.").instead_of("image"));
+        row(&S::color, P("color", "Alone, a plain sky; otherwise a tint."));
+        row(&S::intensity, P("intensity", "Multiplies the light.").at_least(0));
+        row(&S::rotation, P("rotation", "Degrees about +Y."));
+    }
+};
+
+template <>
+struct Table<BackgroundSpec> {
+    static constexpr Section section{"background", "the background", "What the camera sees behind the objects: `environment`, `transparent`, a colour, or a gradient from `top` to `bottom`.", "kind"};
+    static void rows(auto row) {
+        using S = BackgroundSpec;
+        using P = Parameter;
+        row(&S::kind, P("kind", "Usually written alone, as `background: transparent`."));
+        row(&S::top, P("top", "The colour at the top of the picture.").instead_of("kind").otherwise("unset"));
+        row(&S::bottom, P("bottom", "The colour at the bottom.").instead_of("kind").otherwise("unset"));
+    }
+};
+
+template <>
+struct Table<LightSpec> {
+    static constexpr Section section{"light", "a light", "A sun, point, spot or area light.", "type"};
+    static void rows(auto row) {
+        using S = LightSpec;
+        using P = Parameter;
+        row(&S::type, P("type", "The kind of light."));
+        row(&S::color, P("color", "Multiplies `intensity`."));
+        row(&S::intensity, P("intensity", "A sun's irradiance, a point's or spot's W/sr, an area's radiance.").at_least(0));
+        row(&S::position, P("position", "Where the light is. A sun uses it only with `look_at`."));
+        row(&S::direction, P("direction", "The way the light travels."));
+        row(&S::look_at, P("look_at", "A point to shine at.").instead_of("direction").otherwise("unset"));
+        row(&S::angle, P("angle", "A sun's diameter or a spot's whole cone, in degrees.").within(0, 180).otherwise("`0.53`; a spot's `45`"));
+        row(&S::blend, P("blend", "The share of a spot's cone that fades.").unit());
+        row(&S::radius, P("radius", "Softens a point's or spot's shadows.").at_least(0));
+        row(&S::size, P("size", "An area's width and height.").positive().uniform());
+    }
+};
+
+template <>
+struct Table<RenderSpec> {
+    static constexpr Section section{"render", "'render'", "The picture's size and quality."};
+    static void rows(auto row) {
+        using S = RenderSpec;
+        using P = Parameter;
+        row(&S::size, P("size", "Width and height in pixels; `1920x1080` works too.").within(1, max_image_side).uniform());
+        row(&S::quality, P("quality", "Sets the next three, unless they are given."));
+        row(&S::samples, P("samples", "The most samples that a pixel takes.").within(1, max_samples).otherwise("by `quality`"));
+        row(&S::noise_threshold, P("noise_threshold", "The noise at which a pixel stops early; 0 takes every sample.").at_least(0).otherwise("by `quality`"));
+        row(&S::denoise, P("denoise", "Runs Open Image Denoise.").otherwise("by `quality`"));
+        row(&S::bounces, P("bounces", "0 shows emission only, and 1 adds direct light.").within(0, max_bounces));
+        row(&S::seed, P("seed", "Picks other random numbers.").within(INT32_MIN, INT32_MAX));
+        row(&S::clamp, P("clamp", "Caps bright samples, against fireflies; 0 is off.").at_least(0));
+        row(&S::filter, P("filter", "The pixel filter."));
+        row(&S::share_frames, P("share_frames", "Lets frames that differ only in a layer's progress share their paths."));
+        row(&S::view, P("view", "The view transform for all but EXR: Khronos PBR Neutral or plain sRGB."));
+        row(&S::exposure, P("exposure", "In stops.").within(-64, 64).post());
+        row(&S::bloom, P("bloom", "The strength of the halo around bright pixels.").at_least(0).true_is("0.25").post());
+        row(&S::bloom_threshold, P("bloom_threshold", "The brightness above which a pixel blooms.").at_least(0).post());
+        row(&S::bloom_radius, P("bloom_radius", "The halo's reach, as a share of the picture's height.").unit().post());
+    }
+};
+
+template <>
+struct Table<OutputSpec> {
+    static constexpr Section section{"output", "an output", "A sequence of stills, or a film. A path alone stands for `path`.", "path"};
+    static void rows(auto row) {
+        using S = OutputSpec;
+        using P = Parameter;
+        row(&S::path, P("path", "Ends in .exr, .png or .jpg for stills, or .gif, .webp, .apng, .mp4 or .webm for a film.").written().otherwise("`out/SCENE.####.png`"));
+        row(&S::passes, P("passes", "Further channels in an EXR."));
+        row(&S::bit_depth, P("bit_depth", "8 or 16 for PNG; 16 or 32 for EXR.").otherwise("the lower"));
+        row(&S::compression, P("compression", "Of an EXR. Data passes stay lossless."));
+        row(&S::max_size, P("max_size", "The largest a film or JPEG may be, such as `3MB`. MB is 10^6 bytes."));
+        row(&S::keep_dimensions, P("keep_dimensions", "Fitting `max_size` may not shrink the picture."));
+    }
+};
+
+template <>
+struct Table<Scene> {
+    static constexpr Section section{"scene", "a scene", "The top level of a file. `objects` alone is a whole scene."};
+    static void rows(auto row) {
+        using S = Scene;
+        using P = Parameter;
+        row(Unkept<Anything>{}, P("include", "A scene file, or a list of them, to build on."));
+        row(&S::frames, P("frames", "The frames to render.").unseen());
+        row(&S::fps, P("fps", "Frames in a second.").within(0.001, 1000));
+        row(&S::camera, P("camera", "The point of view."));
+        row(&S::environment, P("environment", "Light from all around.").otherwise("a studio; black if there are `lights`"));
+        row(&S::background, P("background", "What shows behind the objects."));
+        row(&S::lights, P("lights", "Besides the environment and glowing surfaces.").appending());
+        row(Unkept<NamedMaterials>{}, P("materials", "Materials that objects use by name."));
+        row(&S::objects, P("objects", "What there is to see.").appending());
+        row(&S::render, P("render", "Size and quality."));
+        row(&S::outputs, P("output", "The files to write.").unseen().otherwise("`out/SCENE.####.png` in the working folder"));
+    }
+};
+// clang-format on
+
+}  // namespace hoarfrost
