@@ -36,7 +36,8 @@ public:
         if (bytes.starts_with("\xabKTX")) refuse("KTX images are not supported; use PNG, JPEG or WebP");
         OIIO::ImageSpec config;
         config["oiio:UnassociatedAlpha"] = 1;
-        input_ = OIIO::ImageInput::open(name, &config, &memory_);
+        // ImageInput::open would first look for `name` on the disk.
+        input_ = OIIO::ImageInput::create(name, true, &config, &memory_);
         if (!input_) {
             OIIO::geterror();
             refuse("the image is corrupt, or in an unknown format");
