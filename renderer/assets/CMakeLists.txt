@@ -1,5 +1,8 @@
+pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
+
 hoarfrost_layer(assets hoarfrost_core)
 target_link_libraries(hoarfrost_assets PRIVATE
-    assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO)
+    assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO
+    PkgConfig::webp)
 target_compile_definitions(hoarfrost_assets PRIVATE
     TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE TINYGLTF_NO_EXTERNAL_IMAGE)

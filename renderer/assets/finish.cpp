@@ -27,7 +27,7 @@ void name_materials(Model& model) {
             std::ranges::for_each(primitive.variant_materials, resolve);
         }
     }
-    if (needed) model.materials.push_back({.name = "default", .color = vec3(0.6f)});
+    if (needed) model.materials.push_back(neutral_material());
 }
 
 // The UV set that the primitive's normal maps use, if it has any.
@@ -111,6 +111,19 @@ void check_clips(Model& model) {
 
 }  // namespace
 
+UvSources fit_uv_sets(std::vector<TextureSlot*> slots) {
+    UvSources sources{-1, -1};
+    std::ranges::sort(slots, {}, &TextureSlot::uv_set);
+    for (TextureSlot* slot : slots) {
+        const int wanted = slot->uv_set;
+        const auto is_free = [&](int set) { return sources[set] == -1 || sources[set] == wanted; };
+        if (wanted > 1) slot->uv_set = is_free(1) ? 1 : 0;
+        if (!is_free(slot->uv_set)) refuse("its textures use more than two UV sets");
+        sources[slot->uv_set] = wanted;
+    }
+    return sources;
+}
+
 mat4 y_up_from(UpAxis axis) {
     if (axis == UpAxis::z) return {mat3(1, 0, 0, 0, 0, -1, 0, 1, 0)};
     if (axis == UpAxis::x) return {mat3(0, 1, 0, -1, 0, 0, 0, 0, 1)};
@@ -128,10 +141,13 @@ void finish_model(Model& model, const ModelOptions& options) {
     for (const Skin& skin : model.skins) {
         if (!std::ranges::all_of(skin.inverse_bind, in_range<mat4>)) refuse("an inverse bind matrix is not finite");
     }
+    for_each_primitive(model, [&](Primitive& primitive) { settle_tangents(model, primitive, options.all_tangents); });
+}
+
+void for_each_primitive(Model& model, const std::function<void(Primitive&)>& action) {
     for_each_index(model.meshes.size(), 1, [&](size_t mesh) {
         auto& primitives = model.meshes[mesh].primitives;
-        for_each_index(primitives.size(), 1,
-                       [&](size_t i) { settle_tangents(model, primitives[i], options.all_tangents); });
+        for_each_index(primitives.size(), 1, [&](size_t i) { action(primitives[i]); });
     });
 }
 

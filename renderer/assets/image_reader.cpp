@@ -5,6 +5,7 @@
 
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
+#include <webp/decode.h>
 
 #include "assets/checks.h"
 #include "assets/parallel.h"
@@ -22,6 +23,14 @@ bool jpeg_is_whole(std::string_view bytes) {
         at += byte(at + 1) == 0xff ? 1 : 2 + byte(at + 2) * 256 + byte(at + 3);
     }
     return bytes.find("\xff\xd9", at) != std::string_view::npos;
+}
+
+void check_size(ivec2 size) {
+    if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > max_image_side ||
+        static_cast<size_t>(size.x) * size.y > max_image_pixels) {
+        refuse("the image is {} x {}; the limit is {} a side and {} pixels", size.x, size.y, max_image_side,
+               max_image_pixels);
+    }
 }
 
 class Reader {
@@ -42,14 +51,9 @@ public:
             OIIO::geterror();
             refuse("the image is corrupt, or in an unknown format");
         }
-        const ivec2 sides = size();
-        if (sides.x < 1 || sides.y < 1 || input_->spec().nchannels < 1 || input_->spec().depth != 1) {
+        if (input_->spec().nchannels < 1 || input_->spec().depth != 1)
             refuse("the file holds no two-dimensional image");
-        }
-        if (std::max(sides.x, sides.y) > max_image_side || pixel_count() > max_image_pixels) {
-            refuse("the image is {} x {}; the limit is {} a side and {} pixels", sides.x, sides.y, max_image_side,
-                   max_image_pixels);
-        }
+        check_size(size());
         if (is("jpeg") && !jpeg_is_whole(bytes)) refuse("the JPEG image is truncated");
     }
 
@@ -110,18 +114,46 @@ void quantize(Image image, bool premultiplied, Texture& texture) {
     });
 }
 
-}  // namespace
+// The first level is black, and there is room for the others.
+Texture blank_texture(ivec2 size, TextureRole role) {
+    Texture texture{.width = size.x, .height = size.y, .srgb = role == TextureRole::color};
+    const size_t count = static_cast<size_t>(size.x) * size.y;
+    texture.texels.reserve(count * 4 / 3 + size.x + size.y);
+    texture.texels.resize(count);
+    return texture;
+}
 
-Texture decode_texture(std::string_view bytes, const std::string& name, TextureRole role) {
+uint8_t* bytes_of(Texture& texture) { return reinterpret_cast<uint8_t*>(texture.texels.data()); }
+
+// OpenImageIO 2.4 premultiplies WebP whatever it is told, which loses colour.
+Texture read_webp(std::string_view bytes, TextureRole role) {
+    const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
+    ivec2 size(0);
+    if (WebPGetInfo(data, bytes.size(), &size.x, &size.y) == 0) refuse("the WebP image is truncated or corrupt");
+    check_size(size);
+    Texture texture = blank_texture(size, role);
+    if (WebPDecodeRGBAInto(data, bytes.size(), bytes_of(texture), 4 * texture.texels.size(), 4 * size.x) == nullptr) {
+        refuse("the WebP image is truncated or corrupt");
+    }
+    return texture;
+}
+
+Texture read_other(std::string_view bytes, const std::string& name, TextureRole role) {
     Reader reader(bytes, name);
-    Texture texture{.width = reader.size().x, .height = reader.size().y, .srgb = role == TextureRole::color};
-    texture.texels.reserve(reader.pixel_count() * 4 / 3 + texture.width + texture.height);
-    texture.texels.resize(reader.pixel_count());
+    Texture texture = blank_texture(reader.size(), role);
     if (reader.is_floating_point()) {
         quantize(reader.read_floats(), reader.is("openexr"), texture);
     } else {
-        reader.read_rgba<unsigned char>(reinterpret_cast<unsigned char*>(texture.texels.data()), 255);
+        reader.read_rgba<uint8_t>(bytes_of(texture), 255);
     }
+    return texture;
+}
+
+}  // namespace
+
+Texture decode_texture(std::string_view bytes, const std::string& name, TextureRole role) {
+    const bool webp = bytes.starts_with("RIFF") && bytes.substr(0, 12).ends_with("WEBP");
+    Texture texture = webp ? read_webp(bytes, role) : read_other(bytes, name, role);
     build_levels(texture);
     return texture;
 }

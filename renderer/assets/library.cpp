@@ -6,6 +6,7 @@
 #include "assets/checks.h"
 #include "assets/gltf/load.h"
 #include "assets/image_reader.h"
+#include "assets/imported/load.h"
 #include "assets/shapes.h"
 
 namespace hoarfrost {
@@ -16,6 +17,11 @@ auto cached(Map& map, const typename Map::key_type& key, const Make& make) {
     auto& entry = map[key];
     if (!entry) entry = std::make_shared<decltype(make())>(make());
     return entry;
+}
+
+bool is_gltf(std::string_view bytes, const Path& file) {
+    const std::string extension = lower_case(file.extension());
+    return extension == ".gltf" || extension == ".glb" || bytes.starts_with("glTF");
 }
 
 }  // namespace
@@ -35,7 +41,9 @@ std::shared_ptr<const Model> AssetLibrary::model(const Path& file, const ModelOp
         std::string bytes = cache_->files.read(file);
         Model model = naming_errors(file, [&] {
             if (bytes.empty()) refuse("the file is empty");
-            return load_gltf(std::move(bytes), file, options, cache_->files);
+            if (bytes.starts_with("version https://git-lfs")) refuse("the file is a Git LFS pointer; run git lfs pull");
+            const auto load = is_gltf(bytes, file) ? load_gltf : load_imported;
+            return load(std::move(bytes), file, options, cache_->files);
         });
         model.source = file;
         return model;

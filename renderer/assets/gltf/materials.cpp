@@ -48,7 +48,7 @@ public:
         }
         read_glass(source.extensions);
         read_coats(source.extensions);
-        return fit_uv_sets();
+        return fit_uv_sets(bound_);
     }
 
 private:
@@ -77,20 +77,6 @@ private:
                            numbers(member(transform, "scale"), vec2(1)));
         slot.uv_set = std::max(0, integer(member(transform, "texCoord"), integer(member(info, "texCoord"), 0)));
         bound_.push_back(&slot);
-    }
-
-    // Sets 0 and 1 keep their places, and a later set takes one that is free.
-    UvSources fit_uv_sets() {
-        UvSources sources{-1, -1};
-        std::ranges::sort(bound_, {}, &TextureSlot::uv_set);
-        for (TextureSlot* slot : bound_) {
-            const int wanted = slot->uv_set;
-            const auto is_free = [&](int set) { return sources[set] == -1 || sources[set] == wanted; };
-            slot->uv_set = wanted < 2 ? wanted : is_free(1) ? 1 : 0;
-            if (!is_free(slot->uv_set)) refuse("its textures use more than two UV sets");
-            sources[slot->uv_set] = wanted;
-        }
-        return sources;
     }
 
     void set_color(vec4 color) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-
+#include "assets/finish.h"
 #include "assets/gltf/document.h"
 
 // The steps of load_gltf, in the order that they run.
@@ -9,9 +8,6 @@ namespace hoarfrost::gltf {
 
 // Fills the nodes, skins, clips, cameras and lights.
 void read_hierarchy(const Document& document, Model& model);
-
-// For each of our two UV sets, the n of the TEXCOORD_n that a material needs there, or -1.
-using UvSources = std::array<int, 2>;
 
 // Fills the materials and variants. Only materials that the nodes' meshes use are given their textures.
 std::vector<UvSources> read_materials(const Document& document, AssetFiles& files, TextureBatch& textures,

@@ -1,0 +1,206 @@
+#include "assets/imported/classic_material.h"
+
+#include <algorithm>
+#include <span>
+
+#include <assimp/material.h>
+
+#include "assets/checks.h"
+#include "core/log.h"
+
+namespace hoarfrost::imported {
+namespace {
+
+constexpr int alpha_channel = 3;
+
+std::optional<float> number(const aiMaterial& source, const char* key, unsigned type = 0, unsigned index = 0) {
+    float value = 0;
+    return source.Get(key, type, index, value) == AI_SUCCESS ? std::optional(value) : std::nullopt;
+}
+
+std::optional<vec3> color(const aiMaterial& source, const char* key, unsigned type, unsigned index) {
+    aiColor3D value;
+    if (source.Get(key, type, index, value) != AI_SUCCESS) return std::nullopt;
+    return vec3(value.r, value.g, value.b);
+}
+
+Wrap wrap_of(const aiMaterial& source, const char* key, unsigned type, unsigned index) {
+    int mode = aiTextureMapMode_Wrap;
+    source.Get(key, type, index, mode);
+    if (mode == aiTextureMapMode_Mirror) return Wrap::mirror;
+    return mode == aiTextureMapMode_Wrap ? Wrap::repeat : Wrap::clamp;
+}
+
+// The first map given for a use is the one kept.
+void add_map(const aiMaterial& source, aiTextureType type, MapUse use, ClassicMaterial& material) {
+    aiString name;
+    if (source.Get(AI_MATKEY_TEXTURE(type, 0), name) != AI_SUCCESS || name.length == 0) return;
+    ClassicMap map{.name = name.C_Str(),
+                   .wrap_u = wrap_of(source, AI_MATKEY_MAPPINGMODE_U(type, 0)),
+                   .wrap_v = wrap_of(source, AI_MATKEY_MAPPINGMODE_V(type, 0))};
+    source.Get(AI_MATKEY_UVWSRC(type, 0), map.uv_set);
+    aiUVTransform transform;
+    source.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform);
+    map.offset = {transform.mTranslation.x, transform.mTranslation.y};
+    map.scale = {transform.mScaling.x, transform.mScaling.y};
+    material.maps.emplace(use, map);
+}
+
+// Blender puts its physically based values into Phong's fields, each by a rule of its own.
+void describe_blender_shading(const aiMaterial& source, Material& values) {
+    values.roughness = roughness_from_blender(number(source, AI_MATKEY_SHININESS).value_or(25), 100);
+    values.metallic = number(source, AI_MATKEY_REFLECTIVITY).value_or(0);
+    values.specular = 4 * number(source, AI_MATKEY_SHININESS_STRENGTH).value_or(1);
+    const float bump = number(source, AI_MATKEY_BUMPSCALING).value_or(0);
+    if (bump > 0) values.normal_scale = bump;
+}
+
+void describe_shading(const aiMaterial& source, Material& values) {
+    values.roughness = roughness_from_exponent(number(source, AI_MATKEY_SHININESS).value_or(0));
+    values.specular = 2 * max_component(color(source, AI_MATKEY_COLOR_SPECULAR).value_or(vec3(0)));
+    for (const std::string group : {"$raw.3dsMax|main|", "$raw.3dsMax|Parameters|", "$raw.Maya|"}) {
+        const auto raw = [&](const char* key) { return number(source, (group + key).c_str()); };
+        const std::optional<float> metallic = raw("metalness") ? raw("metalness") : raw("metallic");
+        if (!metallic) continue;
+        values.metallic = *metallic;
+        values.specular = 1;
+        values.roughness = raw("roughness").value_or(raw("specularRoughness").value_or(values.roughness));
+        values.glossiness = raw("useGlossiness") == 1.0f || raw("roughness_inv") == 1.0f;
+    }
+}
+
+TextureSlot slot_for(const ClassicMap& map, std::shared_ptr<const Texture> texture) {
+    TextureSlot slot{
+        .texture = std::move(texture), .uv_set = std::max(map.uv_set, 0), .wrap_u = map.wrap_u, .wrap_v = map.wrap_v};
+    if (in_range(map.offset) && in_range(map.scale)) {
+        slot.set_transform({map.offset.x, 1 - map.scale.y - map.offset.y}, 0, map.scale);
+    }
+    return slot;
+}
+
+void bring_into_range(Material& material) {
+    if (!in_range(material.color) || !in_range(material.emission) || !in_range(material.normal_scale) ||
+        !in_range(vec4(material.opacity, material.metallic, material.roughness, material.specular))) {
+        refuse("it has a value that is not finite");
+    }
+    material.color = glm::clamp(material.color, 0.0f, 1.0f);
+    material.emission = glm::max(material.emission, 0.0f);
+    for (float* value : {&material.opacity, &material.metallic, &material.roughness, &material.specular}) {
+        *value = std::clamp(*value, 0.0f, 1.0f);
+    }
+}
+
+// Nearly all clear or solid, with some of each. Any other alpha is more likely a smoothness map or a mask.
+bool is_cut_out(const Texture& texture) {
+    const std::span texels(texture.texels.data(), static_cast<size_t>(texture.width) * texture.height);
+    const auto clear = std::ranges::count_if(texels, [](uint32_t texel) { return texel >> 24 < 8; });
+    const auto solid = std::ranges::count_if(texels, [](uint32_t texel) { return texel >> 24 > 247; });
+    return clear > 0 && solid > 0 && 4 * (clear + solid) > 3 * std::ssize(texels);
+}
+
+// The mean of a height map is grey, where that of a normal map is blue.
+bool is_grey(const Texture& texture) {
+    const auto mean = [&](int channel) { return static_cast<int>(texture.texels.back() >> 8 * channel & 255); };
+    return mean(2) - std::max(mean(0), mean(1)) < 32 && std::abs(mean(0) - mean(2)) < 64;
+}
+
+}  // namespace
+
+float roughness_from_exponent(float exponent) { return std::pow(2 / (std::max(exponent, 0.0f) + 2), 0.25f); }
+
+float roughness_from_blender(float exponent, float top) {
+    return 1 - std::sqrt(std::clamp(exponent / top, 0.0f, 1.0f));
+}
+
+ClassicMaterial describe(const aiMaterial& source, bool blender_fbx) {
+    ClassicMaterial material;
+    for (const auto& [type, use] : std::initializer_list<std::pair<aiTextureType, MapUse>>{
+             {aiTextureType_BASE_COLOR, MapUse::color},
+             {aiTextureType_DIFFUSE, MapUse::color},
+             {aiTextureType_OPACITY, MapUse::opacity},
+             {aiTextureType_METALNESS, MapUse::metallic},
+             {aiTextureType_DIFFUSE_ROUGHNESS, MapUse::roughness},
+             {aiTextureType_SHININESS, blender_fbx ? MapUse::roughness : MapUse::glossiness},
+             {aiTextureType_SPECULAR, MapUse::specular},
+             {aiTextureType_EMISSION_COLOR, MapUse::emission},
+             {aiTextureType_EMISSIVE, MapUse::emission},
+             {aiTextureType_NORMAL_CAMERA, MapUse::normal},
+             {aiTextureType_NORMALS, MapUse::normal},
+             {aiTextureType_HEIGHT, MapUse::normal}}) {
+        add_map(source, type, use, material);
+    }
+    Material& values = material.values;
+    aiString name;
+    const bool named = source.Get(AI_MATKEY_NAME, name) == AI_SUCCESS;
+    const std::optional<vec3> diffuse = color(source, AI_MATKEY_COLOR_DIFFUSE);
+    material.is_placeholder = named ? name == aiString(AI_DEFAULT_MATERIAL_NAME) : diffuse.value_or(vec3(1)) == vec3(1);
+    if (material.is_placeholder) return material;
+
+    values.name = name.C_Str();
+    values.color = color(source, AI_MATKEY_BASE_COLOR).value_or(diffuse.value_or(values.color));
+    values.emission = color(source, AI_MATKEY_COLOR_EMISSIVE).value_or(vec3(0));
+    values.opacity = number(source, AI_MATKEY_OPACITY).value_or(1);
+    (blender_fbx ? describe_blender_shading : describe_shading)(source, values);
+    return material;
+}
+
+UvSources convert(const ClassicMaterial& source, const OpenTexture& open, Material& material) {
+    material = source.values;
+    bring_into_range(material);
+    std::vector<TextureSlot*> slots;
+    const auto bind = [&](MapUse use, TextureSlot& slot, TextureRole role) {
+        const auto map = source.maps.find(use);
+        if (map == source.maps.end()) return false;
+        slot = slot_for(map->second, open(map->second, role));
+        slots.push_back(&slot);
+        return true;
+    };
+    // In these formats a map replaces its value, where in glTF it multiplies it.
+    if (bind(MapUse::color, material.color_texture, TextureRole::color)) material.color = vec3(1);
+    if (bind(MapUse::metallic, material.metallic_texture, TextureRole::data)) material.metallic = 1;
+    if (bind(MapUse::specular, material.specular_texture, TextureRole::data)) material.specular = 1;
+    if (bind(MapUse::roughness, material.roughness_texture, TextureRole::data)) {
+        material.roughness = 1;
+    } else if (bind(MapUse::glossiness, material.roughness_texture, TextureRole::data)) {
+        material.roughness = 1;
+        material.glossiness = true;
+    }
+    if (bind(MapUse::emission, material.emission_texture, TextureRole::color)) {
+        material.emission = vec3(std::max(1.0f, max_component(material.emission)));
+    }
+    bind(MapUse::normal, material.normal_texture, TextureRole::data);
+    if (source.maps.contains(MapUse::opacity)) {
+        const bool shared =
+            material.color_texture && source.maps.at(MapUse::color).name == source.maps.at(MapUse::opacity).name;
+        if (!shared) bind(MapUse::opacity, material.opacity_texture, TextureRole::data);
+        material.opacity = 1;
+        material.alpha_mode = AlphaMode::blend;
+    }
+    return fit_uv_sets(slots);
+}
+
+void settle_by_content(Material& material, const Path& file) {
+    const auto note = [&](const char* what) {
+        warn(fmt::format("{}: material '{}' {}", file.string(), material.name, what));
+    };
+    if (material.opacity == 0) {
+        note("has opacity 0, which some exporters write for no transparency; it is rendered opaque");
+        material.opacity = 1;
+    }
+    if (material.opacity < 1) material.alpha_mode = AlphaMode::blend;
+    const Texture* color = material.color_texture.texture.get();
+    const bool color_has_alpha = color != nullptr && color->has_alpha;
+    if (material.opacity_texture && material.opacity_texture.texture->has_alpha) {
+        material.opacity_texture.channel = alpha_channel;
+    }
+    if (material.alpha_mode == AlphaMode::opaque && color_has_alpha && is_cut_out(*color)) {
+        material.alpha_mode = AlphaMode::mask;
+    }
+    if (!color_has_alpha && !material.opacity_texture && material.opacity == 1) material.alpha_mode = AlphaMode::opaque;
+    if (material.normal_texture && is_grey(*material.normal_texture.texture)) {
+        note("has a height map, which is ignored; bake it to a normal map");
+        material.normal_texture = {};
+    }
+}
+
+}  // namespace hoarfrost::imported

@@ -1,0 +1,189 @@
+#include "assets/imported/load.h"
+
+#include <deque>
+#include <set>
+#include <span>
+
+#include <assimp/commonMetaData.h>
+
+#include "assets/checks.h"
+#include "assets/geometry.h"
+#include "assets/imported/classic_material.h"
+#include "assets/imported/importer.h"
+#include "assets/imported/parts.h"
+#include "assets/imported/preflight.h"
+#include "core/log.h"
+
+namespace hoarfrost {
+namespace imported {
+namespace {
+
+template <class Value>
+Value metadata(const aiScene& scene, const std::string& key, Value otherwise) {
+    if (scene.mMetaData != nullptr) scene.mMetaData->Get(key, otherwise);
+    return otherwise;
+}
+
+mat4 fbx_to_metres(const aiScene& scene) {
+    mat3 axes(0);
+    const std::array<std::string, 3> keys{"CoordAxis", "UpAxis", "FrontAxis"};
+    for (int ours = 0; ours < 3; ++ours) {
+        const int theirs = std::clamp(metadata(scene, keys[ours], ours), 0, 2);
+        axes[theirs][ours] = metadata(scene, keys[ours] + "Sign", 1) < 0 ? -1 : 1;
+    }
+    const float centimetres = metadata(scene, "UnitScaleFactor", 1.0f);
+    if (glm::determinant(axes) == 0 || !(centimetres > 0)) refuse("the file declares impossible axes or units");
+    return {axes * (centimetres / 100)};
+}
+
+// Kept apart from the nodes, so that a scene can override it.
+mat4 take_units_and_axes(aiScene& scene, const std::string& extension) {
+    if (extension == ".fbx") return fbx_to_metres(scene);
+    if (extension == ".3mf") return {mat3(y_up_from(UpAxis::z)) * 0.001f};
+    const bool in_root = extension == ".dae" || extension == ".zae" || extension == ".3ds";
+    return in_root ? to_matrix(std::exchange(scene.mRootNode->mTransformation, {})) : mat4(1);
+}
+
+std::vector<const aiNode*> read_nodes(const aiScene& scene, Model& model) {
+    std::vector<const aiNode*> sources{scene.mRootNode};
+    model.nodes.emplace_back();
+    for (int i = 0; i < std::ssize(sources); ++i) {
+        const aiNode& source = *sources[i];
+        model.nodes[i].name = source.mName.C_Str();
+        model.nodes[i].matrix = to_matrix(source.mTransformation);
+        sources.insert(sources.end(), source.mChildren, source.mChildren + source.mNumChildren);
+        model.nodes.resize(sources.size(), {.parent = i});
+    }
+    return sources;
+}
+
+// Each gets a child node that turns the format's own viewing axis to -Z.
+void read_cameras(const aiScene& scene, const NodeNames& names, Model& model) {
+    for (const aiCamera* camera : std::span(scene.mCameras, scene.mNumCameras)) {
+        const int parent = names.find(camera->mName.C_Str());
+        const vec3 back = unit_or(-to_vector(camera->mLookAt), {0, 0, 1});
+        const vec3 right = unit_or(glm::cross(to_vector(camera->mUp), back), {1, 0, 0});
+        const float aspect = camera->mAspect > 0 ? camera->mAspect : 1;
+        const float fov = glm::degrees(2 * std::atan(std::tan(camera->mHorizontalFOV / 2) / aspect));
+        if (parent < 0 || !(fov > 0)) continue;
+        model.cameras.push_back({camera->mName.C_Str(), static_cast<int>(model.nodes.size()), fov});
+        model.nodes.push_back({.parent = parent, .matrix = mat3(right, glm::cross(back, right), back)});
+    }
+}
+
+// Raw texels are blue, green, red and alpha, which is a TGA file but for its header.
+std::string as_tga(const aiTexture& texture) {
+    if (std::max(texture.mWidth, texture.mHeight) > max_image_side) refuse("an embedded image is too large");
+    const std::array<uint16_t, 9> header{
+        0, 2, 0, 0, 0, 0, static_cast<uint16_t>(texture.mWidth), static_cast<uint16_t>(texture.mHeight), 0x2820};
+    return std::string(reinterpret_cast<const char*>(header.data()), sizeof header)
+        .append(reinterpret_cast<const char*>(texture.pcData), sizeof(aiTexel) * texture.mWidth * texture.mHeight);
+}
+
+class Loader {
+public:
+    Loader(std::string bytes, const Path& file, AssetFiles& files)
+        : file_(file), extension_(lower_case(file.extension())), files_(files), textures_(files) {
+        const bool changed = preflight(bytes, extension_);
+        if (extension_ == ".obj") library_ = read_material_libraries(bytes, file, files);
+        // Assimp makes its own copy of the file, so ours goes first.
+        std::optional<std::string> mended = std::move(bytes);
+        if (!changed) mended.reset();
+        scene_ = import_scene(file, mended, files);
+    }
+
+    Model load() {
+        Model model{.to_metres = take_units_and_axes(*scene_, extension_)};
+        const std::vector<const aiNode*> sources = read_nodes(*scene_, model);
+        const NodeNames names(model, file_);
+        const std::vector<UvSources> uv_sources = read_materials(model);
+        read_meshes(*scene_, sources, {names, uv_sources, extension_ == ".stl"}, model);
+        read_clips(*scene_, sources, names, model);
+        read_cameras(*scene_, names, model);
+        for (const Mesh& mesh : model.meshes) {
+            for (const Primitive& primitive : mesh.primitives) {
+                const bool painted = !primitive.colors.empty() && placeholders_.contains(primitive.material);
+                if (painted) model.materials[primitive.material].color = vec3(1);
+            }
+        }
+        return model;
+    }
+
+private:
+    std::shared_ptr<const Texture> open_texture(const ClassicMap& map, TextureRole role) {
+        const aiTexture* embedded = scene_->GetEmbeddedTexture(map.name.c_str());
+        if (embedded == nullptr || embedded->mWidth == 0) {
+            const std::optional<Path> by_library =
+                map.named_in.empty() ? std::nullopt : files_.find(map.named_in, map.name);
+            return textures_.from_file(by_library ? *by_library : files_.require(file_, map.name, "texture"), role);
+        }
+        const std::string name = fmt::format("embedded image {}", map.name);
+        if (embedded->mHeight == 0) {
+            return textures_.from_memory({reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth}, name,
+                                         role);
+        }
+        return textures_.from_memory(raw_images_.emplace_back(as_tga(*embedded)), name + ".tga", role);
+    }
+
+    ClassicMaterial describe_material(const aiMaterial& source) const {
+        const std::string generator = metadata(*scene_, AI_METADATA_SOURCE_GENERATOR, aiString()).C_Str();
+        ClassicMaterial material = describe(source, extension_ == ".fbx" && generator.starts_with("Blender"));
+        if (extension_ != ".obj") return material;
+        const std::string name = source.GetName().C_Str();
+        if (library_.contains(name)) return library_.at(name);
+        if (material.is_placeholder && library_.size() == 1 && scene_->mNumMaterials == 1)
+            return library_.begin()->second;
+        if (!material.is_placeholder && name != "None" && name != "(null)") {
+            if (!library_.empty()) refuse("it is not in the MTL file, which may be truncated");
+            warn(fmt::format("{}: no MTL file defines the material '{}', so it is grey", file_.string(), name));
+        }
+        ClassicMaterial neutral{.is_placeholder = true};
+        neutral.values.name = material.values.name;
+        return neutral;
+    }
+
+    // Only those that a mesh uses, so that a stray material's missing texture does no harm.
+    std::vector<UvSources> read_materials(Model& model) {
+        std::vector<UvSources> uv_sources;
+        std::map<unsigned, unsigned> places;
+        for (aiMesh* mesh : std::span(scene_->mMeshes, scene_->mNumMeshes)) {
+            const aiMaterial& source = *scene_->mMaterials[mesh->mMaterialIndex];
+            const auto [place, is_new] = places.emplace(mesh->mMaterialIndex, places.size());
+            mesh->mMaterialIndex = place->second;
+            if (!is_new) continue;
+            naming_errors(fmt::format("material '{}'", source.GetName().C_Str()), [&] {
+                const ClassicMaterial classic = describe_material(source);
+                if (classic.is_placeholder) placeholders_.insert(static_cast<int>(model.materials.size()));
+                uv_sources.push_back(
+                    convert(classic, std::bind_front(&Loader::open_texture, this), model.materials.emplace_back()));
+            });
+        }
+        textures_.decode();
+        for (Material& material : model.materials) settle_by_content(material, file_);
+        return uv_sources;
+    }
+
+    Path file_;
+    std::string extension_;
+    AssetFiles& files_;
+    TextureBatch textures_;
+    std::map<std::string, ClassicMaterial> library_;
+    std::unique_ptr<aiScene> scene_;
+    std::deque<std::string> raw_images_;
+    std::set<int> placeholders_;
+};
+
+}  // namespace
+}  // namespace imported
+
+Model load_imported(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files) {
+    Model model = imported::Loader(std::move(bytes), file, files).load();
+    for_each_primitive(model, [](Primitive& primitive) {
+        clean_primitive(primitive);
+        weld(primitive);
+    });
+    finish_model(model, options);
+    return model;
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "assets/asset_files.h"
+
+namespace hoarfrost {
+
+// Reads FBX, OBJ, DAE, PLY, STL and the rest through Assimp. `bytes` are those of `file`.
+Model load_imported(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files);
+
+}  // namespace hoarfrost

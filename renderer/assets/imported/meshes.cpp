@@ -1,0 +1,160 @@
+#include <algorithm>
+#include <span>
+
+#include "assets/checks.h"
+#include "assets/imported/parts.h"
+#include "assets/parallel.h"
+#include "core/color.h"
+
+namespace hoarfrost::imported {
+namespace {
+
+constexpr size_t most_influence_sets = 4;
+
+template <class Array, class Value>
+void fill(Array& array, const aiMesh& mesh, const Value& value_at) {
+    array.resize(mesh.mNumVertices);
+    for_each_index(array.size(), vertex_grain, [&](size_t i) { array[i] = value_at(i); });
+}
+
+void read_frames(const aiMesh& mesh, Vertices& vertices) {
+    fill(vertices.normals, mesh, [&](size_t i) { return to_vector(mesh.mNormals[i]); });
+    if (!mesh.HasTangentsAndBitangents()) return;
+    fill(vertices.tangents, mesh, [&](size_t i) {
+        const vec3 tangent = to_vector(mesh.mTangents[i]);
+        return vec4(tangent,
+                    glm::dot(glm::cross(vertices.normals[i], tangent), to_vector(mesh.mBitangents[i])) < 0 ? -1 : 1);
+    });
+}
+
+// These formats store the colours that a screen shows. A set that is all black was never painted.
+void read_colors(const aiMesh& mesh, VertexArray<vec4>& colors) {
+    const std::span sources(mesh.mColors[0], mesh.mNumVertices);
+    if (std::ranges::all_of(sources, [](const aiColor4D& color) { return color.r + color.g + color.b == 0; })) return;
+    const bool bytes = std::ranges::any_of(
+        sources, [](const aiColor4D& color) { return color.r > 16 || color.g > 16 || color.b > 16; });
+    fill(colors, mesh, [&](size_t i) {
+        const aiColor4D color = sources[i] / (bytes ? 255.0f : 1.0f);
+        return vec4(srgb_to_linear(color.r), srgb_to_linear(color.g), srgb_to_linear(color.b), 1);
+    });
+}
+
+void read_morphs(const aiMesh& mesh, Primitive& primitive) {
+    for (const aiAnimMesh* source : std::span(mesh.mAnimMeshes, mesh.mNumAnimMeshes)) {
+        if (source->mNumVertices != mesh.mNumVertices) refuse("a morph target has the wrong number of vertices");
+        MorphTarget& morph = primitive.morphs.emplace_back();
+        if (source->HasPositions()) {
+            fill(morph.positions, mesh, [&](size_t i) { return to_vector(source->mVertices[i] - mesh.mVertices[i]); });
+        }
+        if (source->HasNormals() && mesh.HasNormals()) {
+            fill(morph.normals, mesh, [&](size_t i) { return to_vector(source->mNormals[i] - mesh.mNormals[i]); });
+        }
+    }
+}
+
+Primitive read_primitive(const aiMesh& mesh, const MeshContext& context, const Model& model) {
+    Primitive primitive{.material = static_cast<int>(mesh.mMaterialIndex)};
+    primitive.triangles.reserve(mesh.mNumFaces);
+    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+        if (face.mNumIndices == 3)
+            primitive.triangles.emplace_back(face.mIndices[0], face.mIndices[1], face.mIndices[2]);
+    }
+    fill(primitive.vertices.positions, mesh, [&](size_t i) { return to_vector(mesh.mVertices[i]); });
+    if (mesh.HasNormals() && !context.flat) read_frames(mesh, primitive.vertices);
+    for (int set = 0; set < 2; ++set) {
+        const int wanted = context.uv_sources[primitive.material][set];
+        const int source = wanted < 0 ? set : mesh.HasTextureCoords(wanted) ? wanted : 0;
+        if (!mesh.HasTextureCoords(source)) continue;
+        const aiVector3D* uvs = mesh.mTextureCoords[source];
+        fill(primitive.uvs[set], mesh, [&](size_t i) { return vec2(uvs[i].x, 1 - uvs[i].y); });
+    }
+    // Beside a colour map, vertex colours are masks for a game's shader, or a scanner's second copy of the map.
+    if (mesh.HasVertexColors(0) && !model.materials[primitive.material].color_texture)
+        read_colors(mesh, primitive.colors);
+    read_morphs(mesh, primitive);
+    return primitive;
+}
+
+uint16_t add_joint(Skin& skin, int node, const mat4& inverse_bind) {
+    if (skin.joints.size() == UINT16_MAX) refuse("a mesh has more than {} bones", UINT16_MAX);
+    skin.joints.push_back(node);
+    skin.inverse_bind.push_back(inverse_bind);
+    return static_cast<uint16_t>(skin.joints.size() - 1);
+}
+
+// A new weight takes a free place, or a new set, or at last the place of a smaller one.
+void add_weight(std::vector<std::vector<Influence>>& sets, size_t vertex, uint16_t joint, float weight) {
+    const auto weight_at = [&](size_t place) -> float& {
+        return sets[place / 4][vertex].weights[static_cast<int>(place % 4)];
+    };
+    size_t lightest = 0;
+    for (size_t place = 1; place < 4 * sets.size(); ++place) {
+        if (weight_at(place) < weight_at(lightest)) lightest = place;
+    }
+    if (weight_at(lightest) > 0 && sets.size() < most_influence_sets) {
+        lightest = 4 * sets.size();
+        sets.emplace_back(sets[0].size());
+    }
+    if (weight <= weight_at(lightest)) return;
+    weight_at(lightest) = weight;
+    sets[lightest / 4][vertex].joints[lightest % 4] = joint;
+}
+
+void read_bones(const aiMesh& mesh, int node, const NodeNames& names, Skin& skin, Primitive& primitive) {
+    auto& sets = primitive.influences;
+    sets.emplace_back(mesh.mNumVertices);
+    for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
+        const int bone_node = names.find(bone->mName.C_Str());
+        if (bone_node < 0) refuse("the bone '{}' has no node", bone->mName.C_Str());
+        const uint16_t joint = add_joint(skin, bone_node, to_matrix(bone->mOffsetMatrix));
+        for (const aiVertexWeight& weight :
+             std::span(bone->mWeights, bone->mWeights != nullptr ? bone->mNumWeights : 0)) {
+            item(sets[0], weight.mVertexId, "weighted vertex");
+            if (weight.mWeight > 0) add_weight(sets, weight.mVertexId, joint, weight.mWeight);
+        }
+    }
+    // A vertex that no bone holds stays with the mesh's node.
+    const uint16_t own = add_joint(skin, node, mat4(1));
+    for (Influence& influence : sets[0]) {
+        if (influence.weights.x == 0) influence = {{own}, {1, 0, 0, 0}};
+    }
+}
+
+}  // namespace
+
+void read_meshes(const aiScene& scene, const std::vector<const aiNode*>& sources, const MeshContext& context,
+                 Model& model) {
+    const std::span meshes(scene.mMeshes, scene.mNumMeshes);
+    std::map<std::vector<unsigned>, int> first_users;
+    for (int index = 0; index < std::ssize(sources); ++index) {
+        const std::vector<unsigned> parts(sources[index]->mMeshes,
+                                          sources[index]->mMeshes + sources[index]->mNumMeshes);
+        if (parts.empty()) continue;
+        Node& node = model.nodes[index];
+        const Node& first = model.nodes[first_users.emplace(parts, index).first->second];
+        if (first.mesh >= 0 && first.skin < 0) {
+            node.mesh = first.mesh;
+            node.morph_weights = first.morph_weights;
+            continue;
+        }
+        node.mesh = static_cast<int>(model.meshes.size());
+        auto& primitives = model.meshes.emplace_back().primitives;
+        Skin skin;
+        for (const unsigned part : parts) {
+            const aiMesh& mesh = *item(meshes, part, "mesh");
+            Primitive primitive = read_primitive(mesh, context, model);
+            if (primitive.triangles.empty()) continue;
+            if (mesh.HasBones()) read_bones(mesh, index, context.names, skin, primitive);
+            // FBX targets all report a weight of 1, and have no method.
+            for (size_t i = node.morph_weights.size(); i < primitive.morphs.size(); ++i) {
+                node.morph_weights.push_back(mesh.mMethod == 0 ? 0 : mesh.mAnimMeshes[i]->mWeight);
+            }
+            primitives.push_back(std::move(primitive));
+        }
+        if (skin.joints.empty()) continue;
+        node.skin = static_cast<int>(model.skins.size());
+        model.skins.push_back(std::move(skin));
+    }
+}
+
+}  // namespace hoarfrost::imported
