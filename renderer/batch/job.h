@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "batch/frame_renderer.h"
+#include "scene/load.h"
+
+namespace hoarfrost {
+
+// A job as the command line gives it.
+struct JobRequest {
+    Path scene;
+    Overrides overrides;
+    std::optional<uint64_t> max_size;
+};
+
+std::string version();
+
+// Sets the limit on the films and JPEG stills. Throws InputError if there are none.
+void limit_sizes(std::vector<OutputSpec>& outputs, uint64_t max_size);
+
+// A scene with its assets read: the frames to make, the files they go to, and what each file must say made it.
+class Job {
+public:
+    Job(const JobRequest& request, AssetLibrary& assets);
+    Job(Scene scene, const std::optional<FrameList>& frames, AssetLibrary& assets);
+
+    const Scene& scene() const { return scene_; }
+    const FrameList& frames() const { return frames_; }
+    FrameRenderer& renderer() { return renderer_; }
+    const FrameRenderer& renderer() const { return renderer_; }
+
+    // The scene's stills and then, if it has films, the PNG frames that they are all made of.
+    const std::vector<OutputSpec>& sequences() const { return sequences_; }
+    // Their paths are file names, not patterns.
+    const std::vector<OutputSpec>& films() const { return films_; }
+    const std::vector<Path>& inputs() const { return inputs_; }
+
+    // Changes with anything that shapes the file, and with nothing else. Safe from any thread.
+    std::string fingerprint(int frame, const OutputSpec& output) const;
+
+private:
+    void plan_outputs();
+    void hash_inputs(const AssetLibrary& assets);
+
+    Scene scene_;
+    FrameList frames_;
+    FrameRenderer renderer_;
+    std::vector<OutputSpec> sequences_;
+    std::vector<OutputSpec> films_;
+    std::vector<Path> inputs_;
+    std::string settings_hash_;
+};
+
+// Everything about an output but its place.
+std::string output_settings(const OutputSpec& output);
+
+}  // namespace hoarfrost

@@ -1,0 +1,115 @@
+#include "batch/pipeline.h"
+
+#include <algorithm>
+#include <deque>
+#include <thread>
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include "output/stop.h"
+
+namespace hoarfrost {
+namespace {
+
+// The part of a frame's progress that tracing stands for.
+constexpr double tracing_share = 0.8;
+
+// One for each thread and one for the tracing, as far as memory allows.
+size_t frames_in_flight(ivec2 size) {
+    constexpr double memory = 1.5e9;
+    constexpr double bytes_per_pixel = 100;
+    const double fitting = memory / bytes_per_pixel / size.x / size.y;
+    return static_cast<size_t>(std::clamp<double>(fitting, 1, tbb::this_task_arena::max_concurrency() + 1));
+}
+
+struct Traced {
+    FrameReport report;
+    FrameRenderer::Develop develop;
+};
+
+class Pipeline {
+public:
+    Pipeline(FrameRenderer& renderer, const FrameList& frames, const Deliver& deliver,
+             const std::function<void(double)>& advance)
+        : renderer_(renderer), blocks_(renderer.blocks(frames)), deliver_(deliver), advance_(advance) {}
+
+    void run(size_t in_flight, const std::atomic<bool>& stop) {
+        // The renderer watches one flag, and a failed write must end its work as a signal does.
+        const std::jthread relay([&](const std::stop_token& done) {
+            while (!stop && !done.stop_requested()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+            halt_ = true;
+        });
+        const auto next = [&](tbb::flow_control& control) {
+            if (traced_.empty() && next_block_ < blocks_.size()) step([&] { trace(blocks_[next_block_++]); });
+            Traced frame;
+            if (traced_.empty() || halt_) {
+                control.stop();
+            } else {
+                frame = std::move(traced_.front());
+                traced_.pop_front();
+            }
+            return frame;
+        };
+        const auto last = [&](Traced frame) { step([&] { finish(frame); }); };
+        tbb::parallel_pipeline(in_flight, tbb::make_filter<void, Traced>(tbb::filter_mode::serial_in_order, next) &
+                                              tbb::make_filter<Traced, void>(tbb::filter_mode::parallel, last));
+        throw_if_stopped(stop);
+        if (failure_) std::rethrow_exception(failure_);
+    }
+
+private:
+    // Isolated, so that a thread waiting inside one step does not start another. An exception must not reach TBB:
+    // that would cancel the loops inside other steps, which would then deliver half-made pictures.
+    void step(const std::function<void()>& work) {
+        if (halt_) return;
+        try {
+            tbb::this_task_arena::isolate(work);
+        } catch (...) {
+            if (!halt_.exchange(true)) failure_ = std::current_exception();
+        }
+    }
+
+    void report(double tracing) const {
+        advance_(tracing_share * (traced_count_ + tracing) + (1 - tracing_share) * delivered_count_);
+    }
+
+    void trace(const FrameList& block) {
+        const Stopwatch clock;
+        std::vector<FrameRenderer::Develop> develops =
+            renderer_.render(block, halt_, [&](float share) { report(share * block.size()); });
+        const double seconds = clock.seconds() / block.size();
+        for (size_t i = 0; i < develops.size(); ++i) traced_.push_back({{block[i], seconds}, std::move(develops[i])});
+        traced_count_ += develops.size();
+    }
+
+    void finish(Traced& frame) {
+        const Stopwatch clock;
+        Picture picture = std::exchange(frame.develop, {})();
+        frame.report.develop_seconds = clock.seconds();
+        if (halt_) return;
+        deliver_(std::move(picture), std::move(frame.report));
+        ++delivered_count_;
+        report(0);
+    }
+
+    FrameRenderer& renderer_;
+    const std::vector<FrameList> blocks_;
+    const Deliver& deliver_;
+    const std::function<void(double)>& advance_;
+    size_t next_block_ = 0;
+    std::deque<Traced> traced_;
+    std::atomic<size_t> traced_count_ = 0;
+    std::atomic<size_t> delivered_count_ = 0;
+    std::atomic<bool> halt_ = false;
+    std::exception_ptr failure_;
+};
+
+}  // namespace
+
+void run_pipeline(FrameRenderer& renderer, ivec2 size, const FrameList& frames, const Deliver& deliver,
+                  const std::function<void(double)>& advance, const std::atomic<bool>& stop) {
+    if (!frames.empty()) Pipeline(renderer, frames, deliver, advance).run(frames_in_flight(size), stop);
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+#include "batch/frame_renderer.h"
+#include "batch/progress.h"
+
+namespace hoarfrost {
+
+// Takes a finished frame, on any thread. The report holds its number and the times so far.
+using Deliver = std::function<void(Picture&&, FrameReport&&)>;
+
+// Traces the frames block by block while earlier ones are developed and delivered. Besides the block in hand it holds
+// a bounded number of frames. `advance` gets the work done, in frames. Throws the first failure, or Stopped.
+void run_pipeline(FrameRenderer& renderer, ivec2 size, const FrameList& frames, const Deliver& deliver,
+                  const std::function<void(double)>& advance, const std::atomic<bool>& stop);
+
+}  // namespace hoarfrost

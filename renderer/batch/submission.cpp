@@ -1,0 +1,108 @@
+#include "batch/submission.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "core/error.h"
+
+namespace hoarfrost {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr size_t default_shard_limit = 100;
+
+Command job_command(const Path& program, const char* verb, const JobRequest& request) {
+    const Path scene = request.scene.string().starts_with('-') ? "." / request.scene : request.scene;
+    Command command{program, verb, "--directory=" + std::filesystem::current_path().string(), scene};
+    if (request.overrides.frames) command.push_back("--frames=" + format_frames(*request.overrides.frames));
+    for (const Path& output : request.overrides.outputs) command.push_back("--output=" + output.string());
+    for (const std::string& setting : request.overrides.settings) command.push_back("--set=" + setting);
+    if (request.max_size) command.push_back(fmt::format("--max-size={}", *request.max_size));
+    return command;
+}
+
+// Safe in a scheduler's directives, listings and log names.
+std::string plain_name(const Path& scene) {
+    std::string name = scene.stem().string().substr(0, 48);
+    std::ranges::replace_if(
+        name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
+    return "hoarfrost-" + name;
+}
+
+class TemplateWriter {
+public:
+    Json step(const std::string& name, const Command& command) {
+        Json arguments = Json::array();
+        for (size_t i = 1; i < command.size(); ++i) arguments.push_back(literal(command[i]));
+        const Json action{{"command", literal(command.front())},
+                          {"args", arguments},
+                          {"cancelation", {{"mode", "NOTIFY_THEN_TERMINATE"}, {"notifyPeriodInSeconds", 5}}}};
+        return {{"name", name}, {"script", {{"actions", {{"onRun", action}}}}}};
+    }
+
+    const Json& parameters() const { return parameters_; }
+
+private:
+    // A template has no escape for braces or control characters, but does not expand a parameter's value again.
+    std::string literal(const std::string& text) {
+        const bool has_control = std::ranges::any_of(text, [](unsigned char c) { return std::iscntrl(c) != 0; });
+        if (!has_control && text.find("{{") == text.npos && text.find("}}") == text.npos) return text;
+        const std::string name = fmt::format("Text{}", parameters_.size() + 1);
+        parameters_.push_back({{"name", name}, {"type", "STRING"}, {"default", text}});
+        return "{{Param." + name + "}}";
+    }
+
+    Json parameters_ = Json::array();
+};
+
+}  // namespace
+
+Submission plan_submission(const JobRequest& request, const Job& job, const SubmitOptions& options) {
+    const size_t shards = options.shards ? std::min<size_t>(*options.shards, job.frames().size())
+                                         : std::min(job.renderer().blocks(job.frames()).size(), default_shard_limit);
+    Submission submission{plain_name(request.scene), static_cast<int>(shards), options.threads,
+                          job_command(options.program, "render", request),
+                          job_command(options.program, "verify", request)};
+    if (options.threads) submission.render.push_back(fmt::format("--threads={}", *options.threads));
+    if (!job.films().empty()) {
+        submission.encode = submission.render;
+        submission.render.emplace_back("--frames-only");
+    }
+    if (options.force) submission.render.emplace_back("--force");
+    submission.render.emplace_back("--shard");
+    return submission;
+}
+
+std::string openjd_template(const Submission& submission) {
+    TemplateWriter writer;
+    Json render = writer.step("Render", submission.render);
+    Json& arguments = render["script"]["actions"]["onRun"]["args"];
+    arguments.push_back("{{Task.Param.Shard}}/" + std::to_string(submission.shards));
+    arguments.push_back("--progress=openjd");
+    const Json shard{{"name", "Shard"}, {"type", "INT"}, {"range", fmt::format("0-{}", submission.shards - 1)}};
+    render["parameterSpace"]["taskParameterDefinitions"].push_back(shard);
+    if (submission.threads) {
+        render["hostRequirements"]["amounts"].push_back({{"name", "amount.worker.vcpu"}, {"min", *submission.threads}});
+    }
+
+    Json steps = Json::array({render});
+    for (const auto& [name, command] : {std::pair{"Verify", submission.verify}, {"Encode", submission.encode}}) {
+        if (command.empty()) continue;
+        Json step = writer.step(name, command);
+        step["dependencies"].push_back({{"dependsOn", steps.back()["name"]}});
+        steps.push_back(step);
+    }
+    Json job{{"specificationVersion", "jobtemplate-2023-09"}, {"name", submission.name}};
+    if (!writer.parameters().empty()) job["parameterDefinitions"] = writer.parameters();
+    job["steps"] = steps;
+    try {
+        return job.dump(2) + "\n";
+    } catch (const Json::type_error&) {
+        throw InputError("a job template can hold only file names and settings that are UTF-8");
+    }
+}
+
+}  // namespace hoarfrost

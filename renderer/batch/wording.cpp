@@ -1,0 +1,39 @@
+#include "batch/wording.h"
+
+#include <cmath>
+#include <cstdio>
+
+#include <fmt/core.h>
+
+namespace hoarfrost {
+
+std::string shown(const Path& file) {
+    const Path whole = std::filesystem::absolute(file).lexically_normal();
+    const Path within = whole.lexically_relative(std::filesystem::current_path());
+    const Path brief = within.empty() || *within.begin() == ".." ? whole : within;
+    // After a symbolic link, ".." does not cancel the name before it.
+    std::error_code ignored;
+    const bool same = std::filesystem::weakly_canonical(whole, ignored) ==
+                      std::filesystem::weakly_canonical(std::filesystem::absolute(file), ignored);
+    return same ? brief : file;
+}
+
+std::string shown_bytes(uint64_t bytes) {
+    if (bytes < 1'000'000) return fmt::format("{:.1f} kB", bytes / 1e3);
+    return bytes < 1'000'000'000 ? fmt::format("{:.2f} MB", bytes / 1e6) : fmt::format("{:.2f} GB", bytes / 1e9);
+}
+
+std::string shown_time(double seconds) {
+    const long whole = std::lround(seconds);
+    if (whole < 60) return fmt::format("{:.1f} s", seconds);
+    if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+    return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+std::string counted(size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+void say(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+}  // namespace hoarfrost

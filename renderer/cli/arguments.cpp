@@ -1,0 +1,278 @@
+#include "cli/arguments.h"
+
+#include <charconv>
+#include <map>
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include "batch/threads.h"
+#include "core/error.h"
+#include "scene/names.h"
+
+namespace hoarfrost {
+namespace {
+
+using Text = const std::string&;
+
+// Decimal only: CLI11's own conversion would read "010" as 8.
+template <class Number>
+Number number(Text text, Number least, Number most) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error == std::errc() && end == text.data() + text.size() && value >= least && value <= most) return value;
+    throw InputError(fmt::format("'{}' is not a {}number from {} to {}", text,
+                                 std::is_integral_v<Number> ? "whole " : "", least, most));
+}
+
+size_t choice(Text text, const std::vector<std::string>& names) {
+    const auto found = std::ranges::find(names, folded(text));
+    if (found == names.end()) throw InputError(fmt::format("'{}' is not known; {}", text, suggestion(text, names)));
+    return found - names.begin();
+}
+
+ivec2 picture_size(Text text) {
+    const size_t split = text.find_first_of("xX,");
+    const auto side = [](Text digits) { return number(digits, 1, 1 << 16); };
+    return {side(text.substr(0, split)), side(split == text.npos ? text : text.substr(split + 1))};
+}
+
+// Declares one command's options. Values reach us as the text that was typed.
+class Options {
+public:
+    Options(CLI::App& program, Arguments& arguments, const char* name, const char* summary)
+        : app(*program.add_subcommand(name, summary)), arguments_(arguments) {}
+
+    CLI::Option* value(const char* names, const char* type, const char* help, const std::function<void(Text)>& take) {
+        const auto take_all = [take, name = std::string(names)](const CLI::results_t& texts) {
+            try {
+                for (Text text : texts) {
+                    if (text.empty()) throw InputError("the value is empty");
+                    take(text);
+                }
+            } catch (const InputError& error) {
+                throw InputError(fmt::format("{}: {}", name.substr(name.find(',') + 1), error.what()));
+            }
+            return true;
+        };
+        return app.add_option(names, take_all, help)->type_name(type);
+    }
+
+    CLI::Option* repeated(const char* names, const char* type, const char* help,
+                          const std::function<void(Text)>& take) {
+        return value(names, type, help, take)->take_all();
+    }
+
+    CLI::Option* flag(const char* names, const char* help, bool& target) { return app.add_flag(names, target, help); }
+
+    // A flag that takes a value only after '=', so that the word after it stays a model.
+    void optional_value(const char* name, const char* help, std::optional<std::string>& preset) {
+        app.add_flag(name)->description(help)->each([&preset](Text text) { preset = text == "true" ? "" : text; });
+    }
+
+    Options& file(const char* name, const char* help) {
+        value(name, "", help, [&a = arguments_](Text text) { a.job.scene = text; })->required();
+        return *this;
+    }
+
+    Options& frames(const char* help) {
+        value("-f,--frames", "FRAMES", help,
+              [&a = arguments_](Text text) { a.job.overrides.frames = parse_frames(text); });
+        return *this;
+    }
+
+    CLI::Option* outputs(const char* help) {
+        return repeated("-o,--output", "PATH", help,
+                        [&a = arguments_](Text text) { a.job.overrides.outputs.emplace_back(text); });
+    }
+
+    Options& settings() {
+        repeated("--set", "KEY=VALUE", "Change the scene: a dotted path and a YAML value",
+                 [&a = arguments_](Text text) { a.job.overrides.settings.push_back(text); });
+        return *this;
+    }
+
+    Options& max_size() {
+        value("--max-size", "SIZE", "Fit films and JPEG stills to a limit such as 3MB",
+              [&a = arguments_](Text text) { a.job.max_size = parse_byte_size(text); });
+        return *this;
+    }
+
+    Options& store() {
+        value("--for", "STORE", "Meet a store's terms: itch, steam, github, gumroad, unity, fab or a YAML file",
+              [&a = arguments_](Text text) { a.store = text; });
+        return *this;
+    }
+
+    Options& job() {
+        file("SCENE", "A scene file").frames("Frames, such as 7, 1-60, 1-60x2 or 1,5,10-20 (default: the scene's)");
+        outputs("Replace the scene's outputs; the extension picks the format, and #### is the frame");
+        return settings().max_size();
+    }
+
+    Options& machine(const char* help = "Threads to use (default: the CPUs that this process is allowed)") {
+        value("--threads", "N", help, [&a = arguments_](Text text) { a.threads = number(text, 1, max_threads); });
+        value("-C,--directory", "FOLDER", "Run as if started in this folder",
+              [&a = arguments_](Text text) { a.directory = text; });
+        return *this;
+    }
+
+    Options& writing(const char* force_help) {
+        flag("--force", force_help, arguments_.render.force);
+        value("--progress", "STYLE", "auto, bar, plain, json, alf, openjd or none", [&a = arguments_](Text text) {
+            a.progress =
+                static_cast<ProgressStyle>(choice(text, {"auto", "bar", "plain", "json", "alf", "openjd", "none"}));
+        });
+        return *this;
+    }
+
+    CLI::App& app;
+
+private:
+    Arguments& arguments_;
+};
+
+constexpr const char* redo_help = "Redo up-to-date frames too, and replace images that hoarfrost did not write";
+constexpr const char* replace_help = "Replace an image that hoarfrost did not write";
+
+void add_render(CLI::App& program, Arguments& a) {
+    Options options(program, a, "render", "Render a scene's frames and films, skipping those that are up to date");
+    options.job().value("--shard", "K/N", "Render only part K, counted from 0, of N",
+                        [&a](Text text) { a.render.shard = parse_shard(text); });
+    options.flag("--frames-only", "Leave the films to a later run", a.render.frames_only);
+    options.writing(redo_help).machine();
+}
+
+void add_turntable(CLI::App& program, Arguments& a) {
+    Options options(program, a, "turntable", "Make a framed, lit, looping turn of each model");
+    TurntableRequest& turn = a.turntable;
+    options.repeated("MODEL", "", "Model files", [&a](Text text) { a.models.emplace_back(text); })
+        ->expected(1, -1)
+        ->allow_extra_args()
+        ->required();
+    options.optional_value("--frost", "Grow and melt frost; --frost=PRESET names a preset or file", turn.frost);
+    options.optional_value("--dissolve", "Dissolve and return; --dissolve=PRESET names a preset or file",
+                           turn.dissolve);
+    options.outputs("Where to write; {name} is the model's (default: out/{name}.gif)");
+    options.store().max_size();
+    options.value("--background", "COLOR", "A colour, TOP:BOTTOM colours, environment or transparent",
+                  [&turn](Text text) { turn.background = text; });
+    options.value("--light", "RIG", "soft (default), dramatic, cold or an HDRI file",
+                  [&turn](Text text) { turn.light = text; });
+    options.value("--quality", "LEVEL", "draft, standard (default) or final", [&turn](Text text) {
+        choice(text, {"draft", "standard", "final"});
+        turn.quality = folded(text);
+    });
+    options.value("--size", "WxH", "Pixels, where no store sets them (default: 630x500)",
+                  [&turn](Text text) { turn.size = picture_size(text); });
+    options.value("--frames", "N", "Frames in one turn (default: 75)", [&a](Text text) {
+        a.turntable.frames = number(text, 1, max_frame_count);
+        a.turn_frames_given = true;
+    });
+    options.value("--fps", "N", "Frames a second (default: 25)",
+                  [&turn](Text text) { turn.fps = number(text, 0.01f, 1000.0f); });
+    options.value("--elevation", "DEGREES", "The camera's height (default: 18)",
+                  [&turn](Text text) { turn.elevation = number(text, -89.0f, 89.0f); });
+    options.optional_value("--clip", "Play the model's first animation; --clip=NAME picks one", turn.clip);
+    options.value("--units", "METRES", "The length of one unit in the file",
+                  [&turn](Text text) { turn.units = number(text, 1e-9f, 1e9f); });
+    options.value("--up-axis", "AXIS", "The file's up axis: x, y or z", [&turn](Text text) {
+        choice(text, {"x", "y", "z"});
+        turn.up_axis = folded(text);
+    });
+    options.app.add_flag_callback(
+        "--no-shadow", [&turn] { turn.shadow = false; }, "Leave out the shadow on the ground");
+    options.value("--write-scene", "FILE", "Also save the scene, for render",
+                  [&a](Text text) { a.write_scene = text; });
+    options.settings().writing(redo_help).machine();
+}
+
+void add_encode(CLI::App& program, Arguments& a) {
+    Options options(program, a, "encode", "Make films from a sequence of PNG, JPEG or EXR frames");
+    options.file("PATTERN", "The frames, such as shot.####.png")
+        .frames("The frames to use (default: all that are there)");
+    options.outputs("A .gif, .webp, .apng, .mp4 or .webm; a .png or .jpg takes the first frame")->required();
+    options.value("--fps", "N", "Frames a second (default: 25)",
+                  [&a](Text text) { a.fps = number(text, 0.01, 1000.0); });
+    options.value("--view", "VIEW", "For EXR frames: neutral (default) or srgb", [&a](Text text) {
+        a.view = static_cast<View>(choice(text, {"neutral", "srgb"}));
+    });
+    options.store().max_size().writing(replace_help).machine();
+}
+
+void add_preview(CLI::App& program, Arguments& a) {
+    Options options(program, a, "preview", "Make a quick contact sheet of frames, or of a parameter's values");
+    options.file("SCENE", "A scene file")
+        .frames("The frames to pick up to 12 from (default: the scene's; for a sweep, its middle)");
+    options.value("--sweep", "KEY=A,B,C", "One picture for each value", [&a](Text text) { a.sweep = text; });
+    options.outputs("The sheet (default: out/SCENE.preview.png)")->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+    options.settings().writing(replace_help).machine();
+}
+
+void add_submit(CLI::App& program, Arguments& a) {
+    Options options(program, a, "submit", "Run a scene on Slurm as a job array, then verify and encode it");
+    options.job().value("--shards", "N", "Tasks in the array (default: one for each block of frames, up to 100)",
+                        [&a](Text text) { a.shards = number(text, 1, max_frame_count); });
+    CLI::Option* const wait =
+        options.flag("--wait", "Show progress until the job ends, and exit as verify would", a.wait);
+    CLI::Option* const print = options.flag("--print", "Print the batch script instead", a.print)->excludes(wait);
+    CLI::Option* const site = options.repeated("SBATCH_OPTIONS", "", "After --, options for sbatch",
+                                               [&a](Text text) { a.site_options.push_back(text); });
+    site->expected(0, -1)->allow_extra_args();
+    options.flag("--openjd", "Print an Open Job Description template instead", a.openjd)->excludes(wait, print, site);
+    options.writing(redo_help).machine("CPUs for each task (default: the site's)");
+}
+
+void add_commands(CLI::App& program, Arguments& a) {
+    add_render(program, a);
+    add_turntable(program, a);
+    add_encode(program, a);
+    add_preview(program, a);
+    Options(program, a, "check", "Validate a scene; list its bounds and files; estimate time and memory")
+        .job()
+        .machine();
+    Options(program, a, "verify", "Print the missing, damaged and stale frames as a frame list").job().machine();
+    add_submit(program, a);
+    Options(program, a, "schema", "Print the JSON Schema of scene files")
+        .flag("--reference", "Print the scene reference in Markdown instead", a.reference);
+    // Unlisted: a batch of turntables runs it on each model.
+    Options(program, a, "import", "Read a model and exit").file("MODEL", "A model file").app.group("");
+}
+
+// CLI11 would only say that a command is required.
+void check_command_name(CLI::App& program, Text word) {
+    std::vector<std::string> names;
+    for (const CLI::App* command : program.get_subcommands({})) {
+        if (command->get_name() == word) return;
+        if (!command->get_group().empty()) names.push_back(command->get_name());
+    }
+    throw InputError(fmt::format("there is no command '{}'; {}", word, suggestion(word, names)));
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int count, const char* const* words) {
+    Arguments arguments;
+    CLI::App program("A batch path tracer for frost and dissolve effects.", "hoarfrost");
+    program.footer("Exit codes: 0 done; 1 failed, a retry may help; 2 bad command, scene or asset; 128+n signal n.");
+    program.require_subcommand(0, 1);
+    const CLI::Option* const version =
+        program.add_flag("--version")->description("Print the version, libraries and instruction set");
+    add_commands(program, arguments);
+    if (count > 1 && words[1][0] != '-') check_command_name(program, words[1]);
+    try {
+        program.parse(count, words);
+    } catch (const CLI::Success& help) {
+        program.exit(help);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        const auto chosen = program.get_subcommands();
+        throw InputError(fmt::format("{}\nSee 'hoarfrost {}--help'.", error.what(),
+                                     chosen.empty() ? "" : chosen.front()->get_name() + " "));
+    }
+    if (!*version && program.get_subcommands().empty()) throw InputError("a command is needed\n\n" + program.help());
+    arguments.command = *version ? "version" : program.get_subcommands().front()->get_name();
+    return arguments;
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "batch/job.h"
+#include "batch/progress.h"
+#include "batch/render.h"
+#include "studio/turntable.h"
+
+namespace hoarfrost {
+
+// Everything that a command line can say. Each command takes only some of it.
+struct Arguments {
+    std::string command;
+    std::optional<Path> directory;
+    std::optional<int> threads;
+    ProgressStyle progress = ProgressStyle::automatic;
+    JobRequest job;  // for `encode` the scene is the pattern, and for `import` the model
+    RenderOptions render;
+
+    std::vector<Path> models;
+    TurntableRequest turntable;
+    bool turn_frames_given = false;
+    std::optional<Path> write_scene;
+    std::optional<std::string> store;
+
+    double fps = 25;
+    View view = View::neutral;
+    std::optional<std::string> sweep;
+    bool reference = false;
+
+    std::optional<int> shards;
+    bool wait = false;
+    bool print = false;
+    bool openjd = false;
+    std::vector<std::string> site_options;
+};
+
+// Returns nothing if it has printed the help that was asked for. Throws InputError.
+std::optional<Arguments> parse_arguments(int count, const char* const* words);
+
+}  // namespace hoarfrost

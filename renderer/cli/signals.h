@@ -1,0 +1,14 @@
+#pragma once
+
+#include <atomic>
+
+namespace hoarfrost {
+
+// SIGTERM, SIGINT and SIGHUP set the flag returned, and end the program soon after if it has not ended itself.
+// A closed pipe or a limit on file size becomes a failed write.
+const std::atomic<bool>& watch_signals();
+
+// The first such signal, or 0.
+int stopping_signal();
+
+}  // namespace hoarfrost
