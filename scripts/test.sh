@@ -3,5 +3,5 @@
 source "$(dirname "$0")/common.sh"
 
 scripts/setup.sh
-build
+build --target all
 ctest --test-dir build --output-on-failure --no-tests=error --parallel "$(nproc)" "$@"

@@ -1,0 +1,1 @@
+"""Procedural models, for the example scenes and the benchmarks."""
