@@ -1,0 +1,163 @@
+"""The rows of the benchmark's table, each a goal and how it is measured."""
+
+import math
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from statistics import geometric_mean
+
+from bench import denoiser
+from bench.cycles import Cycles, staged
+from bench.error import Curves, cost_at
+from bench.hoarfrost import Hoarfrost
+from bench.measure import Meter, Plan
+from bench.renderer import Job, Renderer
+from bench.shots import FRAMES_PER_TURN, OWN_SUBJECTS, Shot, Subject
+from bench.system import cached, note, table
+
+JUDGED_TURN_FRAMES = (2,)
+JUDGED_GROWTH_FRAMES = (21, 43)
+LARGE = (1920, 1080)
+TINY = (64, 64)
+
+
+@dataclass
+class Bench:
+    ours: Hoarfrost
+    peers: dict[str, Renderer]
+    meter: Meter
+    subjects: list[Subject]
+    hdri: Path
+    size: int
+    samples: int  # Cycles' error at this many samples is the one that all must reach
+    film_frames: int
+    folder: Path
+    verdicts: list[list[str]] = field(default_factory=list)
+    scenes: dict[str, dict[str, Curves]] = field(default_factory=dict)
+
+    def shot(self, name: str) -> Shot:
+        return staged(OWN_SUBJECTS[name](), self.hdri, self.size)
+
+    def at_least(self, work: str, ratio: float, goal: float, detail: str = "") -> None:
+        self.record(work, f"{ratio:.2f}x", f"{goal:g}x", ratio >= goal, detail)
+
+    def at_most(self, work: str, ratio: float, goal: float, detail: str = "") -> None:
+        self.record(work, f"{ratio:.2f}x", f"at most {goal:g}x", ratio <= goal, detail)
+
+    def record(self, work: str, measured: str, goal: str, met: bool, detail: str) -> None:
+        self.verdicts.append([work, measured, goal, "met" if met else "missed", detail])
+        note(f"  {work}: {measured} ({detail})")
+
+
+def seconds_at_equal_error(results: dict[str, Curves]) -> tuple[float, dict[str, float]]:
+    target = results.get("Cycles", results["hoarfrost"]).fixed[-1].error
+    return target, {name: curves.seconds_at(target) for name, curves in results.items()}
+
+
+def turntable_frames(bench: Bench) -> None:
+    samples = bench.samples
+    plan = Plan(JUDGED_TURN_FRAMES, (max(samples // 16, 1), samples // 4, samples), adaptive_limit=2 * samples)
+    for subject in bench.subjects:
+        shot = staged(subject, bench.hdri, bench.size)
+        able = [renderer for renderer in (bench.ours, *bench.peers.values()) if renderer.can_render(shot)]
+        bench.scenes[subject.name] = {renderer.name: bench.meter.curves(renderer, shot, plan) for renderer in able}
+
+    def ratios(peer: str) -> dict[str, float]:
+        times = {name: seconds_at_equal_error(results)[1] for name, results in bench.scenes.items()}
+        return {name: seconds[peer] / seconds["hoarfrost"] for name, seconds in times.items() if peer in seconds}
+
+    for peer, goal in (("Cycles", 6), ("OSPRay", 2)):
+        if speeds := ratios(peer):
+            mean = geometric_mean(speeds.values())
+            bench.at_least(f"Turntable frame, speed over {peer}", mean, goal, f"geometric mean of {len(speeds)} scenes")
+    if speeds := ratios("Cycles"):
+        bench.at_least("Worst scene, speed over Cycles", min(speeds.values()), 4, min(speeds, key=speeds.__getitem__))
+        memory = {name: both["hoarfrost"].peak_bytes / both["Cycles"].peak_bytes for name, both in bench.scenes.items()}
+        bench.at_most("Peak memory over Blender's", max(memory.values()), 0.5, max(memory, key=memory.__getitem__))
+
+
+def scene_table(scenes: dict[str, dict[str, Curves]]) -> str:
+    rows = []
+    for name, results in scenes.items():
+        target, seconds = seconds_at_equal_error(results)
+        ours = seconds["hoarfrost"]
+        peers = [f"{seconds[p]:.3f} s, {seconds[p] / ours:.1f}x" if p in seconds else "" for p in ("Cycles", "OSPRay")]
+        memory = [f"{results[r].peak_bytes / 1e6:.0f} MB" if r in results else "" for r in ("hoarfrost", "Cycles")]
+        rows.append([name, f"{target:.2%}", f"{ours:.3f} s", *peers, *memory])
+    return table(["Scene", "Error", "hoarfrost", "Cycles", "OSPRay", "Our memory", "Blender's"], rows)
+
+
+def against(a: float, b: float) -> str:
+    return f"{a:.3f} s against {b:.3f} s"
+
+
+def embree_floor(bench: Bench) -> None:
+    job = Job(1, bench.samples // 4)
+    for name in ("prop", "frost"):
+        shot = bench.shot(name)
+        whole, floor = bench.ours.time(shot, job, 8), bench.ours.embree_floor(shot, job, 8)
+        bench.at_most(f"Time over the Embree floor, {name}", whole / floor, 2, against(whole, floor))
+
+
+def layer_costs(bench: Bench) -> None:
+    shots = [bench.shot(name) for name in ("statue", "frost", "dissolve")]
+    rounds = [[bench.ours.time(each, Job(1, bench.samples // 2), 4) for each in shots] for _ in range(2)]
+    plain, frost, dissolve = (min(times) for times in zip(*rounds, strict=True))
+    bench.at_most("Time with frost added", frost / plain, 1.15, against(frost, plain))
+    bench.at_most("Time with dissolve added", dissolve / plain, 1.3, against(dissolve, plain))
+
+
+def thread_scaling(bench: Bench) -> None:
+    for size, samples, frames in ((TINY, bench.samples, FRAMES_PER_TURN // 2), (LARGE, max(bench.samples // 32, 1), 4)):
+        shot = replace(bench.shot("frost"), size=size)
+        one, two = (bench.ours.time(shot, Job(1, samples), frames, "--threads", threads) for threads in (1, 2))
+        bench.at_least(f"Speed of 2 threads over 1, {size[0]}x{size[1]}", one / two, 1.9, against(two, one))
+
+
+def whole_film(bench: Bench) -> None:
+    if "Cycles" not in bench.peers or not denoiser.library():
+        note("Skipping the denoised turntable, which needs Cycles and Open Image Denoise.")
+        return
+    cycles = Cycles()
+    shot, frames, samples = bench.shot("frost"), bench.film_frames, bench.samples // 4
+    target = bench.meter.curves(cycles, shot, Plan(JUDGED_TURN_FRAMES, (samples,), denoise=True)).fixed[0].error
+    ladder = tuple(sorted({max(samples // 4, 1), samples, 2 * samples}))
+    points = bench.meter.curves(bench.ours, shot, Plan(JUDGED_TURN_FRAMES, ladder, denoise=True)).fixed
+    needed = math.ceil(cost_at(target, [point.error for point in points], ladder))
+    theirs = cached(
+        ("film", cycles.identity, shot.key, frames, samples),
+        lambda: cycles.film(shot, frames, samples, bench.folder / "cycles.gif"),
+        reuse=bench.meter.may_reuse(cycles),
+    )
+    ours = bench.ours.film(shot, frames, needed, bench.folder / "hoarfrost.gif")
+    detail = f"{frames} frames, {ours:.1f} s at {needed} samples against {theirs:.1f} s at {samples}"
+    bench.at_least("Denoised turntable to GIF, speed over Cycles", theirs / ours, 5, detail)
+
+
+def growth(bench: Bench) -> None:
+    plan = Plan(JUDGED_GROWTH_FRAMES, (bench.samples // 4, bench.samples))
+    unshared = Hoarfrost(bench.ours.program, share_frames=False)
+    for name, goal in (("frost", 5), ("dissolve", 3)):
+        shot = replace(bench.shot(name), growing=True)
+        shared, plain = (bench.meter.curves(renderer, shot, plan) for renderer in (bench.ours, unshared))
+        last = plain.fixed[-1]
+        ours = shared.seconds_at(last.error)
+        bench.at_least(f"64-frame {name}, speed over unshared", last.seconds / ours, goal, against(ours, last.seconds))
+        if name == "frost" and "Cycles" in bench.peers:
+            cycles_plan = Plan(JUDGED_GROWTH_FRAMES, (bench.samples,), adaptive_limit=2 * bench.samples)
+            cycles = bench.meter.curves(bench.peers["Cycles"], shot, cycles_plan)
+            ours, theirs = (curves.seconds_at(cycles.fixed[0].error) for curves in (shared, cycles))
+            bench.at_least("64-frame frost, speed over Cycles", theirs / ours, 30, against(ours, theirs))
+        alone, single = (
+            renderer.time(shot, Job(JUDGED_GROWTH_FRAMES[0], bench.samples), 1) for renderer in (bench.ours, unshared)
+        )
+        bench.at_most(f"One {name} frame alone, time over unshared", alone / single, 2.5, against(alone, single))
+
+
+ROWS = {
+    "frames": turntable_frames,
+    "floor": embree_floor,
+    "film": whole_film,
+    "layers": layer_costs,
+    "threads": thread_scaling,
+    "growth": growth,
+}
