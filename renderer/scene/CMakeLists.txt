@@ -1,4 +1,4 @@
-hoarfrost_layer(scene hoarfrost_core yaml-cpp)
+hoarfrost_layer(scene hoarfrost_core yaml-cpp nlohmann_json::nlohmann_json)
 
 # Programs in the build folder find the presets as installed ones do: in share/hoarfrost above them.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/hoarfrost)

@@ -15,6 +15,7 @@ inline Choices choices(AlphaMode /*tag*/) { return {"opaque", "mask", "blend"}; 
 inline Choices choices(NormalFormat /*tag*/) { return {"opengl", "directx"}; }
 inline Choices choices(FrostSpace /*tag*/) { return {"model", "mesh"}; }
 inline Choices choices(Repeat /*tag*/) { return {"hold", "loop", "ping_pong"}; }
+inline Choices ease_choices() { return {"linear", "step", "in", "out", "in_out"}; }
 
 inline constexpr Parameter preset_parameter("preset", "A name, a YAML file or a Godot `.tres` file to start from.");
 
@@ -91,7 +92,7 @@ struct Table<DissolveSpec> {
 
 template <>
 struct Table<MaterialSpec> {
-    static constexpr Section section{"material", "a material", "glTF's metallic-roughness material. As an override of a model's own, only the keys given apply. A name or file alone stands for `preset`, and a colour for `color`.", "preset"};
+    static constexpr Section section{"material", "a material", "glTF's metallic-roughness material. As an override of a model's own, only the keys given apply. A name or file alone stands for `preset`, and a colour for `color`.", "preset", true};
     static void rows(auto row) {
         using S = MaterialSpec;
         using P = Parameter;

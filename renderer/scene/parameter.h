@@ -70,6 +70,7 @@ struct Section {
     std::string_view noun;  // for messages
     std::string_view doc;
     std::string_view short_key;  // that a lone value stands for
+    bool takes_color = false;    // as a short form
 };
 
 // Specialised for each spec, with `section` and `rows(row)`, which calls row(member, Parameter) for each key.

@@ -96,7 +96,7 @@ struct Table<CameraSpec> {
 
 template <>
 struct Table<EnvironmentSpec> {
-    static constexpr Section section{"environment", "the environment", "Light from all around. A colour, an image's path or a studio's name may stand alone.", "image"};
+    static constexpr Section section{"environment", "the environment", "Light from all around. A colour, an image's path or a studio's name may stand alone.", "image", true};
     static void rows(auto row) {
         using S = EnvironmentSpec;
         using P = Parameter;
@@ -110,7 +110,7 @@ struct Table<EnvironmentSpec> {
 
 template <>
 struct Table<BackgroundSpec> {
-    static constexpr Section section{"background", "the background", "What the camera sees behind the objects: `environment`, `transparent`, a colour, or a gradient from `top` to `bottom`.", "kind"};
+    static constexpr Section section{"background", "the background", "What the camera sees behind the objects: `environment`, `transparent`, a colour, or a gradient from `top` to `bottom`.", "kind", true};
     static void rows(auto row) {
         using S = BackgroundSpec;
         using P = Parameter;

@@ -211,11 +211,12 @@ void check_output_paths(Documents& documents, const std::vector<OutputSpec>& out
         if (!first_is_new || (numbered && !taken.insert(written(frames.back())).second)) {
             fail(fmt::format("two outputs write to '{}'", name));
         }
-        for (const Path& input : documents.inputs()) {
-            if (input.extension() != path.extension() || input.parent_path() != path.parent_path()) continue;
-            if (std::ranges::none_of(frames, [&](int frame) { return written(frame) == input; })) continue;
-            fail(fmt::format("this output would overwrite {}, which the scene reads", input.string()));
-            break;
+        const std::set<Path>& inputs = documents.inputs();
+        if (std::ranges::none_of(inputs, [&](const Path& input) { return input.extension() == path.extension(); }))
+            continue;
+        const auto clash = std::ranges::find_if(frames, [&](int frame) { return inputs.contains(written(frame)); });
+        if (clash != frames.end()) {
+            fail(fmt::format("this output would overwrite {}, which the scene reads", written(*clash).string()));
         }
     }
 }

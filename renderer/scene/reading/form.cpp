@@ -109,7 +109,7 @@ Form describe(Tag<Blend> /*tag*/) {
     form.section = {"blend", "a material",
                     "A colour, a texture or a material, which may carry frost but no dissolve. "
                     "A colour or a texture is matte.",
-                    "preset"};
+                    "preset", true};
     return form;
 }
 

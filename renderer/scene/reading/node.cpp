@@ -53,7 +53,7 @@ Node wrapped(std::string key, const Node& value) {
 }
 
 std::vector<Node> items_of(const Node& node) {
-    if (node.is_list() || node.is_null()) return node.items();
+    if (node.is_list() || node.is_null() || (node.is_map() && node.items().empty())) return node.items();
     return {node};
 }
 

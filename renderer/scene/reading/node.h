@@ -59,7 +59,7 @@ private:
 // The map {key: value}, standing where the value stood.
 Node wrapped(std::string key, const Node& value);
 
-// A list's items, none for a null, or else the one value.
+// A list's items, none for a null or an empty map, or else the one value.
 std::vector<Node> items_of(const Node& node);
 
 }  // namespace hoarfrost::reading

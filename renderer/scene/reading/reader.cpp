@@ -29,6 +29,19 @@ void widen_plane_size(Node& object) {
     }
 }
 
+// Speaks of a lone value as 'background', not as the keys that it stands for.
+void check_lone_background(const Node& node, const Parameter& parameter) {
+    if (node.is_map() || node.is_null()) return;
+    if (node.is_scalar() && !nearest_name(node.text, choices(BackgroundSpec::Kind{})).empty()) return;
+    try {
+        Color color;
+        read_value(node, parameter, color);
+    } catch (Mistake& mistake) {
+        if (mistake.hint.empty()) mistake.hint = "or write environment or transparent";
+        throw;
+    }
+}
+
 size_t count_values(const Node& node) {
     size_t count = 1;
     for (const Node& item : node.items()) count += count_values(item);
@@ -70,7 +83,8 @@ private:
             complete({report_, map, frames(), true}, scene_.outputs.back());
         }
         if (scene_.outputs.empty()) {
-            read(Node(Node::Kind::map, documents_.root.place), field.parameter, field.form(), scene_.outputs);
+            read(Node(Node::Kind::map, documents_.root.place), field.parameter, field.form().element(),
+                 scene_.outputs.emplace_back());
         }
         check_output_paths(documents_, scene_.outputs, output_places_, frames());
     }
@@ -153,6 +167,7 @@ private:
     template <class Spec>
     void read_section(const Node& node, const Parameter& parameter, const Form& form, Spec& out) {
         const size_t earlier_mistakes = report_.count();
+        if constexpr (std::is_same_v<Spec, BackgroundSpec>) check_lone_background(node, parameter);
         Node map = section_map(node, parameter, form);
         if constexpr (std::is_same_v<Spec, ObjectSpec>) widen_plane_size(map);
         read_fields(map, form, out);

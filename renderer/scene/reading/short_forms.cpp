@@ -61,8 +61,8 @@ std::optional<Node> expand_short_form(const Node& node, const Form& form) {
         return harmless ? std::optional(with_kind(node, Node::Kind::map)) : std::nullopt;
     }
     if (id == "blend" && (is_color(node) || is_image(node))) return matte(node);
-    if ((id == "environment" || id == "material") && is_color(node)) return wrapped("color", node);
-    if (id == "background" && is_color(node)) return flat_gradient(node);
+    if (form.section.takes_color && is_color(node))
+        return id == "background" ? flat_gradient(node) : wrapped("color", node);
     if (const Node* color = node.find("color"); id == "background" && color != nullptr && node.items().size() == 1) {
         return flat_gradient(*color);
     }

@@ -14,7 +14,7 @@ Ease read_ease(const Node& node) {
     // The handles are those of CSS's ease-in, ease-out and ease-in-out.
     static const std::array<Ease, 5> eases{
         {{}, {.step = true}, {{0.42f, 0, 1, 1}}, {{0, 0, 0.58f, 1}}, {{0.42f, 0, 0.58f, 1}}}};
-    if (!node.is_list()) return eases.at(read_choice(node, "ease", {"linear", "step", "in", "out", "in_out"}));
+    if (!node.is_list()) return eases.at(read_choice(node, "ease", ease_choices()));
     if (node.items().size() != 4) throw mismatch(node, "ease", "[x1, y1, x2, y2]");
     const std::array handles{Parameter("x1", "").unit(), Parameter("y1", "").within(-100, 100),
                              Parameter("x2", "").unit(), Parameter("y2", "").within(-100, 100)};

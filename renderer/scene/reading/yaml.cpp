@@ -34,13 +34,15 @@ Place moved(const Place& place, size_t bytes) {
 
 // The parser marks an empty list item at the token after it; this is its dash.
 Place dash_before(const Place& place) {
-    for (Place line = place; line.line > 0 && !place.source->text.empty();) {
-        line = previous_line(line);
+    if (place.source->text.empty()) return place;
+    const bool at_end = static_cast<size_t>(place.offset) == place.source->text.size();
+    for (Place line{place.source, place.offset - place.column, place.line, 0};; line = previous_line(line)) {
         const std::string_view text = line.rest_of_line();
         const size_t first = text.find_first_not_of(" \t");
-        if (first != npos && text[first] != '#') return text[first] == '-' ? moved(line, first) : place;
+        const bool is_before = at_end || line.line < place.line;
+        if (is_before && first != npos && text[first] != '#') return text[first] == '-' ? moved(line, first) : place;
+        if (line.offset <= 0) return place;
     }
-    return place;
 }
 
 // Builds the tree from the parser's events, which unlike its own tree show repeated keys and alias cycles.
@@ -199,19 +201,24 @@ private:
     std::optional<Node> root_;
 };
 
-// A '#' that starts a comment inside brackets, on the line of `place` or shortly before it.
+// An unquoted "#ff8800" that hides a closing bracket, on the line of `place` or shortly before it.
 std::optional<Place> comment_in_brackets(const Place& place) {
-    const std::string_view text = std::string_view(place.source->text).substr(0, place.offset);
-    for (size_t at = text.rfind(": #"); at != npos && at > 0; at = text.rfind(": #", at - 1)) {
-        const size_t start = text.rfind('\n', at) + 1;
-        if (text.substr(start, at - start).find_first_of("#") < text.substr(start, at - start).find('{')) return {};
-        if (text.substr(at + 3, 1) == " " || text.substr(at, text.find('\n', at) - at).find_first_of(",}") == npos) {
-            continue;
+    constexpr int lines_searched = 20;
+    const std::string_view whole = place.source->text;
+    if (whole.empty()) return {};
+    std::optional<Place> first;
+    for (Place line{place.source, place.offset - place.column, place.line, 0};
+         line.offset >= 0 && line.line > place.line - lines_searched; line = previous_line(line)) {
+        const std::string_view text = whole.substr(line.offset, whole.find('\n', line.offset) - line.offset);
+        const size_t space = text.find(" #");
+        const size_t before = text.find_last_not_of(' ', space);
+        const bool is_value = space != npos && before != npos && std::string_view(":,[").find(text[before]) != npos;
+        if (is_value && text.substr(space + 2, 1) != " " && text.find_first_of("]}", space) != npos) {
+            first = moved(line, space + 1);
         }
-        const auto line = std::count(text.begin(), text.begin() + static_cast<std::ptrdiff_t>(at), '\n');
-        return moved({place.source, static_cast<int>(start), static_cast<int>(line), 0}, at + 2 - start);
+        if (line.offset == 0) break;
     }
-    return {};
+    return first;
 }
 
 Mistake syntax_mistake(const Place& place, const std::string& message) {
@@ -233,10 +240,16 @@ void emit(YAML::Emitter& out, const Node& node, const std::function<std::string(
         out << YAML::Null;
     } else if (node.is_list() || node.is_map()) {
         out << (node.flow ? YAML::Flow : YAML::Block) << (node.is_map() ? YAML::BeginMap : YAML::BeginSeq);
+        Node inherited(Node::Kind::map, node.place);
         for (const Node& item : node.items()) {
+            if (node.is_map() && item.inherited) {
+                inherited.add(item.key, item);
+                continue;
+            }
             if (node.is_map()) out << YAML::Key << item.key << YAML::Value;
             emit(out, item.kind == Node::Kind::empty ? Node(Node::Kind::map, item.place) : item, scalar_text);
         }
+        if (!inherited.items().empty()) emit(out << YAML::Key << "<<" << YAML::Value, inherited, scalar_text);
         out << (node.is_map() ? YAML::EndMap : YAML::EndSeq);
     } else {
         if (node.quoted) out << YAML::DoubleQuoted;

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+namespace hoarfrost {
+
+// docs/scene.schema.json, for editors. It knows each key by its documented spelling only.
+std::string json_schema();
+
+// docs/scene-reference.md.
+std::string reference_page();
+
+}  // namespace hoarfrost

@@ -1,0 +1,1 @@
+hoarfrost_tests(core hoarfrost_core rapidcheck)

@@ -1,0 +1,1 @@
+hoarfrost_tests(scene hoarfrost_scene rapidcheck)
