@@ -1,0 +1,85 @@
+#include "output/atomic_file.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+
+namespace hoarfrost {
+namespace {
+
+constexpr std::string_view prefix = ".hoarfrost-";
+constexpr std::string_view suffix = ".tmp";
+
+[[noreturn]] void fail(const Path& target, int cause) {
+    throw IoError(fmt::format("{}: cannot write: {}", target.string(), std::generic_category().message(cause)));
+}
+
+}  // namespace
+
+// A temporary is locked for as long as its writer lives, which is how clear_abandoned_files tells.
+PendingFile::PendingFile(Path target) : target_(std::move(target)) {
+    std::error_code error;
+    const Path folder = std::filesystem::absolute(target_, error).parent_path();
+    if (!error) std::filesystem::create_directories(folder, error);
+    if (error) fail(target_, error.value());
+
+    std::random_device random;
+    while (true) {
+        temporary_ = folder / fmt::format("{}{:08x}{:08x}{}", prefix, random(), random(), suffix);
+        descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor_ < 0) fail(target_, errno);
+        // Where the file system has no locks this fails for the sweeper too, which then leaves the file alone.
+        while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
+        }
+        if (access(temporary_.c_str(), F_OK) == 0) return;
+        close(descriptor_);  // swept away in the moment before the lock
+    }
+}
+
+PendingFile::~PendingFile() {
+    if (!temporary_.empty()) unlink(temporary_.c_str());
+    close(descriptor_);
+}
+
+void PendingFile::append(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) fail(target_, errno);
+        if (written > 0) bytes.remove_prefix(static_cast<size_t>(written));
+    }
+}
+
+void PendingFile::commit() {
+    if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) fail(target_, errno);
+    temporary_.clear();
+}
+
+void write_file(const Path& file, std::string_view bytes) {
+    PendingFile pending(file);
+    pending.append(bytes);
+    pending.commit();
+}
+
+void clear_abandoned_files(const Path& folder) {
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+        const std::string name = entry.path().filename();
+        if (!name.starts_with(prefix) || !name.ends_with(suffix)) continue;
+        const int descriptor = open(entry.path().c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+        if (descriptor < 0) continue;
+        if (flock(descriptor, LOCK_SH | LOCK_NB) == 0) unlink(entry.path().c_str());
+        close(descriptor);
+    }
+}
+
+}  // namespace hoarfrost

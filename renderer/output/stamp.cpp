@@ -1,0 +1,83 @@
+#include "output/stamp.h"
+
+#include <xxhash.h>
+#include <zlib.h>
+
+#include <charconv>
+#include <cstdint>
+
+#include <fmt/core.h>
+
+namespace hoarfrost {
+namespace {
+
+// The marker, then in hexadecimal the checksum, the file's length and the fingerprint's length, then the fingerprint.
+constexpr std::string_view marker = "hoarfrost-frame:";
+constexpr size_t checksum_at = marker.size();
+constexpr size_t file_length_at = checksum_at + 16;
+constexpr size_t fingerprint_length_at = file_length_at + 12;
+constexpr size_t fingerprint_at = fingerprint_length_at + 4;
+
+size_t hex_field(std::string_view stamp, size_t from, size_t to) {
+    size_t value = 0;
+    std::from_chars(stamp.data() + from, stamp.data() + to, value, 16);
+    return value;
+}
+
+// The stamp within the file's bytes, or nothing.
+std::string_view find_stamp(std::string_view bytes) {
+    const size_t start = bytes.find(marker);
+    if (start == std::string_view::npos || start + fingerprint_at > bytes.size()) return {};
+    bytes.remove_prefix(start);
+    return bytes.substr(0, fingerprint_at + hex_field(bytes, fingerprint_length_at, fingerprint_at));
+}
+
+// The CRC that must follow the stamp in a PNG; nothing in other formats.
+std::string chunk_crc(std::string_view bytes, std::string_view stamp) {
+    const size_t lead = std::string_view("tEXt").size() + stamp_key.size() + 1;
+    if (!bytes.starts_with("\x89PNG") || stamp.data() - bytes.data() < static_cast<ptrdiff_t>(lead)) return {};
+    const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(stamp.data() - lead), lead + stamp.size());
+    return {static_cast<char>(crc >> 24), static_cast<char>(crc >> 16), static_cast<char>(crc >> 8),
+            static_cast<char>(crc)};
+}
+
+// Of everything but the checksum itself and the CRC that depends on it.
+uint64_t checksum(std::string_view bytes, std::string_view stamp) {
+    const auto start = static_cast<size_t>(stamp.data() - bytes.data());
+    const size_t end = std::min(bytes.size(), start + stamp.size() + chunk_crc(bytes, stamp).size());
+    uint64_t hash = 0;
+    for (const std::string_view part : {bytes.substr(0, start), stamp.substr(file_length_at), bytes.substr(end)}) {
+        hash = XXH3_64bits_withSeed(part.data(), part.size(), hash);
+    }
+    return hash;
+}
+
+}  // namespace
+
+std::string blank_stamp(const std::string& fingerprint) {
+    return fmt::format("{}{:028x}{:04x}{}", marker, 0, fingerprint.size(), fingerprint);
+}
+
+void seal(std::string& bytes) {
+    const std::string_view stamp = find_stamp(bytes);
+    const auto fill = [&, start = stamp.data() - bytes.data()](size_t at, const std::string& text) {
+        text.copy(bytes.data() + start + at, text.size());
+    };
+    fill(file_length_at, fmt::format("{:012x}", bytes.size()));
+    fill(checksum_at, fmt::format("{:016x}", checksum(bytes, stamp)));
+    fill(stamp.size(), chunk_crc(bytes, stamp));
+}
+
+Stamp read_stamp(std::string_view bytes) {
+    const std::string_view stamp = find_stamp(bytes);
+    if (stamp.empty()) return {};
+    const size_t length = hex_field(stamp, file_length_at, fingerprint_length_at);
+    const size_t stamp_end = static_cast<size_t>(stamp.data() - bytes.data()) + stamp.size();
+    const bool sound = stamp_end <= length && length <= bytes.size() &&
+                       checksum(bytes.substr(0, length), stamp) == hex_field(stamp, checksum_at, file_length_at) &&
+                       bytes.substr(stamp_end).starts_with(chunk_crc(bytes, stamp));
+    if (sound && length == bytes.size()) return {Stamp::State::intact, std::string(stamp.substr(fingerprint_at))};
+    return {sound || length == bytes.size() ? Stamp::State::broken : Stamp::State::resized};
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,2 @@
+find_package(GIF REQUIRED)
+hoarfrost_tests(output hoarfrost_output GIF::GIF OpenImageIO::OpenImageIO)
