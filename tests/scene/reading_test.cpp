@@ -78,6 +78,7 @@ TEST_F(Reading, TakesFilesAsEditorsSaveThem) {
     folder.write("scenes/ящик №1.glb", "");
     const std::string plain = "objects:\n  - mesh: ящик №1.glb\n    up_axis: z\n";
     expect_same("\xef\xbb\xbf---\r\nObjects:\r\n  - MESH: ящик №1.glb\r\n    Up-Axis: Z\r\n---\r\n", plain);
+    expect_same("# A note\rfps: 30\r", "fps: 30");
     std::string utf16 = "\xff\xfe";
     for (const char c : std::string("fps: 30\r\n")) utf16 += {c, '\0'};
     expect_same(utf16, "fps: 30");

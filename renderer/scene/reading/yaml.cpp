@@ -232,6 +232,9 @@ Mistake syntax_mistake(const Place& place, const std::string& message) {
     if (says("flow")) hint = "a bracket or a comma is missing here or on an earlier line";
     if (says("escape") || says("hex number")) hint = "put a Windows path in single quotes, or write it with '/'";
     if (says("anchor")) hint = "'*name' needs an earlier '&name'; put text that starts with '*' in quotes";
+    if (place.source->text.find("\u00a0") != npos && !says("flow"))
+        hint = "replace the file's non-breaking spaces with plain ones";
+    if (place.source->text.starts_with("```")) hint = "remove the Markdown fences around the scene";
     return {place, "this is not valid YAML: " + message, hint};
 }
 
@@ -260,6 +263,8 @@ void emit(YAML::Emitter& out, const Node& node, const std::function<std::string(
 }  // namespace
 
 Node parse_yaml(Source& source, Report& report, int start) {
+    // YAML counts a lone CR as a line break, but the parser does not.
+    if (source.text.find('\n') == npos && source.text.find('\0') == npos) std::ranges::replace(source.text, '\r', '\n');
     std::istringstream stream(source.text.substr(start));
     if (source.text.find('\0') != npos) source.text.clear();
     TreeBuilder builder(source, report, start);
