@@ -36,7 +36,7 @@ bool in_range(const Numbers& numbers) {
     }
 }
 
-// Throws the cause. The asset library puts the file's name in front.
+// Throws the cause. Callers further up put the names of the part and the file in front, with naming_errors.
 template <class... Arguments>
 [[noreturn]] void refuse(fmt::format_string<Arguments...> cause, Arguments&&... arguments) {
     throw InputError(fmt::format(cause, std::forward<Arguments>(arguments)...));

@@ -138,6 +138,15 @@ void check_obj(std::string_view data) {
     }
 }
 
+// Assimp never gets past a letter in a list of indices, and allocates all the while.
+void check_collada(std::string_view data) {
+    for (size_t at = data.find("<p>"); at != std::string_view::npos; at = data.find("<p>", at)) {
+        at = data.find_first_not_of(" 0123456789+-\t\r\n", at + 3);
+        if (at != std::string_view::npos && data[at] != '<')
+            refuse("the file is corrupt at byte {}, in a list of indices", at);
+    }
+}
+
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -166,6 +175,7 @@ bool preflight(std::string& bytes, const std::string& extension) {
     if (extension == ".stl") check_stl(bytes);
     if (extension == ".ply") check_ply(bytes);
     if (extension == ".off") check_off(bytes);
+    if (extension == ".dae") check_collada(bytes);
     if (extension == ".obj") check_obj(bytes);
     return bytes.size() != size;
 }

@@ -1,0 +1,219 @@
+#include <fmt/core.h>
+
+#include "fixture.h"
+
+namespace hoarfrost::testing {
+namespace {
+
+const std::string obj_quad = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4";
+
+// One triangle in centimetres with Z up, held by a bone that moves 100 along X in a second, and a camera.
+const std::string fbx = R"(; FBX 7.4.0 project file
+FBXHeaderExtension: { FBXVersion: 7400
+ Creator: "Blender" }
+GlobalSettings: { Properties70: {
+ P: "UpAxis", "int", "Integer", "",2
+ P: "FrontAxis", "int", "Integer", "",1
+ P: "FrontAxisSign", "int", "Integer", "",-1
+ P: "UnitScaleFactor", "double", "Number", "",1
+ P: "TimeMode", "enum", "", "",11 } }
+Objects: {
+ Geometry: 1, "Geometry::card", "Mesh" {
+  Vertices: *9 { a: 0,0,0,100,0,0,0,0,200 }
+  PolygonVertexIndex: *3 { a: 0,1,-3 }
+  LayerElementMaterial: 0 {
+   MappingInformationType: "AllSame"
+   ReferenceInformationType: "IndexToDirect"
+   Materials: *1 { a: 0 } }
+  Layer: 0 { LayerElement: {
+   Type: "LayerElementMaterial"
+   TypedIndex: 0 } } }
+ Model: 2, "Model::card", "Mesh" { }
+ Material: 3, "Material::paint", "" {
+  ShadingModel: "Phong"
+  Properties70: {
+   P: "DiffuseColor", "Color", "", "A",0.8,0.8,0.8
+   P: "ShininessExponent", "Number", "", "A",49
+   P: "ReflectionFactor", "Number", "", "A",0.5 } }
+ Texture: 4, "Texture::wood", "" { RelativeFilename: "C:\Users\Artist\maps\WOOD.PNG" }
+ Model: 5, "Model::bone", "LimbNode" { }
+ Deformer: 6, "Deformer::skin", "Skin" { }
+ Deformer: 7, "SubDeformer::bone", "Cluster" {
+  Indexes: *1 { a: 2 }
+  Weights: *1 { a: 1 }
+  Transform: *16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1 }
+  TransformLink: *16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1 } }
+ AnimationStack: 8, "AnimStack::slide", "" { }
+ AnimationLayer: 9, "AnimLayer::slide", "" { }
+ AnimationCurveNode: 10, "AnimCurveNode::T", "" { }
+ AnimationCurve: 11, "AnimCurve::", "" {
+  KeyTime: *2 { a: 46186158000,92372316000 }
+  KeyValueFloat: *2 { a: 0,100 } }
+ Model: 12, "Model::eye", "Camera" { }
+ NodeAttribute: 13, "NodeAttribute::eye", "Camera" { Properties70: {
+  P: "FieldOfView", "FieldOfView", "", "A",90
+  P: "AspectWidth", "double", "Number", "",2
+  P: "AspectHeight", "double", "Number", "",1 } }
+}
+Connections: {
+ C: "OO",2,0
+ C: "OO",1,2
+ C: "OO",3,2
+ C: "OP",4,3,"DiffuseColor"
+ C: "OO",5,0
+ C: "OO",6,1
+ C: "OO",7,6
+ C: "OO",5,7
+ C: "OO",9,8
+ C: "OO",10,9
+ C: "OP",10,5,"Lcl Translation"
+ C: "OP",11,10,"d|X"
+ C: "OO",12,0
+ C: "OO",13,12
+}
+)";
+
+const std::string dae = R"(<?xml version="1.0"?><COLLADA version="1.4.1">
+<asset><unit meter="0.5"/><up_axis>Z_UP</up_axis></asset>
+<library_geometries><geometry id="g"><mesh>
+<source id="p"><float_array id="a" count="9">0 0 0 2 0 0 0 0 4</float_array><technique_common>
+<accessor source="#a" count="3" stride="3"><param name="X"/><param name="Y"/><param name="Z"/></accessor>
+</technique_common></source><vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+<triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
+</mesh></geometry></library_geometries>
+<library_visual_scenes><visual_scene id="s"><node id="n"><instance_geometry url="#g"/></node></visual_scene>
+</library_visual_scenes><scene><instance_visual_scene url="#s"/></scene></COLLADA>)";
+
+const std::string ply =
+    "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n"
+    "property uchar red\nproperty uchar green\nproperty uchar blue\nelement face 1\n"
+    "property list uchar int vertex_indices\nend_header\n"
+    "0 0 0 255 153 0\n1 0 0 255 153 0\n1 1 0 255 153 0\n0 1 0 255 153 0\n4 0 1 2 3\n";
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    return text.replace(text.find(from), from.size(), to);
+}
+
+std::string binary_stl() {
+    std::string bytes = "solid, though binary";
+    bytes.resize(84);
+    bytes[80] = 2;
+    for (const auto& facet :
+         {std::array<float, 12>{0, 0, 1, 0, 0, 0, 1, 0, 0, 1, 1, 0}, {0, 0, 0, 0, 0, 0, 1, 1, 0, 0, 1, 1}}) {
+        bytes.append(reinterpret_cast<const char*>(facet.data()), sizeof facet).append(2, '\0');
+    }
+    return bytes;
+}
+
+class Imported : public Assets {
+protected:
+    std::string obj_with(const std::string& statements, const std::string& header = "") {
+        const Path mtl = write(" paint.mtl", header + "newmtl paint\r\n" + statements);
+        return fmt::format("\xef\xbb\xbfmtllib {}\r\nusemtl paint\r\n{}", mtl.filename().string(), obj_quad);
+    }
+
+    const Material& material(const std::string& statements, const std::string& header = "") {
+        return first_material(load("a.obj", obj_with(statements, header)));
+    }
+
+    void write_image(const std::string& name, int channels, const std::vector<float>& row) {
+        folder.write(name, encode_image("a.png", static_cast<int>(row.size()) / channels, channels, row));
+    }
+};
+
+TEST_F(Imported, FbxArrivesInMetresWithItsSkinClipCameraAndTexture) {
+    write_image("Textures/wood.png", 3, {1, 0, 0});
+    const Model& model = load("a.fbx", fbx);
+    EXPECT_TRUE(near(corners(model).at(2), {0, 2, 0}));
+    EXPECT_TRUE(near(corners(model, 0, 0.25).at(2), {0.25f, 2, 0}));
+    EXPECT_TRUE(near(corners(model, 0, 0.25).at(1), {1, 0, 0}));
+    EXPECT_FLOAT_EQ(model.clips[0].duration, 1);
+    EXPECT_NEAR(model.cameras.at(0).fov, 53.13f, 0.01f);
+    EXPECT_TRUE(near(vec3(pose_at(model, nullptr, 0).to_model[model.cameras[0].node][2]), {-0.01f, 0, 0}));
+    const Material& paint = first_material(model);
+    EXPECT_TRUE(paint.color == vec3(1) && paint.color_texture && paint.double_sided && paint.metallic == 0.5f);
+    EXPECT_NEAR(paint.roughness, 0.3f, 1e-5f);
+    EXPECT_TRUE(near(corners(load("a.fbx", fbx, {.units = 1})).at(2), {0, 200, 0}, 1e-4f));
+}
+
+TEST_F(Imported, ColladaUnitsAndAxesCanEachBeOverridden) {
+    EXPECT_TRUE(near(corners(load("a.dae", dae)).at(2), {0, 2, 0}));
+    EXPECT_TRUE(near(corners(load("a.dae", dae, {.units = 2})).at(2), {0, 8, 0}));
+    EXPECT_TRUE(near(corners(load("a.dae", dae, {.up_axis = UpAxis::y})).at(2), {0, 0, 2}));
+}
+
+TEST_F(Imported, SoupIsWeldedAndUvsStartAtTheTop) {
+    const Primitive& obj = first(load("A.OBJ", "\xef\xbb\xbf" + obj_quad));
+    EXPECT_EQ(obj.triangles.size(), 2);
+    for (size_t i = 0; i < 4; ++i) {
+        EXPECT_EQ(obj.uvs[0].at(i), vec2(obj.vertices.positions[i].x, 1 - obj.vertices.positions[i].y));
+    }
+    const Model& stl = load("a.stl", binary_stl() + "padding");
+    EXPECT_EQ(first(stl).vertices.positions.size(), 4);
+    EXPECT_TRUE(first(stl).vertices.normals.empty());
+    EXPECT_EQ(first_material(stl).color, vec3(0.6f));
+}
+
+TEST_F(Imported, VertexColoursAreSrgbAndNotDarkened) {
+    const Model& model = load("a.ply", ply);
+    EXPECT_TRUE(near(first(model).colors.at(0), {1, 0.31855f, 0, 1}, 1e-4f));
+    EXPECT_EQ(first_material(model).color, vec3(1));
+}
+
+TEST_F(Imported, MtlValuesMeanWhatTheirAuthorsMeant) {
+    EXPECT_EQ(material("\tkd 0.5").color, vec3(0.5f));
+    EXPECT_EQ(material("Kd 0,25 0,5 1").color, vec3(0.25f, 0.5f, 1));
+    EXPECT_EQ(material("d 1\nTr 1").alpha_mode, AlphaMode::opaque);
+    EXPECT_EQ(material("Tr 0.25").opacity, 0.75f);
+    EXPECT_EQ(material("Tr 1").opacity, 1);
+    EXPECT_EQ(material("Ns 30").roughness, 0.5f);
+    EXPECT_EQ(material("Ns 30\nPr 0.125").roughness, 0.125f);
+    EXPECT_NEAR(material("Ns 272.25", "# Blender MTL File\n").roughness, 0.45f, 1e-5f);
+    EXPECT_EQ(material("Ka 0.5 0.5 0.5\nillum 3", "# Blender 3.4.1 MTL File\n").metallic, 0.5f);
+}
+
+TEST_F(Imported, MapsKeepTheirOptionsAndAreJudgedByContent) {
+    write_image("my leaf.png", 4, {0, 1, 0, 0, 0, 1, 0, 1});
+    write_image("smooth.png", 4, {1, 1, 1, 0.25f});
+    write_image("grey.png", 1, {0.5f});
+    write_image("normal.png", 3, {0.5f, 0.5f, 1});
+    const Material& leaf = material("Kd 0.64 0.64 0.64\nmap_Kd -s 2 4 -o 0.5 0.25 0 -clamp on ..\\maps\\My Leaf.png");
+    EXPECT_TRUE(leaf.color == vec3(1) && leaf.alpha_mode == AlphaMode::mask &&
+                leaf.color_texture.wrap_v == Wrap::clamp);
+    EXPECT_EQ(leaf.color_texture.u_row, vec3(2, 0, 0.5f));
+    EXPECT_EQ(leaf.color_texture.v_row, vec3(0, 4, -3.25f));
+    EXPECT_EQ(material("map_Kd smooth.png").alpha_mode, AlphaMode::opaque);
+    EXPECT_FALSE(material("map_Kd smooth.png\nmap_d smooth.png").opacity_texture);
+    EXPECT_EQ(material("map_d smooth.png").opacity_texture.channel, 3);
+    EXPECT_EQ(material("map_d grey.png").alpha_mode, AlphaMode::blend);
+    EXPECT_FALSE(material("map_Bump grey.png").normal_texture);
+    const Model& bumpy = load("a.obj", obj_with("map_Bump -bm 2 normal.png"));
+    EXPECT_EQ(first_material(bumpy).normal_scale, 2);
+    EXPECT_TRUE(near(first(bumpy).vertices.tangents.at(0), {1, 0, 0, 1}));
+}
+
+TEST_F(Imported, BadFilesAreNamed) {
+    expect_refused("a.fbx", fbx, "WOOD.PNG' is missing");
+    expect_refused("a.obj", "mtllib gone.mtl\n" + obj_quad, "'gone.mtl' is missing");
+    expect_refused("a.obj", obj_with("map_Kd gone.png"), "'gone.png' is missing");
+    expect_refused("a.obj", replaced(obj_with(""), "usemtl paint", "usemtl other"), "not in the MTL");
+    expect_refused("a.obj", obj_with("Kd red"), "needs one number or three");
+    expect_refused("a.obj", obj_quad + "\nf 1 2 9\n", "out of range");
+    expect_refused("a.obj", replaced(obj_quad, "v 1 1", "v 1 nan"), "finite");
+    expect_refused("a.obj", obj_quad + "\nf 1/1 2/", "truncated");
+    expect_refused("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 1\nl 1 2 3\n", "no triangles");
+    expect_refused("a.ply", replaced(ply, "2 3\n", "2 99\n"), "vertex index 99");
+    expect_refused("a.ply", replaced(ply, "vertex 4", "vertex 4000000000"), "limit");
+    expect_refused("a.off", "OFF\n90000000 1 0\n0 0 0\n", "truncated");
+    expect_refused("a.dae", replaced(dae, "<p>0 1 2", "<p>0 x 2"), "corrupt");
+    expect_refused("a.stl", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\n", "truncated");
+    expect_refused("a.xyzzy", "nothing that anyone can read", "unknown format");
+    for (const auto& [name, whole] :
+         std::map<std::string, std::string>{{"a.fbx", fbx}, {"a.dae", dae}, {"a.ply", ply}, {"a.stl", binary_stl()}}) {
+        expect_refused(name, whole.substr(0, whole.size() / 2), "truncated");
+        expect_refused(name, whole.substr(0, whole.size() - 4), "truncated");
+    }
+}
+
+}  // namespace
+}  // namespace hoarfrost::testing
