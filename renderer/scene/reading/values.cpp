@@ -21,6 +21,11 @@ const std::string& scalar_text(const Node& node, std::string_view name, std::str
     return node.text;
 }
 
+Mistake with_hint(Mistake mistake, const std::string& hint) {
+    if (!hint.empty()) mistake.hint = hint;
+    return mistake;
+}
+
 std::string number_hint(const std::string& text) {
     if (text.find(',') != npos) return "decimals take a point, as in 0.5, and a list takes brackets, as in [1, 2, 3]";
     return text.ends_with('%') ? "write a share, such as 0.5 for 50%" : "";
@@ -67,9 +72,8 @@ vec4 srgb_channels(const Node& node, std::string_view name) {
         const bool marked = node.text.starts_with('#');
         const auto channels = hex_channels(std::string_view(node.text).substr(marked ? 1 : 0));
         if (marked && channels) return *channels;
-        Mistake mistake = mismatch(node, name, color_forms);
-        if (channels) mistake.hint = fmt::format("did you mean \"#{}\"?", node.text);
-        throw mistake;
+        throw with_hint(mismatch(node, name, color_forms),
+                        channels ? fmt::format("did you mean \"#{}\"?", node.text) : "");
     }
     const vec4 channels = listed_channels(node, name);
     if (max_component(channels) <= 1) return channels;
@@ -148,9 +152,7 @@ void read_value(const Node& node, const Parameter& parameter, double& out) {
     const std::string_view expected = parameter.is_whole ? "a whole number" : "a finite number";
     const auto number = to_number(scalar_text(node, parameter.name, expected));
     if (!number || (parameter.is_whole && *number != std::floor(*number))) {
-        Mistake mistake = mismatch(node, parameter.name, expected);
-        if (mistake.hint.empty()) mistake.hint = number_hint(node.text);
-        throw mistake;
+        throw with_hint(mismatch(node, parameter.name, expected), number_hint(node.text));
     }
     if (!is_in_range(*number, parameter)) {
         const bool own_bound =
@@ -239,9 +241,8 @@ size_t read_choice(const Node& node, std::string_view name, const std::vector<st
     }
     std::string expected = choices.front();
     for (size_t i = 1; i < choices.size(); ++i) expected += (i + 1 < choices.size() ? ", " : " or ") + choices[i];
-    Mistake mistake = mismatch(node, name, expected);
-    if (!nearest_name(node.text, choices).empty() && node.is_scalar()) mistake.hint = suggestion(node.text, choices);
-    throw mistake;
+    const bool is_near = node.is_scalar() && !nearest_name(node.text, choices).empty();
+    throw with_hint(mismatch(node, name, expected), is_near ? suggestion(node.text, choices) : "");
 }
 
 Path read_path(const Node& node, std::string_view name) {
