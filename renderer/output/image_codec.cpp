@@ -28,7 +28,7 @@ void disable_library_threads() {
     [[maybe_unused]] static const bool done = OIIO::attribute("threads", 1) && OIIO::attribute("exr_threads", -1);
 }
 
-std::string encode(const std::string& name, const ImageSpec& spec, TypeDesc type, const void* pixels,
+std::string encode(const std::string& name, const ImageSpec& spec, const TypeDesc& type, const void* pixels,
                    OIIO::stride_t stride) {
     disable_library_threads();
     OIIO::Filesystem::IOVecOutput memory;
@@ -41,7 +41,7 @@ std::string encode(const std::string& name, const ImageSpec& spec, TypeDesc type
 }
 
 template <class Pixel>
-std::string encode_png_as(const Grid<Pixel>& frame, TypeDesc type, bool opaque, const std::string& fingerprint) {
+std::string encode_png_as(const Grid<Pixel>& frame, const TypeDesc& type, bool opaque, const std::string& fingerprint) {
     ImageSpec spec(frame.width, frame.height, opaque ? 3 : 4, type);
     spec.attribute("oiio:ColorSpace", "sRGB");
     spec.attribute("oiio:UnassociatedAlpha", 1);

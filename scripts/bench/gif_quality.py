@@ -59,7 +59,7 @@ def score(name: str, gif: Path, seconds: float, source: Film, fps: float) -> Res
     command = [*FFMPEG, "-i", str(gif), "-vf", play, "-frames:v", str(count), "-f", "rawvideo", "-"]
     shown = np.frombuffer(subprocess.check_output(command), np.uint8).reshape(source.shape)
     plain = blurred = 0.0
-    for wanted, seen in zip(source, shown):
+    for wanted, seen in zip(source, shown, strict=True):
         miss = seen.astype(np.float32) - wanted
         plain += float(np.mean(miss**2))
         miss = (miss[:-2] + 2 * miss[1:-1] + miss[2:]) / 4

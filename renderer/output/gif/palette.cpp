@@ -48,15 +48,16 @@ std::vector<vec3> split_into(std::span<Sample> samples, size_t count) {
         Cluster& worst = *std::ranges::max_element(clusters, {}, [](const Cluster& c) { return sum_of(c.spread); });
         const float widest = max_component(worst.spread);
         const int channel = worst.spread.g == widest ? 1 : worst.spread.r == widest ? 0 : 2;
-        const auto upper = std::ranges::partition(
-            worst.samples, [&](const Sample& s) { return s.color[channel] < worst.mean[channel]; });
         if (widest == 0) break;
-        if (upper.empty() || upper.size() == worst.samples.size()) {
+        const std::span<Sample> all = worst.samples;
+        const auto is_lower = [&](const Sample& sample) { return sample.color[channel] < worst.mean[channel]; };
+        const auto lower = static_cast<size_t>(std::partition(all.begin(), all.end(), is_lower) - all.begin());
+        if (lower == 0 || lower == all.size()) {
             worst.spread = vec3(0);  // one colour outweighs the rest beyond a float's precision
             continue;
         }
-        worst = Cluster(worst.samples.first(worst.samples.size() - upper.size()));
-        clusters.emplace_back(std::span(upper));
+        worst = Cluster(all.first(lower));
+        clusters.emplace_back(all.subspan(lower));
     }
     std::vector<vec3> colors(clusters.size());
     std::ranges::transform(clusters, colors.begin(), &Cluster::mean);
