@@ -25,6 +25,18 @@ bool jpeg_is_whole(std::string_view bytes) {
     return bytes.find("\xff\xd9", at) != std::string_view::npos;
 }
 
+// When a PNG runs out, libpng prints a message of its own and OpenImageIO leaks memory.
+bool png_is_whole(std::string_view bytes) {
+    constexpr size_t framing = 12;  // of each chunk: its length, type and checksum
+    for (size_t at = 8; at + framing <= bytes.size();) {
+        size_t length = 0;
+        for (const char byte : bytes.substr(at, 4)) length = length << 8 | static_cast<unsigned char>(byte);
+        if (bytes.substr(at + 4, 4) == "IEND") return length == 0;
+        at += framing + length;
+    }
+    return false;
+}
+
 void check_size(ivec2 size) {
     if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > max_image_side ||
         static_cast<size_t>(size.x) * size.y > max_image_pixels) {
@@ -43,6 +55,7 @@ public:
         });
         if (bytes.empty()) refuse("the image is empty");
         if (bytes.starts_with("\xabKTX")) refuse("KTX images are not supported; use PNG, JPEG or WebP");
+        if (bytes.starts_with("\x89PNG") && !png_is_whole(bytes)) refuse("the PNG image is truncated or corrupt");
         OIIO::ImageSpec config;
         config["oiio:UnassociatedAlpha"] = 1;
         // ImageInput::open would first look for `name` on the disk.

@@ -155,7 +155,7 @@ Document::Document(std::string bytes, const Path& path, AssetFiles& files) try
             const auto [entry, is_new] = buffer_files.try_emplace(files.require(file, uri, "buffer"));
             if (is_new) entry->second = keep(files.read(entry->first));
             buffers.push_back(entry->second);
-            naming_errors(entry->first, [&] { slice(entry->second, 0, buffer.value("byteLength", 0UL), "buffer"); });
+            naming_errors(entry->first, [&] { slice(buffers.back(), 0, buffer.value("byteLength", 0UL), "buffer"); });
         }
     }
     resolve_views(buffers);
