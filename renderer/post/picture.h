@@ -10,9 +10,9 @@
 namespace hoarfrost {
 
 struct PassImage {
-    std::vector<std::string> channels;  // full EXR names, such as "albedo.R" or "Z"
-    std::vector<float> values;          // interleaved, top row first
-    bool is_data = false;               // must be stored as 32-bit floats, without loss
+    std::vector<std::string> channels;              // full EXR names, such as "albedo.R" or "Z"
+    std::vector<float> values;                      // interleaved, top row first
+    bool is_data = false;                           // must be stored as 32-bit floats, without loss
     std::map<std::string, std::string> attributes;  // for the EXR header
 };
 

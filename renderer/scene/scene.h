@@ -85,6 +85,7 @@ struct RenderSpec {
     Animated<float> bloom{0};
     Animated<float> bloom_threshold{1};
     Animated<float> bloom_radius{0.04f};  // as a share of the picture's height
+    float edge_fade = 0;
 };
 
 struct Scene {

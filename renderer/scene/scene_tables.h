@@ -156,10 +156,11 @@ struct Table<RenderSpec> {
         row(&S::filter, P("filter", "The pixel filter."));
         row(&S::share_frames, P("share_frames", "Lets frames that differ only in a layer's progress share their paths."));
         row(&S::view, P("view", "The view transform for all but EXR: Khronos PBR Neutral or plain sRGB."));
-        row(&S::exposure, P("exposure", "In stops.").within(-64, 64).post());
+        row(&S::exposure, P("exposure", "In stops; EXR takes it too.").within(-64, 64).post());
         row(&S::bloom, P("bloom", "The strength of the halo around bright pixels.").at_least(0).true_is("0.25").post());
         row(&S::bloom_threshold, P("bloom_threshold", "The brightness above which a pixel blooms.").at_least(0).post());
         row(&S::bloom_radius, P("bloom_radius", "The halo's reach, as a share of the picture's height.").unit().post());
+        row(&S::edge_fade, P("edge_fade", "Fades bloom and caught shadows out over this share of the height at the picture's edges, so that it blends into a page.").unit());
     }
 };
 

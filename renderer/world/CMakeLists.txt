@@ -1,0 +1,2 @@
+hoarfrost_layer(world hoarfrost_studio embree)
+target_compile_definitions(hoarfrost_world PUBLIC HOARFROST_EMBREE_VERSION=${embree_VERSION_MAJOR})

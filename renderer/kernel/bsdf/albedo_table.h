@@ -1,0 +1,58 @@
+#pragma once
+
+#include "kernel/sampler.h"
+
+namespace hoarfrost::HOARFROST_ISA {
+
+// Two directional albedos of a lobe, by view angle and roughness, integrated from the lobe's own code.
+class AlbedoTable {
+public:
+    // estimate(out, roughness, random) gives one sample of both in each lane, for a surface that faces +Z.
+    template <class Estimate>
+    explicit AlbedoTable(Estimate estimate) {
+        for (int row = 0; row < size; ++row) {
+            for (int column = 0; column < size; column += lanes) {
+                const Float cosine = max(sqr(to_float(UInt::lane_numbers() + column) / (size - 1.0f)), 1e-3f);
+                const Vec3 out(safe_sqrt(1.0f - sqr(cosine)), 0.0f, cosine);
+                Vec2 sum{0.0f, 0.0f};
+                for (int sample = 0; sample < samples; ++sample) {
+                    // A Fibonacci lattice.
+                    const Vec2 random{(static_cast<float>(sample) + 0.5f) / samples,
+                                      (static_cast<float>(sample * 233 % samples) + 0.5f) / samples};
+                    const Vec2 value = estimate(out, static_cast<float>(row) / (size - 1), random);
+                    sum = {sum.x + value.x, sum.y + value.y};
+                }
+                store(row * size + column, Floats(sum.x / float{samples}), Floats(sum.y / float{samples}));
+            }
+        }
+    }
+
+    HOARFROST_INLINE Vec2 at(Float cosine, Float roughness) const {
+        const Float x = safe_sqrt(cosine) * (size - 1.0f);
+        const Float y = roughness * (size - 1.0f);
+        const UInt column = to_index(x, size - 1);
+        const UInt row = to_index(y, size - 1);
+        const UInts index(row * UInt(size) + column);
+        const Quad low = load_quads([&](int lane) { return entries_[index[lane]]; });
+        const Quad high = load_quads([&](int lane) { return entries_[index[lane] + size]; });
+        const Float across = x - to_float(column);
+        const Float up = y - to_float(row);
+        return {mix(mix(low.x, low.z, across), mix(high.x, high.z, across), up),
+                mix(mix(low.y, low.w, across), mix(high.y, high.w, across), up)};
+    }
+
+private:
+    static constexpr int size = 32;
+    static constexpr int samples = 377;
+
+    void store(int first, const Floats& a, const Floats& b) {
+        for (int lane = 0; lane < lanes; ++lane) {
+            entries_[first + lane][0] = a[lane];
+            entries_[first + lane][1] = b[lane];
+        }
+    }
+
+    float entries_[size * size][2];  // one load takes an entry and its neighbour
+};
+
+}  // namespace hoarfrost::HOARFROST_ISA

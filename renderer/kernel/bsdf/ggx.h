@@ -1,0 +1,71 @@
+#pragma once
+
+#include "kernel/simd/vector.h"
+
+namespace hoarfrost::HOARFROST_ISA {
+
+// A lobe's response to one direction: the BSDF times the cosine, and the density with which it is sampled.
+struct Response {
+    Vec3 value;
+    Float pdf;
+};
+
+// Isotropic GGX with height-correlated Smith masking (Heitz 2014), as seen from one direction.
+struct Ggx {
+    Vec3 normal;
+    Float alpha;
+    Float cos_out;
+    Float root_out;
+
+    Ggx() = default;
+    // Nothing is perfectly smooth, so no lobe is a delta and one code path serves all.
+    HOARFROST_INLINE Ggx(const Vec3& unit_normal, const Vec3& out, Float roughness)
+        : normal(unit_normal), alpha(max(sqr(roughness), 5e-4f)), cos_out(max(dot(unit_normal, out), 1e-4f)) {
+        root_out = root(cos_out);
+    }
+
+    HOARFROST_INLINE Float root(Float cosine) const {
+        return sqrt(mul_add(1.0f - sqr(alpha), sqr(cosine), sqr(alpha)));
+    }
+
+    // The density of visible normals, over the cosine between `half` and the view.
+    // Taking sin² from a cross product keeps its precision at the centre of a highlight.
+    HOARFROST_INLINE Float visible_density(const Vec3& half) const {
+        const Vec3 off_axis = cross(normal, half);
+        const Float spread = dot(off_axis, off_axis) + sqr(alpha * dot(normal, half));
+        return sqr(alpha) * (2 / pi) / max(sqr(spread) * (cos_out + root_out), 1e-30f);
+    }
+
+    // G2 / G1: the share of visible microfacets that the light also reaches.
+    HOARFROST_INLINE Float unshadowed(Float cos_in) const {
+        return cos_in * (cos_out + root_out) / max(mul_add(cos_in, root_out, cos_out * root(cos_in)), 1e-20f);
+    }
+};
+
+// A visible normal, in a frame whose +Z is the surface's, by spherical caps (Dupuy and Benyoub 2023).
+HOARFROST_INLINE Vec3 sample_visible_normal(const Vec3& out, Float alpha, Vec2 random) {
+    const Vec3 stretched = normalize({out.x * alpha, out.y * alpha, max(out.z, 1e-4f)});
+    const Vec3 half = on_sphere(random.x * (1.0f + stretched.z), random.y) + stretched;
+    return normalize({half.x * alpha, half.y * alpha, max(half.z, 1e-9f)});
+}
+
+HOARFROST_INLINE Float schlick_weight(Float cosine) {
+    const Float rest = saturate(1.0f - cosine);
+    return sqr(sqr(rest)) * rest;
+}
+
+// Unpolarised reflectance of a dielectric; `eta` is the far side's index over the near side's.
+HOARFROST_INLINE Float fresnel(Float cosine, Float eta) {
+    const Float far_squared = sqr(eta) - 1.0f + sqr(cosine);
+    const Float far = safe_sqrt(far_squared);
+    const Float perpendicular = (cosine - far) / max(cosine + far, 1e-20f);
+    const Float parallel = (sqr(eta) * cosine - far) / max(sqr(eta) * cosine + far, 1e-20f);
+    return select(far_squared > 0.0f, 0.5f * (sqr(perpendicular) + sqr(parallel)), 1.0f);
+}
+
+HOARFROST_INLINE Vec3 refract(const Vec3& out, const Vec3& half, Float eta) {
+    const Float cosine = dot(out, half);
+    return mul_add(half, cosine - safe_sqrt(sqr(eta) - 1.0f + sqr(cosine)), -out) / eta;
+}
+
+}  // namespace hoarfrost::HOARFROST_ISA

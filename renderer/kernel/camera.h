@@ -1,0 +1,57 @@
+#pragma once
+
+#include "kernel/simd/vector.h"
+#include "world/frame_data.h"
+
+namespace hoarfrost::HOARFROST_ISA {
+
+HOARFROST_INLINE Float sample_tent(Float random) {
+    const Float centred = 2.0f * random - 1.0f;
+    return copy_sign(1.0f - sqrt(1.0f - abs(centred)), centred);
+}
+
+// An offset from the pixel's centre, distributed as the filter is, so that every sample has the same weight.
+inline Vec2 sample_filter(Filter filter, Vec2 random) {
+    if (filter == Filter::box) return {random.x - 0.5f, random.y - 0.5f};
+    if (filter == Filter::tent) return {sample_tent(random.x), sample_tent(random.y)};
+    constexpr float deviation = 0.4f;
+    constexpr float within_three_deviations = 0.98889f;
+    const Float radius =
+        deviation * safe_sqrt(log2(1.0f - random.x * within_three_deviations) * (-2 * std::numbers::ln2_v<float>));
+    return {radius * cos_turns(random.y), radius * sin_turns(random.y)};
+}
+
+struct CameraRay {
+    Vec3 origin, direction;
+};
+
+// `screen` runs from -1 to 1, right and up.
+inline CameraRay camera_ray(const CameraData& camera, Vec2 screen) {
+    const Vec3 across =
+        mul_add(camera.right, screen.x * camera.half_size.x, Vec3(camera.up) * (screen.y * camera.half_size.y));
+    if (camera.orthographic) return {Vec3(camera.position) + across, camera.forward};
+    return {camera.position, normalize(across + Vec3(camera.forward))};
+}
+
+// Starts the ray elsewhere on a thin lens, through the same point in focus.
+inline CameraRay defocus(const CameraData& camera, const CameraRay& ray, Vec2 random) {
+    const Float radius = camera.lens_radius * sqrt(random.x);
+    const Vec3 shift =
+        mul_add(camera.right, radius * cos_turns(random.y), Vec3(camera.up) * (radius * sin_turns(random.y)));
+    const Vec3 to_focus = ray.direction * (camera.focus_distance / dot(ray.direction, camera.forward));
+    return {ray.origin + shift, normalize(to_focus - shift)};
+}
+
+inline Float camera_depth(const CameraData& camera, const Vec3& point) {
+    return dot(point - Vec3(camera.position), camera.forward);
+}
+
+// The inverse of camera_ray.
+inline Vec2 project(const CameraData& camera, const Vec3& point) {
+    const Vec3 relative = point - Vec3(camera.position);
+    const Float scale = camera.orthographic ? 1.0f : 1.0f / max(camera_depth(camera, point), 1e-9f);
+    return {dot(relative, camera.right) * scale / camera.half_size.x,
+            dot(relative, camera.up) * scale / camera.half_size.y};
+}
+
+}  // namespace hoarfrost::HOARFROST_ISA

@@ -1,0 +1,39 @@
+// Compiled once for each instruction set.
+
+#include "kernel/integrator/tile.h"
+#include "kernel/layers/probe.h"
+
+#ifdef __x86_64__
+#include <pmmintrin.h>
+#endif
+
+namespace hoarfrost::HOARFROST_ISA {
+namespace {
+
+// Denormal numbers slow Embree and the shading down. The mode ends with the tile, so that the thread's other work
+// does not depend on whether it has traced before.
+class FlushDenormals {
+#ifdef __x86_64__
+public:
+    FlushDenormals() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
+    FlushDenormals(const FlushDenormals&) = delete;
+    FlushDenormals& operator=(const FlushDenormals&) = delete;
+    ~FlushDenormals() { _mm_setcsr(saved_); }
+
+private:
+    unsigned saved_ = _mm_getcsr();
+#endif
+};
+
+EmbreeCost render_tile(const TileJob& job) {
+    [[maybe_unused]] const FlushDenormals mode;
+    thread_local Workspace workspace;
+    return Tile(job, workspace).render();
+}
+
+}  // namespace
+
+extern const Kernel kernel;
+const Kernel kernel{HOARFROST_ISA_NAME, render_tile, {probe_frost, probe_dissolve}};
+
+}  // namespace hoarfrost::HOARFROST_ISA

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/image.h"
+
+namespace hoarfrost {
+
+// The hit nearest to a pixel's centre. Averages would give values that belong to no surface.
+struct CentralHit {
+    float distance_to_center = infinity;
+    float depth = 1e10f;
+    vec4 motion{0};  // in pixels, right and up: to the next frame, then to the previous one
+};
+
+// The surfaces seen in a pixel and their sample counts, in order of first sight.
+struct Mattes {
+    static constexpr int capacity = 8;
+    std::array<uint32_t, capacity> ids{};
+    std::array<float, capacity> samples{};
+    float total_samples = 0;
+};
+
+// What the kernel gathers for one frame, as means over each pixel. It fills the planes that are not empty.
+struct Film {
+    Image color;         // light, and alpha; only scattered light when `direct` is in use
+    Image direct;        // emission and sky seen by the camera, which have no noise to remove
+    Image emission;      // and the dissolve border's coverage
+    Image albedo;        // and the frost's coverage
+    Image normal;        // and the coverage of all surfaces
+    Image catcher_lit;   // the light on a shadow catcher
+    Image catcher_open;  // the light that it would get with nothing near, and its coverage
+    Grid<CentralHit> central;
+    Grid<Mattes> mattes;
+};
+
+}  // namespace hoarfrost

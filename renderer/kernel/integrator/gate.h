@@ -1,0 +1,198 @@
+#pragma once
+
+// Alpha and dissolve: what a ray meets, in each frame of the block. Where frames disagree the path splits, and each
+// branch carries the weights of its own frames. Passing a hole uses up no bounce.
+
+#include "kernel/integrator/trace.h"
+#include "kernel/layers/dissolve.h"
+#include "kernel/material.h"
+
+namespace hoarfrost::HOARFROST_ISA {
+
+inline constexpr auto hole = static_cast<uint32_t>(Cut::hole);
+
+// A dissolve's region at some points, reusing whatever a frame has in common with the one before.
+class CutRegions {
+public:
+    CutRegions(const DissolveData& layer, const Point& point) : layer_(layer), point_(point) {}
+
+    HOARFROST_INLINE UInt at(int frame, Mask wanted) {
+        const DissolveFrame& now = layer_.frames[frame];
+        const DissolveFrame& before = layer_.frames[frame > 0 ? frame - 1 : 0];
+        if (frame == 0 || now.wave_amplitude != before.wave_amplitude || now.wavelengths != before.wavelengths) {
+            height_ = wavy_height(now, point_.position);
+        }
+        const auto region = [&](Float noise) {
+            return dissolve_region(now, dissolves_at(layer_, now, height_, noise));
+        };
+        // Far from the front, no value of the noise could change the answer.
+        const UInt without_noise = region(0.0f);
+        const float most_noise = layer_.noise_texture ? layer_.noise_texture.texture->scale : 1;
+        if (!any(wanted & (without_noise != region(most_noise)))) return without_noise;
+        if (noise_frame_ == nullptr || noise_frame_->noise_scroll != now.noise_scroll) find_noise(now);
+        return region(noise_);
+    }
+
+private:
+    void find_noise(const DissolveFrame& now) {
+        if (layer_.noise_texture) {
+            noise_ = texture_noise(layer_, now, point_.texture_point(layer_.noise_texture.uv_set).uv);
+        } else {
+            if (noise_frame_ == nullptr) position_ = point_.pattern_position(false);
+            noise_ = built_in_noise(layer_, now, position_);
+        }
+        noise_frame_ = &now;
+    }
+
+    const DissolveData& layer_;
+    const Point& point_;
+    const DissolveFrame* noise_frame_ = nullptr;
+    Float height_, noise_;
+    Vec3 position_;
+};
+
+// The surface that each frame shows, or `hole`.
+struct Shown {
+    UInt surfaces[max_block];
+
+    Shown(const Wavefront& wave, const Shader& shader, const Paths& paths, const Point& point, Mask active,
+          Mask inside) {
+        for (int frame = 0; frame < wave.frames; ++frame) {
+            surfaces[frame] = select(active & (max_component(paths.weights[frame]) > 0.0f), UInt(shader.surface), gone);
+        }
+        for (const Cut& cut : shader.cuts) {
+            UInt blend = cut.blend;
+            if (cut.blend != Cut::hole && cut.inside != Cut::hole) {
+                blend = select(base_alpha(wave.data.surfaces[cut.blend].material, point) < 0.9999f, UInt(hole), blend);
+            }
+            const Mask within = inside & Mask::of(cut.inside != Cut::hole);
+            CutRegions regions(wave.data.dissolves[cut.dissolve], point);
+            for (int frame = 0; frame < wave.frames; ++frame) {
+                const Mask solid = surfaces[frame] < gone;
+                const UInt region = regions.at(frame, solid);
+                const Mask on_border = region == UInt(region_border);
+                UInt next =
+                    select(on_border, UInt(cut.border), select(region == UInt(region_blend), blend, surfaces[frame]));
+                next =
+                    select(within & (next != hole), select(on_border, UInt(cut.inside_border), UInt(cut.inside)), next);
+                surfaces[frame] = select(solid, next, surfaces[frame]);
+            }
+        }
+    }
+
+    // Gives `branch` the weights of the frames that show this surface, and returns the lanes that have any.
+    HOARFROST_INLINE Mask keep(uint32_t surface, const Paths& paths, Paths& branch, int frames) const {
+        Mask found = Mask::of(false);
+        for (int frame = 0; frame < frames; ++frame) found |= surfaces[frame] == surface;
+        if (!any(found)) return found;
+        for (int frame = 0; frame < frames; ++frame) {
+            branch.weights[frame] = only(surfaces[frame] == surface, paths.weights[frame]);
+        }
+        return found;
+    }
+
+    template <class Visit>
+    HOARFROST_INLINE void for_each_surface(const Shader& shader, const Paths& paths, Paths& branch, int frames,
+                                           const Visit& visit) const {
+        const auto offer = [&](int surface) {
+            if (surface == Cut::hole) return;
+            const Mask found = keep(surface, paths, branch, frames);
+            if (any(found)) visit(surface, found);
+        };
+        offer(shader.surface);
+        for (const Cut& cut : shader.cuts) {
+            for (const int surface : {cut.border, cut.blend, cut.inside, cut.inside_border}) offer(surface);
+        }
+    }
+
+    static constexpr uint32_t gone = hole - 1;  // the path does not belong to this frame
+};
+
+HOARFROST_INLINE Mask ignores(const Ray& ray, const Point& point) {
+    const Mask may = ray.has(ignoring);
+    return any(may) ? may & (point.triangles.field(&Part::object) == ray.inside) : may;
+}
+
+inline void gate_paths(Wavefront& wave, const Shader& shader, const Paths& paths, Mask active) {
+    const Surface& base = wave.data.surfaces[shader.surface];
+    const Ray& ray = paths.ray;
+    const Point point(wave.data, base.attributes, paths.hit, ray.direction, 0.0f);
+    active = pass_culled(wave, base, paths, point, active);
+
+    Mask absent = ignores(ray, point);
+    if (base.material.alpha_mode != AlphaMode::opaque) {
+        const UInt dimension = (ray.state >> 16 << 7) + ray.bounces() + 1024U;
+        const Float random = base.material.alpha_mode == AlphaMode::blend ? ray.sampler.pair(dimension).x : 0.0f;
+        absent |= coverage(base.material, point) <= random;
+    }
+    const UInt shift = (point.triangles.field(&Part::body) & 15U) << 1;
+    const UInt depth = select(ray.has(ignoring), UInt(0U), (ray.inside >> shift) & 3U);
+    const Shown shown(wave, shader, paths, point, active & ~absent, ~point.front & (depth > 0U));
+
+    Paths branch;
+    branch.ray = ray;
+    branch.hit = paths.hit;
+    shown.for_each_surface(shader, paths, branch, wave.frames,
+                           [&](int surface, Mask found) { wave.push(path_surface, surface, branch, found); });
+
+    const Mask dissolved = shown.keep(hole, paths, branch, wave.frames);
+    absent &= active;
+    if (!any(dissolved | absent)) return;
+    for (int frame = 0; frame < wave.frames; ++frame) {
+        branch.weights[frame] = only(absent | (shown.surfaces[frame] == hole), paths.weights[frame]);
+    }
+    // Two-sided cut-outs are leaves and the like, which have no inside.
+    if (base.material.alpha_mode == AlphaMode::opaque || !base.material.double_sided) {
+        const Mask counted = dissolved & ~ray.has(ignoring);
+        const UInt one = UInt(1U) << shift;
+        branch.ray.inside = select(counted & point.front & (depth < 3U), ray.inside + one,
+                                   select(counted & ~point.front & (depth > 0U), ray.inside - one, ray.inside));
+    }
+    branch.ray.start = paths.hit.distance;
+    const Mask passing = (dissolved | absent) & count_pass(branch.ray);
+    trace(wave, branch, passing, any(passing & (ray.bounces() > 0U)) ? Query::closest : Query::camera);
+}
+
+inline void gate_shadows(Wavefront& wave, const Shader& shader, Paths& shadow, Mask active) {
+    const Surface& base = wave.data.surfaces[shader.surface];
+    const Material& material = base.material;
+    Ray& ray = shadow.ray;
+    const Point point(wave.data, base.attributes, shadow.hit, ray.direction, 0.0f);
+    const Float alpha = only(~ignores(ray, point), coverage(material, point));
+    const Shown shown(wave, shader, shadow, point, active & (alpha > 0.0f), Mask::of(false));
+
+    Vec3 through_glass(0.0f);
+    if (material.transmission > 0) {
+        through_glass = straight_transmittance(material, point, ray.direction) * (alpha * ray.pdf);
+        if (material.solid && material.attenuation_distance < infinity) {
+            through_glass *= select(point.front, Vec3(1.0f), absorption(material, shadow.hit.distance - ray.start));
+        }
+    }
+    Mask met_glass = Mask::of(false);
+    for (int frame = 0; frame < wave.frames; ++frame) {
+        const Mask on_base = shown.surfaces[frame] == UInt(shader.surface);
+        met_glass |= on_base & (max_component(through_glass) > 0.0f);
+        shadow.weights[frame] *=
+            only(on_base, through_glass) + Vec3(select(shown.surfaces[frame] == hole, 1.0f, 1.0f - alpha));
+    }
+    ray.pdf = select(met_glass, 1.0f, ray.pdf);
+    ray.start = shadow.hit.distance;
+    active &= (shadow.strongest(wave.frames) > 0.0f) & count_pass(ray);
+    if (any(active)) walk_shadow(wave, shadow, active);
+}
+
+inline void gate_emitters(Wavefront& wave, const Shader& shader, Paths& samples, Mask active) {
+    const Surface& base = wave.data.surfaces[shader.surface];
+    const Point point(wave.data, base.attributes, samples.hit, samples.ray.direction, 0.0f);
+    const Float alpha = only(~ignores(samples.ray, point), coverage(base.material, point));
+    for (int frame = 0; frame < wave.frames; ++frame) samples.weights[frame] *= alpha;
+    Paths branch;
+    branch.ray = samples.ray;
+    branch.hit = samples.hit;
+    Shown(wave, shader, samples, point, active, Mask::of(false))
+        .for_each_surface(shader, samples, branch, wave.frames, [&](int surface, Mask found) {
+            if (emits(wave.data.surfaces[surface].material)) wave.push(emitter_surface, surface, branch, found);
+        });
+}
+
+}  // namespace hoarfrost::HOARFROST_ISA

@@ -1,0 +1,145 @@
+#pragma once
+
+// The two ways on from a surface, weighted against each other: towards a light, and along the BSDF.
+
+#include "kernel/integrator/trace.h"
+#include "kernel/layers/coated.h"
+#include "kernel/lights/emitters.h"
+
+namespace hoarfrost::HOARFROST_ISA {
+
+// A reflection sampled with a lower density than this counts as rough.
+inline constexpr float rough_pdf = 20;
+// Shadow rays that bring less than this share of a lit surface's radiance are thinned out by roulette.
+inline constexpr float faint_light = 0.04f;
+// Paths are thinned out once their weight falls below this.
+inline constexpr float faint_first_bounce = 0.1f;
+inline constexpr float faint_later_bounce = 0.25f;
+// This many lamps get a shadow ray each; more share them.
+inline constexpr size_t lamp_rays = 3;
+
+class Scatter {
+public:
+    Scatter(Wavefront& wave, const Paths& paths, Mask active, const Point& point, const Vec3& bulge, const Coated& bsdf)
+        : wave_(wave),
+          paths_(paths),
+          point_(point),
+          bsdf_(bsdf),
+          active_(active),
+          bulge_(bulge),
+          offset_(point.facing * point.clearance()),
+          roulette_(paths.ray.random(draw_roulette)) {
+        const bool chooses =
+            bsdf.base().has_glass() || wave.data.lights.size() > lamp_rays || !wave.data.emitters.cells.empty();
+        choice_ = chooses ? paths.ray.random(draw_choice) : Vec2{0.0f, 0.0f};
+        next_.ray = paths.ray;
+        next_.ray.state = (paths.ray.state & (one_pass - 1)) + 1U;
+        next_.ray.start = 0.0f;
+        next_.ray.width = wave.beam_width(paths);
+    }
+
+    void sample_lights() {
+        const FrameData& data = wave_.data;
+        if (!is_sampled(data.environment) && data.lights.empty() && data.emitters.cells.empty()) return;
+        const Vec2 random = paths_.ray.random(draw_light);
+        if (is_sampled(data.environment)) {
+            const LightSample sky = sample_sky(data.environment, random);
+            connect_distant(sky, refracted_share(data.environment, sky.weight * sky.pdf));
+        }
+        for (size_t first = 0; first < lamp_rays && first < data.lights.size(); ++first) {
+            connect_distant(
+                sample_lamps(data.lights, first, lamp_rays, point_.position, bsdf_.base().normal(), random, choice_.x),
+                0.0f);
+        }
+        if (!data.emitters.cells.empty())
+            connect_emitter(sample_emitter(data.emitters, point_.position, choice_.x, random));
+    }
+
+    void sample_bsdf() {
+        const Ray& ray = paths_.ray;
+        const Scattered scattered = bsdf_.sample(ray.random(draw_scatter), choice_.y);
+        const Coated::Responses responses = bsdf_.evaluate(scattered.direction);
+        const Float faint = select(ray.bounces() == 0U, Float(faint_first_bounce), faint_later_bounce);
+        const Mask alive =
+            weigh(responses, Vec3(1.0f / responses.pdf), faint, roulette_.x) & scattered.valid & (responses.pdf > 0.0f);
+        if (!any(alive)) return;
+
+        Ray& next = next_.ray;
+        next.origin = point_.position + select(scattered.passes, -offset_, offset_);
+        next.direction = scattered.direction;
+        next.end = infinity;
+        next.pdf = responses.pdf;
+        next.set(seeing, ray.has(seeing) & scattered.passes);
+        next.set(diffused, (scattered.passes & ray.has(diffused)) | (~scattered.passes & (responses.pdf < rough_pdf)));
+        next.set(refracted, scattered.passes);
+        trace(wave_, next_, alive);
+    }
+
+private:
+    // Sets the next weights, and returns the lanes that survive a roulette on those below `faint`.
+    HOARFROST_INLINE Mask weigh(const Coated::Responses& responses, const Vec3& factor, Float faint, Float random) {
+        for (int frame = 0; frame < wave_.frames; ++frame) {
+            next_.weights[frame] = paths_.weights[frame] * bsdf_.blend(responses, frame) * factor;
+        }
+        const Float survival = min(next_.strongest(wave_.frames) / faint, 1.0f);
+        const Float gain = 1.0f / survival;
+        for (int frame = 0; frame < wave_.frames; ++frame) next_.weights[frame] *= gain;
+        return active_ & (random < survival);
+    }
+
+    HOARFROST_INLINE Mask passes(const Vec3& direction) const {
+        return Mask::of(bsdf_.base().has_glass()) & (dot(direction, bsdf_.base().normal()) < 0.0f);
+    }
+
+    // Grazing light leaves from the curved surface, or a coarse mesh would shadow itself in steps.
+    HOARFROST_INLINE void aim(const LightSample& light, Mask through) {
+        const Float grazing = 1.0f - smoothstep(0.1f, 0.4f, dot(light.direction, point_.facing));
+        next_.ray.origin = point_.position + select(through, -offset_, mul_add(bulge_, grazing, offset_));
+        next_.ray.direction = light.direction;
+        next_.ray.end = light.distance;
+    }
+
+    // `refracts` is the share of this light that refracted paths carry through glass.
+    void connect_distant(const LightSample& light, Float refracts) {
+        const Coated::Responses responses = bsdf_.evaluate(light.direction);
+        const Float mis = mis_weight(light.pdf, responses.pdf);
+        const Mask through = passes(light.direction);
+        const Float share = select(through & paths_.ray.has(diffused), refracts, 1.0f);
+        const Mask alive =
+            weigh(responses, light.weight * (mis * share), faint_light * wave_.data.light_level, roulette_.y);
+        if (!any(alive)) return;
+        aim(light, through);
+        next_.ray.pdf = only(~through & (responses.pdf < rough_pdf), (1.0f - refracts) / max(mis, 0.1f));
+        const Mask open = alive & paths_.ray.has(leaving_catcher);
+        if (any(open)) {
+            wave_.film.add(next_.ray, UInt(slot_catcher_open), open,
+                           [&](int frame) { return with_w(next_.weights[frame], 0.0f); });
+        }
+        trace_shadow(wave_, next_, alive);
+    }
+
+    void connect_emitter(const EmitterSample& sample) {
+        const LightSample& light = sample.light;
+        const Coated::Responses responses = bsdf_.evaluate(light.direction);
+        const Mask alive = weigh(responses, light.weight * mis_weight(light.pdf, responses.pdf),
+                                 faint_light * wave_.data.light_level / sample.likely_radiance, roulette_.y);
+        aim(light, passes(light.direction));
+        next_.ray.pdf = 0.0f;
+        next_.hit = sample.hit;
+        wave_.dispatch(next_, alive, [&](int index, const Shader& shader, Mask same) {
+            wave_.push(shader.gated ? emitter_gate : emitter_surface, shader.gated ? index : shader.surface, next_,
+                       same);
+        });
+    }
+
+    Wavefront& wave_;
+    const Paths& paths_;
+    const Point& point_;
+    const Coated& bsdf_;
+    Mask active_;
+    Vec3 bulge_, offset_;
+    Vec2 roulette_, choice_;
+    Paths next_;
+};
+
+}  // namespace hoarfrost::HOARFROST_ISA

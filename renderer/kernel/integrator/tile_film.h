@@ -1,0 +1,131 @@
+#pragma once
+
+#include "kernel/integrator/paths.h"
+#include "kernel/kernel.h"
+
+namespace hoarfrost::HOARFROST_ISA {
+
+enum Slot : uint32_t {
+    slot_light,
+    slot_emission,  // and the border's coverage
+    slot_backdrop,  // and transparency
+    slot_albedo,    // and the frost's coverage
+    slot_normal,    // and coverage
+    slot_catcher_lit,
+    slot_catcher_open,
+};
+
+struct Sum {
+    float r, g, b, w;
+};
+
+// The sums of one tile, small enough to stay in cache. Each pixel has two cells that take half of its samples each;
+// their difference measures the noise.
+class TileFilm {
+public:
+    void reset(const TileJob& job) {
+        job_ = &job;
+        frames_ = job.data->frames;
+        int frame = 0;
+        while (job.films[frame] == nullptr) ++frame;
+        const Film& film = *job.films[frame];
+        has_guides_ = !film.albedo.pixels.empty();
+        has_hit_data_ = !film.central.pixels.empty() || !film.mattes.pixels.empty();
+        slots_ = 1 + (!film.catcher_lit.pixels.empty() ? slot_catcher_open : has_guides_ ? slot_normal : slot_backdrop);
+        const auto size = static_cast<size_t>(job.sampling->tile_size);
+        sums_.assign(size * size * 2 * slots_ * frames_, Sum{});
+    }
+
+    bool has_guides() const { return has_guides_; }
+    bool has_hit_data() const { return has_hit_data_; }
+
+    // value(frame) gives what to add to that frame.
+    template <class Value>
+    HOARFROST_INLINE void add(const Ray& ray, UInt slot, Mask active, const Value& value) {
+        const UInts first((ray.cell * slots_ + slot) * frames_);
+        for (uint32_t frame = 0; frame < frames_; ++frame) {
+            const Quad values = value(static_cast<int>(frame));
+            const Mask finite = abs(values.x + values.y + values.z + values.w) < 1e30f;
+            add_quads(values, active & finite, [&](int lane) { return sums_.data() + frame + first[lane]; });
+        }
+    }
+
+    // The squared standard error of a pixel in its worst frame, roughly in display units.
+    float variance(int pixel, int samples) const {
+        const float scale = 1 / static_cast<float>(samples);
+        const float exposed = scale * job_->sampling->exposure;
+        float worst = 0;
+        for (uint32_t frame = 0; frame < frames_; ++frame) {
+            const Half a = half(2 * pixel, frame), b = half(2 * pixel + 1, frame);
+            const float level = (a.light + b.light) * exposed;
+            const float light = (a.light - b.light) * exposed;
+            const float clear = (a.clear - b.clear) * scale;
+            const float open = a.open + b.open;
+            const float shadow = open > 0 ? (a.lit - b.lit - (a.lit + b.lit) / open * (a.open - b.open)) / open *
+                                                (a.catcher + b.catcher) * scale
+                                          : 0;
+            // The slope of a square root, which stands for the display's curve, flattened above white.
+            const float slope_squared = 0.25f / ((level + 0.02f) * (1 + level * level));
+            worst = std::fmax(worst, light * light * slope_squared + 0.1f * (clear * clear + shadow * shadow));
+        }
+        return worst;
+    }
+
+    void resolve(int pixel, size_t film_index, int samples) const {
+        const float scale = job_->sampling->share / static_cast<float>(samples);
+        for (uint32_t frame = 0; frame < frames_; ++frame) {
+            Film* film = job_->films[frame];
+            if (film == nullptr) continue;
+            const auto add_to = [&](Image& plane, Slot slot, float w_sign) {
+                if (plane.pixels.empty()) return;
+                const Sum &a = at(2 * pixel, slot, frame), &b = at(2 * pixel + 1, slot, frame);
+                vec4& target = plane.pixels[film_index];
+                target.x += (a.r + b.r) * scale;
+                target.y += (a.g + b.g) * scale;
+                target.z += (a.b + b.b) * scale;
+                target.w += (a.w + b.w) * scale * w_sign;
+            };
+            Image& direct = film->direct.pixels.empty() ? film->color : film->direct;
+            add_to(film->color, slot_light, 0);
+            add_to(direct, slot_emission, 0);
+            add_to(direct, slot_backdrop, 0);
+            const float clear = at(2 * pixel, slot_backdrop, frame).w + at(2 * pixel + 1, slot_backdrop, frame).w;
+            film->color.pixels[film_index].w += (1 - clear / static_cast<float>(samples)) * job_->sampling->share;
+            add_to(film->emission, slot_emission, 1);
+            add_to(film->albedo, slot_albedo, 1);
+            add_to(film->normal, slot_normal, 1);
+            add_to(film->catcher_lit, slot_catcher_lit, 1);
+            add_to(film->catcher_open, slot_catcher_open, 1);
+            if (!film->mattes.pixels.empty())
+                film->mattes.pixels[film_index].total_samples += static_cast<float>(samples);
+        }
+    }
+
+private:
+    struct Half {
+        float light, clear, lit, open, catcher;
+    };
+
+    const Sum& at(int cell, Slot slot, uint32_t frame) const { return sums_[(cell * slots_ + slot) * frames_ + frame]; }
+
+    Half half(int cell, uint32_t frame) const {
+        const auto grey = [&](Slot slot) {
+            const Sum& sum = at(cell, slot, frame);
+            return (sum.r + sum.g + sum.b) * (1 / 3.0f);
+        };
+        Half half{grey(slot_light) + grey(slot_emission) + grey(slot_backdrop), at(cell, slot_backdrop, frame).w};
+        if (slots_ > slot_catcher_open) {
+            half.lit = grey(slot_catcher_lit);
+            half.open = grey(slot_catcher_open);
+            half.catcher = at(cell, slot_catcher_open, frame).w;
+        }
+        return half;
+    }
+
+    const TileJob* job_ = nullptr;
+    std::vector<Sum> sums_;
+    uint32_t frames_ = 0, slots_ = 0;
+    bool has_guides_ = false, has_hit_data_ = false;
+};
+
+}  // namespace hoarfrost::HOARFROST_ISA

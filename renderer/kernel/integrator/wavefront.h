@@ -1,0 +1,129 @@
+#pragma once
+
+#include "kernel/integrator/rays.h"
+#include "kernel/integrator/tile_film.h"
+
+namespace hoarfrost::HOARFROST_ISA {
+
+// What waits in a queue. A gate is a Shader deciding which surface a ray meets.
+enum Stage : uint32_t { path_gate, path_surface, shadow_gate, emitter_gate, emitter_surface, stage_count };
+
+// Memory that a thread keeps from tile to tile.
+struct Workspace {
+    struct Entry {
+        uint32_t queue;
+    };
+    struct ListedQueue : Queue {
+        bool listed = false;  // in `started`
+    };
+    std::vector<ListedQueue> queues;
+    std::vector<Entry> full, started;
+    TileFilm film;
+};
+
+// The paths of one tile. Rays are traced as soon as they are made; their hits are compacted into one queue for each
+// stage and material, and a queue runs when it holds a full packet.
+class Wavefront {
+public:
+    const TileJob& job;
+    const FrameData& data;
+    const Sampling& sampling;
+    const int frames;
+    Rays rays;
+    TileFilm& film;
+
+    Wavefront(const TileJob& tile, Workspace& workspace)
+        : job(tile),
+          data(*tile.data),
+          sampling(*tile.sampling),
+          frames(data.frames),
+          rays(data, sampling.time_embree),
+          film(workspace.film),
+          work_(workspace),
+          beam_(2 * data.camera.half_size.y / static_cast<float>(sampling.size.y)) {
+        film.reset(job);
+        // Every shader has a surface of its own, so there are never more shaders than surfaces.
+        if (work_.queues.size() < data.surfaces.size() * stage_count)
+            work_.queues.resize(data.surfaces.size() * stage_count);
+    }
+
+    void push(Stage stage, int index, const Paths& paths, Mask active) {
+        push(static_cast<uint32_t>(index) * stage_count + stage, paths, active);
+    }
+
+    // Calls route(index, shader, lanes) for each shader that the packet has hit.
+    template <class Route>
+    HOARFROST_INLINE void dispatch(const Paths& paths, Mask active, const Route& route) {
+        const UInts parts(paths.hit.part);
+        UInts shaders{UInt(0U)};
+        for_each_lane(active, [&](int lane) { shaders[lane] = data.parts[parts[lane]].shader; });
+        const UInt shader = UInt::load(shaders.values);
+        while (any(active)) {
+            const uint32_t next = shaders[first_lane(active)];
+            const Mask same = active & (shader == next);
+            route(static_cast<int>(next), data.shaders[next], same);
+            active &= ~same;
+        }
+    }
+
+    // Calls run(stage, index, paths, active) for every full packet, or until nothing is left.
+    template <class Run>
+    void drain(bool completely, const Run& run) {
+        Paths paths;
+        const auto run_packet = [&](uint32_t id) {
+            const Mask active = work_.queues[id].pop(paths);
+            run(static_cast<Stage>(id % stage_count), static_cast<int>(id / stage_count), paths, active);
+        };
+        size_t next_started = 0;
+        while (true) {
+            if (!work_.full.empty()) {
+                const uint32_t id = work_.full.back().queue;
+                if (work_.queues[id].size() < 2 * lanes) work_.full.pop_back();
+                if (work_.queues[id].size() >= lanes) run_packet(id);
+            } else if (completely && next_started < work_.started.size()) {
+                // Oldest first, so that the others have time to fill.
+                const uint32_t id = work_.started[next_started++].queue;
+                work_.queues[id].listed = false;
+                if (work_.queues[id].size() > 0) run_packet(id);
+            } else {
+                break;
+            }
+        }
+        if (completely) work_.started.clear();
+    }
+
+    // The width of a pixel's beam at a hit. It opens faster after a rough bounce, which needs no fine texture.
+    HOARFROST_INLINE Float beam_width(const Paths& paths) const {
+        const Float spread = data.camera.orthographic ? 0 : beam_;
+        return mul_add(paths.hit.distance, select(paths.ray.has(diffused), spread + 0.02f, spread), paths.ray.width);
+    }
+    float first_beam_width() const { return data.camera.orthographic ? beam_ : 0; }
+
+    // Adds radiance(frame) times the paths' weights to the picture.
+    template <class Radiance>
+    HOARFROST_INLINE void add_light(const Paths& paths, Mask active, const Radiance& radiance) {
+        const Mask clamped = (paths.ray.bounces() > 1U) & Mask::of(sampling.clamp > 0);
+        const bool clamps = any(active & clamped);
+        const UInt slot = select(paths.ray.has(on_catcher), UInt(slot_catcher_lit), UInt(slot_light));
+        film.add(paths.ray, slot, active, [&](int frame) {
+            Vec3 light = paths.weights[frame] * radiance(frame);
+            if (clamps) light *= select(clamped, min(sampling.clamp / max(max_component(light), 1e-20f), 1.0f), 1.0f);
+            return with_w(light, 0.0f);
+        });
+    }
+
+private:
+    void push(uint32_t id, const Paths& paths, Mask active) {
+        auto& queue = work_.queues[id];
+        const int before = queue.size();
+        queue.push(paths, active, frames);
+        if (before < lanes && queue.size() >= lanes) work_.full.push_back({id});
+        if (!queue.listed) work_.started.push_back({id});
+        queue.listed = true;
+    }
+
+    Workspace& work_;
+    float beam_;
+};
+
+}  // namespace hoarfrost::HOARFROST_ISA

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "kernel/simd/vector.h"
+
+namespace hoarfrost::HOARFROST_ISA {
+
+// The frost shader's hash and value noise. The hash turns one rounding error into another value altogether, so
+// nothing here may be fused or reordered.
+
+HOARFROST_INLINE Float lattice_key(Float coordinate) { return fract(coordinate * 0.1031f); }
+
+HOARFROST_INLINE Float hash_of_keys(Float x, Float y, Float z) {
+    const Float d = (z * (x + 31.32f) + y * (y + 31.32f)) + x * (z + 31.32f);
+    return fract(((x + d) + (y + d)) * (z + d));
+}
+
+inline Float value_noise(Float x, Float y, Float z) {
+    struct Axis {
+        Float low, high, blend;
+    };
+    const auto axis = [](Float coordinate) {
+        const Float cell = floor(coordinate);
+        const Float within = coordinate - cell;
+        return Axis{lattice_key(cell), lattice_key(cell + 1.0f), within * within * (3.0f - 2.0f * within)};
+    };
+    const Axis u = axis(x), v = axis(y), w = axis(z);
+    const Float a = mix(hash_of_keys(u.low, v.low, w.low), hash_of_keys(u.high, v.low, w.low), u.blend);
+    const Float b = mix(hash_of_keys(u.low, v.high, w.low), hash_of_keys(u.high, v.high, w.low), u.blend);
+    const Float c = mix(hash_of_keys(u.low, v.low, w.high), hash_of_keys(u.high, v.low, w.high), u.blend);
+    const Float d = mix(hash_of_keys(u.low, v.high, w.high), hash_of_keys(u.high, v.high, w.high), u.blend);
+    return mix(mix(a, b, v.blend), mix(c, d, v.blend), w.blend);
+}
+
+HOARFROST_INLINE Float value_noise(const Vec3& p) { return value_noise(p.x, p.y, p.z); }
+
+// Three octaves, in 0..1.
+inline Float cloud_noise(Vec3 p) {
+    Float sum = 0.0f;
+    float amplitude = 0.5f;
+    for (int octave = 0; octave < 3; ++octave, amplitude *= 0.5f, p *= 2.02f) sum += value_noise(p) * amplitude;
+    return sum * (1 / 0.875f);
+}
+
+// Four octaves of sharp ridges, in 0..1.
+inline Float ridged_noise(Vec3 p) {
+    Float sum = 0.0f;
+    float amplitude = 0.5f;
+    for (int octave = 0; octave < 4; ++octave, amplitude *= 0.5f, p *= 2.13f) {
+        sum += sqr(1.0f - abs(value_noise(p) * 2.0f - 1.0f)) * amplitude;
+    }
+    return sum * (1 / 0.9375f);
+}
+
+}  // namespace hoarfrost::HOARFROST_ISA

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "kernel/simd/vector.h"
+
+namespace hoarfrost::HOARFROST_ISA {
+
+// Wellons's lowbias32.
+HOARFROST_INLINE UInt hash(UInt x) {
+    x = (x ^ (x >> 16)) * 0x7feb352dU;
+    x = (x ^ (x >> 15)) * 0x846ca68bU;
+    return x ^ (x >> 16);
+}
+
+// Lets each bit depend on those below it: Owen scrambling of a bit-reversed number (Laine and Karras 2011, with
+// Vegdahl's constants).
+HOARFROST_INLINE UInt scramble(UInt x, UInt seed) {
+    x = x ^ (x * 0x3d20adeaU);
+    x = (x + seed) * ((seed >> 16) | 1U);
+    x = x ^ (x * 0x05526c56U);
+    return x ^ (x * 0x53a22864U);
+}
+
+// Sobol's second generator matrix, which is Pascal's triangle modulo 2. The result is bit-reversed.
+HOARFROST_INLINE UInt pascal(UInt x) {
+    x = x ^ (x >> 16);
+    x = x ^ ((x & 0xff00ff00U) >> 8);
+    x = x ^ ((x & 0xf0f0f0f0U) >> 4);
+    x = x ^ ((x & 0xccccccccU) >> 2);
+    return x ^ ((x & 0xaaaaaaaaU) >> 1);
+}
+
+// Owen-scrambled Sobol points, shuffled anew for each pair of dimensions (Burley 2020).
+// They depend on nothing but the seed, pixel, sample and dimension.
+struct Sampler {
+    UInt pixel_seed;
+    UInt reversed_sample;
+
+    HOARFROST_INLINE Vec2 pair(UInt dimension) const {
+        const UInt seed = hash(pixel_seed + dimension * 0x9e3779b9U);
+        const UInt index = reverse_bits(scramble(reversed_sample, seed));
+        const UInt seed_x = (seed ^ (seed >> 15)) * 0x2c1b3c6dU;
+        const UInt seed_y = (seed ^ (seed >> 13)) * 0x297a2d39U;
+        return {to_unit(scramble(index, seed_x)), to_unit(scramble(pascal(index), seed_y))};
+    }
+
+private:
+    HOARFROST_INLINE static Float to_unit(UInt reversed) { return to_float(reverse_bits(reversed) >> 8) * 0x1p-24f; }
+};
+
+}  // namespace hoarfrost::HOARFROST_ISA

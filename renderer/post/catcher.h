@@ -1,0 +1,10 @@
+#pragma once
+
+#include "kernel/film.h"
+
+namespace hoarfrost {
+
+// What the objects do to a shadow catcher: the light that they add, and in w the share that they take away.
+Image catcher_effect(const Film& film, bool smooth);
+
+}  // namespace hoarfrost

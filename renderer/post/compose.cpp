@@ -1,0 +1,71 @@
+#include "post/compose.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "post/bloom.h"
+#include "post/pixels.h"
+#include "post/view.h"
+
+namespace hoarfrost {
+namespace {
+
+// Blended on square roots, which is about as even to the eye as a page's gradient.
+vec3 backdrop_row(const BackgroundSpec& background, double frame, int y, int height) {
+    const vec3 top = background.top.at(frame).rgb, bottom = background.bottom.at(frame).rgb;
+    if (top == bottom) return top;
+    const vec3 root =
+        glm::mix(glm::sqrt(top), glm::sqrt(bottom), (static_cast<float>(y) + 0.5f) / static_cast<float>(height));
+    return root * root;
+}
+
+// Glow has light but no coverage. It gets just the alpha that its colour needs, so that it survives as straight
+// alpha and never darkens what it is laid over.
+vec4 to_display(vec4 pixel, View view) {
+    const vec3 light(pixel);
+    const float carrier = std::max(pixel.w, std::min(max_component(light), 1.0f));
+    if (carrier <= 0) return vec4(0);
+    const vec3 shown = view_transform(light / carrier, view) * carrier;
+    return {shown, std::max(pixel.w, max_component(shown))};
+}
+
+}  // namespace
+
+Picture compose(const Film& film, const Image& catcher, const RenderSpec& render, const BackgroundSpec& background,
+                double frame) {
+    const int width = film.color.width, height = film.color.height;
+    const float exposure = std::exp2(render.exposure.at(frame));
+    const float fade_width = render.edge_fade * static_cast<float>(height);
+    const auto fade = [&](int x, int y) {
+        const auto to_edge = static_cast<float>(std::min({x, y, width - 1 - x, height - 1 - y}));
+        return to_edge < fade_width ? glm::smoothstep(0.0f, fade_width, to_edge) : 1.0f;
+    };
+
+    Picture picture{film.color, Image(width, height)};
+    picture.opaque = background.kind != BackgroundSpec::Kind::transparent;
+    const bool on_sky = background.kind == BackgroundSpec::Kind::environment;
+    for_each_pixel(film.color, [&](int x, int y) {
+        vec4& pixel = picture.scene.at(x, y);
+        const vec4 caught = catcher.empty() ? vec4(0) : catcher.at(x, y) * fade(x, y);
+        const vec3 direct = film.direct.empty() ? vec3(0) : vec3(film.direct.at(x, y)) * (on_sky ? 1 - caught.w : 1);
+        pixel = {(vec3(pixel) + direct + vec3(caught)) * exposure, std::clamp(pixel.w + caught.w, 0.0f, 1.0f)};
+    });
+    const Image glow = bloom_of(picture.scene, {render.bloom.at(frame), render.bloom_threshold.at(frame),
+                                                render.bloom_radius.at(frame) * static_cast<float>(height)});
+
+    // The backdrop goes on after the view transform, so that a page's colour comes out exactly.
+    std::vector<vec4> backdrop(height, vec4(0));
+    if (background.kind == BackgroundSpec::Kind::color) {
+        for (int y = 0; y < height; ++y) backdrop[y] = vec4(backdrop_row(background, frame, y, height), 1);
+    }
+    for_each_pixel(film.color, [&](int x, int y) {
+        vec4& pixel = picture.scene.at(x, y);
+        if (!glow.empty()) pixel += glow.at(x, y) * fade(x, y);
+        const vec4 shown = to_display(pixel, render.view);
+        picture.display.at(x, y) = shown + backdrop[y] * (1 - shown.w);
+        pixel += backdrop[y] * (1 - pixel.w);
+    });
+    return picture;
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "kernel/film.h"
+#include "post/picture.h"
+#include "scene/scene.h"
+
+namespace hoarfrost {
+
+// Puts a film's light, shadows and bloom over the background, and applies the view transform. `catcher` is the
+// film's catcher_effect, or empty.
+Picture compose(const Film& film, const Image& catcher, const RenderSpec& render, const BackgroundSpec& background,
+                double frame);
+
+}  // namespace hoarfrost

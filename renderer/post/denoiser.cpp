@@ -1,0 +1,114 @@
+#include "post/denoiser.h"
+
+#include "core/error.h"
+
+#ifdef HOARFROST_DENOISER
+
+#include <fmt/core.h>
+#include <tbb/concurrent_queue.h>
+#include <tbb/task_arena.h>
+#include <OpenImageDenoise/oidn.hpp>
+
+namespace hoarfrost {
+namespace {
+
+// The network halves the picture four times. A crop on this grid gives it the same pixels as the whole would.
+constexpr int network_grid = 16;
+// Cuts the peak memory of a 1080p frame to a third, with the same result.
+constexpr int memory_limit_mb = 300;
+
+struct Crop {
+    ivec2 low, high;
+};
+
+std::optional<Crop> surfaces_in(const Film& film) {
+    const ivec2 size(film.color.width, film.color.height);
+    Crop crop{size, ivec2(0)};
+    for (int y = 0; y < size.y; ++y) {
+        for (int x = 0; x < size.x; ++x) {
+            if (film.normal.at(x, y).w > 0)
+                crop = {glm::min(crop.low, ivec2(x, y)), glm::max(crop.high, ivec2(x, y) + 1)};
+        }
+    }
+    if (crop.high.x == 0) return std::nullopt;
+    constexpr int margin = 4;
+    return Crop{glm::max(crop.low - margin, 0) / network_grid * network_grid,
+                glm::min((crop.high + margin + network_grid - 1) / network_grid * network_grid, size)};
+}
+
+// A device runs one filter at a time, so each frame in flight borrows its own.
+struct Engine {
+    oidn::DeviceRef device;
+    oidn::FilterRef filter;
+};
+
+Engine new_engine() {
+    Engine engine{oidn::newDevice(oidn::DeviceType::CPU)};
+    if (!engine.device) throw IoError("the denoiser cannot start on this machine; set render.denoise to false");
+    engine.device.set("numThreads", tbb::this_task_arena::max_concurrency());
+    engine.device.set("setAffinity", false);
+    engine.device.commit();
+    engine.filter = engine.device.newFilter("RT");
+    return engine;
+}
+
+}  // namespace
+
+std::optional<std::string> denoiser_name() { return "Open Image Denoise " OIDN_VERSION_STRING; }
+
+void denoise(Film& film, const DenoiseSettings& settings, const std::atomic<bool>& stop) {
+    const std::optional<Crop> crop = surfaces_in(film);
+    if (!crop) return;
+    // Never destroyed: the denoiser unloads its own modules before static destructors run.
+    static auto& idle = *new tbb::concurrent_queue<Engine>;
+    Engine engine;
+    if (!idle.try_pop(engine)) engine = new_engine();
+
+    const ivec2 size = crop->high - crop->low;
+    Image clean(size.x, size.y);
+    oidn::FilterRef& filter = engine.filter;
+    const auto attach = [&](const char* name, Image& image, ivec2 corner) {
+        filter.setImage(name, &image.at(corner.x, corner.y), oidn::Format::Float3, size.x, size.y, 0, sizeof(vec4),
+                        sizeof(vec4) * image.width);
+    };
+    attach("color", film.color, crop->low);
+    attach("albedo", film.albedo, crop->low);
+    attach("normal", film.normal, crop->low);
+    attach("output", clean, ivec2(0));
+    filter.set("hdr", true);
+    filter.set("cleanAux", settings.clean_guides);
+    filter.set("inputScale", settings.exposure);
+    filter.set("maxMemoryMB", memory_limit_mb);
+    filter.set("quality", settings.best ? oidn::Quality::High : oidn::Quality::Fast);
+    filter.setProgressMonitorFunction([](void* flag, double) { return !static_cast<std::atomic<bool>*>(flag)->load(); },
+                                      const_cast<std::atomic<bool>*>(&stop));
+    filter.commit();
+    filter.execute();
+    const char* message = nullptr;
+    if (engine.device.getError(message) != oidn::Error::None)
+        throw IoError(fmt::format("the denoiser failed: {}", message));
+    idle.push(engine);
+
+    for (int y = 0; y < size.y; ++y) {
+        for (int x = 0; x < size.x; ++x) {
+            vec4& pixel = film.color.at(crop->low.x + x, crop->low.y + y);
+            if (film.normal.at(crop->low.x + x, crop->low.y + y).w > 0) pixel = vec4(vec3(clean.at(x, y)), pixel.w);
+        }
+    }
+}
+
+}  // namespace hoarfrost
+
+#else
+
+namespace hoarfrost {
+
+std::optional<std::string> denoiser_name() { return std::nullopt; }
+
+void denoise(Film& /*film*/, const DenoiseSettings& /*settings*/, const std::atomic<bool>& /*stop*/) {
+    throw InputError("this build has no denoiser");
+}
+
+}  // namespace hoarfrost
+
+#endif

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+
+#include "kernel/film.h"
+
+namespace hoarfrost {
+
+// Such as "Open Image Denoise 2.5.1", or nothing in a build without it.
+std::optional<std::string> denoiser_name();
+
+struct DenoiseSettings {
+    bool best = false;         // the slower network
+    bool clean_guides = true;  // false under depth of field or motion blur
+    float exposure = 1;        // fixed for a scene, since automatic exposure makes distant pixels flicker
+};
+
+// Removes the noise from the film's scattered light, guided by its albedo and normals. Pixels that show no surface
+// are neither changed nor, where they can be cropped away, processed. Safe on several threads at once.
+void denoise(Film& film, const DenoiseSettings& settings, const std::atomic<bool>& stop);
+
+}  // namespace hoarfrost

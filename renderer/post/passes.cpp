@@ -1,0 +1,75 @@
+#include "post/passes.h"
+
+#include "post/cryptomatte.h"
+
+namespace hoarfrost {
+namespace {
+
+// The channels are the components of pick(pixel) from `first` on.
+template <class Pixel, class Pick>
+PassImage copy_pass(const Grid<Pixel>& plane, std::vector<std::string> channels, int first, bool is_data, Pick pick) {
+    PassImage pass{.channels = std::move(channels), .is_data = is_data};
+    const int count = static_cast<int>(pass.channels.size());
+    pass.values.reserve(plane.pixels.size() * count);
+    for (const Pixel& pixel : plane.pixels) {
+        const vec4 values = pick(pixel);
+        for (int channel = first; channel < first + count; ++channel) pass.values.push_back(values[channel]);
+    }
+    return pass;
+}
+
+}  // namespace
+
+FilmPlanes::FilmPlanes(const std::set<Pass>& passes, bool denoised, bool has_catcher)
+    : direct(denoised || has_catcher),
+      emission(passes.contains(Pass::emission) || passes.contains(Pass::border)),
+      guides(denoised || passes.contains(Pass::frost) || passes.contains(Pass::albedo) ||
+             passes.contains(Pass::normal)),
+      catcher(has_catcher),
+      central(passes.contains(Pass::depth) || passes.contains(Pass::motion)),
+      mattes(passes.contains(Pass::crypto_object) || passes.contains(Pass::crypto_material)) {}
+
+size_t FilmPlanes::bytes_per_pixel() const {
+    const size_t images = 1 + (direct ? 1 : 0) + (emission ? 1 : 0) + (guides ? 2 : 0) + (catcher ? 2 : 0);
+    return images * sizeof(vec4) + (central ? sizeof(CentralHit) : 0) + (mattes ? sizeof(Mattes) : 0);
+}
+
+Film FilmPlanes::blank(ivec2 size) const {
+    const auto image = [&](bool needed) { return needed ? Image(size.x, size.y) : Image(); };
+    Film film{image(true),   image(direct),  image(emission), image(guides),
+              image(guides), image(catcher), image(catcher)};
+    if (central) film.central = {size.x, size.y, {}};
+    if (mattes) film.mattes = {size.x, size.y, {}};
+    return film;
+}
+
+PassImage extract_pass(const Film& film, Pass pass, const std::vector<MatteName>& matte_names) {
+    const std::identity whole;
+    switch (pass) {
+        case Pass::frost:
+            return copy_pass(film.albedo, {"frost.A"}, 3, true, whole);
+        case Pass::border:
+            return copy_pass(film.emission, {"border.A"}, 3, true, whole);
+        case Pass::emission:
+            return copy_pass(film.emission, {"emission.R", "emission.G", "emission.B"}, 0, false, whole);
+        case Pass::albedo:
+            return copy_pass(film.albedo, {"albedo.R", "albedo.G", "albedo.B"}, 0, false, whole);
+        case Pass::normal:
+            return copy_pass(film.normal, {"normal.X", "normal.Y", "normal.Z"}, 0, true, whole);
+        case Pass::depth:
+            return copy_pass(film.central, {"Z"}, 0, true, [](const CentralHit& hit) { return vec4(hit.depth); });
+        case Pass::motion:
+            return copy_pass(film.central, {"motion.X", "motion.Y", "motion_back.X", "motion_back.Y"}, 0, true,
+                             [](const CentralHit& hit) { return hit.motion; });
+        case Pass::crypto_object:
+        case Pass::crypto_material:
+            break;
+    }
+    const bool objects = pass == Pass::crypto_object;
+    std::vector<std::string> names;
+    names.reserve(matte_names.size());
+    for (const MatteName& name : matte_names) names.push_back(objects ? name.object : name.material);
+    return cryptomatte(film.mattes, objects ? "CryptoObject" : "CryptoMaterial", names);
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "kernel/film.h"
+#include "post/picture.h"
+#include "world/shaders.h"
+
+namespace hoarfrost {
+
+// Which of a Film's planes a job needs.
+struct FilmPlanes {
+    bool direct = false, emission = false, guides = false, catcher = false, central = false, mattes = false;
+
+    FilmPlanes(const std::set<Pass>& passes, bool denoised, bool has_catcher);
+
+    size_t bytes_per_pixel() const;
+    Film blank(ivec2 size) const;
+};
+
+PassImage extract_pass(const Film& film, Pass pass, const std::vector<MatteName>& matte_names);
+
+}  // namespace hoarfrost

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "assets/model.h"
+
+namespace hoarfrost {
+
+// The entry with this name, in any case, or at this index. Throws InputError listing the names that exist.
+size_t find_by_name(const std::string& where, const std::string& kind, const std::string& name,
+                    const std::vector<std::string>& known);
+
+template <class Item>
+std::vector<std::string> names_of(const std::vector<Item>& items) {
+    std::vector<std::string> names;
+    names.reserve(items.size());
+    for (const Item& item : items) names.push_back(item.name);
+    return names;
+}
+
+// An empty name is the first clip.
+inline const Clip& find_clip(const std::string& where, const Model& model, const std::string& name) {
+    return model.clips[find_by_name(where, "clip", name.empty() ? "0" : name, names_of(model.clips))];
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,192 @@
+#include "world/camera.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include "studio/named.h"
+
+namespace hoarfrost {
+namespace {
+
+// Where a camera stands when the scene says nothing.
+constexpr float default_angle = 25;
+constexpr float default_elevation = 18;
+
+// Framing looks at no more frames than this, evenly spread.
+constexpr size_t most_framed = 240;
+
+FrameList framed_frames(const Scene& scene, bool anything_moves) {
+    const size_t count = anything_moves ? std::min(scene.frames.size(), most_framed) : 1;
+    FrameList frames;
+    for (size_t i = 0; i < count; ++i)
+        frames.push_back(scene.frames[i * (scene.frames.size() - 1) / std::max<size_t>(count - 1, 1)]);
+    return frames;
+}
+
+bool is_ground(const Cast& cast, const Piece& piece, const Moment& moment) {
+    const ObjectSpec& spec = *cast.actors()[piece.actor].spec;
+    const vec3 normal(moment.to_world[piece.actor][1]);
+    return spec.shadow_catcher || (spec.shape == Shape::plane && normal.y > 0.99f * glm::length(normal));
+}
+
+// How far the objects reach at a frame, both ways along each column of `axes`.
+template <class Axes>
+auto reach(const Cast& cast, int frame, const Axes& axes) {
+    using Reach = typename Axes::row_type;
+    const Moment moment = cast.at(frame);
+    const bool only_ground =
+        std::ranges::all_of(cast.pieces(), [&](const Piece& piece) { return is_ground(cast, piece, moment); });
+    Reach low(infinity), high(-infinity);
+    Vertices storage;
+    for (const Piece& piece : cast.pieces()) {
+        if (!only_ground && is_ground(cast, piece, moment)) continue;
+        const mat4 to_world = cast.to_world(piece, moment);
+        const auto along = glm::transpose(axes) * mat3(to_world);
+        const Reach shift = vec3(to_world[3]) * axes;
+        for (const vec3& position : cast.vertices(piece, moment, storage).positions) {
+            const Reach at = along * position + shift;
+            low = glm::min(low, at);
+            high = glm::max(high, at);
+        }
+    }
+    return std::pair(low, high);
+}
+
+void orient(CameraData& camera, vec3 forward, vec3 up) {
+    camera.forward = glm::length(forward) > 0 ? glm::normalize(forward) : vec3(0, 0, -1);
+    vec3 right = glm::cross(camera.forward, up);
+    // Looking straight along `up`, the picture's top is -Z, as on a map.
+    if (glm::length(right) <= 1e-6f * glm::length(up)) {
+        right = glm::cross(camera.forward, std::abs(camera.forward.z) < 0.9f ? vec3(0, 0, camera.forward.y < 0 ? -1 : 1)
+                                                                             : vec3(0, 1, 0));
+    }
+    camera.right = glm::normalize(right);
+    camera.up = glm::cross(camera.right, camera.forward);
+}
+
+void set_view(CameraData& camera, const Scene& scene, bool orthographic, float height_or_fov) {
+    camera.orthographic = orthographic;
+    const float half_height = orthographic ? height_or_fov / 2 : std::tan(glm::radians(height_or_fov) / 2);
+    camera.half_size = {half_height * static_cast<float>(scene.render.size.x) / static_cast<float>(scene.render.size.y),
+                        half_height};
+}
+
+}  // namespace
+
+Camera::Camera(const Scene& scene, const Cast& cast) : scene_(scene), spec_(scene.camera), cast_(cast) {
+    if (spec_.from) {
+        std::vector<ModelCameraUse> cameras;
+        std::vector<std::string> names;
+        for (size_t actor = 0; actor < cast.actors().size(); ++actor) {
+            if (!cast.actors()[actor].model) continue;
+            for (const ModelCamera& camera : cast.actors()[actor].model->cameras) {
+                cameras.push_back({actor, &camera});
+                names.push_back(camera.name);
+            }
+        }
+        from_model_ = cameras[find_by_name(spec_.where, "camera", *spec_.from, names)];
+    }
+    if (!spec_.look_at.given) target_ = bounds().center();
+    if (fits_distance()) fit();
+}
+
+bool Camera::fits_distance() const {
+    return !spec_.from && !spec_.position.given && !(spec_.orbit && spec_.orbit->distance.given);
+}
+
+const Bounds& Camera::bounds() const {
+    if (bounds_) return *bounds_;
+    const FrameList frames = framed_frames(scene_, cast_.moves());
+    std::vector<Bounds> each(frames.size());
+    tbb::parallel_for(size_t{0}, frames.size(),
+                      [&](size_t i) { std::tie(each[i].low, each[i].high) = reach(cast_, frames[i], mat3(1)); });
+    Bounds all;
+    for (const Bounds& one : each) all.extend(one);
+    return bounds_.emplace(all.empty() ? Bounds{vec3(0), vec3(0)} : all);
+}
+
+// With the fitted target and distance, as far as they are known.
+CameraData Camera::aimed(double frame) const {
+    CameraData camera;
+    const vec3 target = spec_.look_at.given ? spec_.look_at.at(frame) : target_;
+    if (spec_.position.given) {
+        camera.position = spec_.position.at(frame);
+        orient(camera, target - camera.position, spec_.up.at(frame));
+    } else {
+        const float angle = glm::radians(spec_.orbit ? spec_.orbit->angle.at(frame) : default_angle);
+        const float elevation = glm::radians(spec_.orbit ? spec_.orbit->elevation.at(frame) : default_elevation);
+        const vec3 back(std::sin(angle) * std::cos(elevation), std::sin(elevation),
+                        std::cos(angle) * std::cos(elevation));
+        camera.position =
+            target + back * (spec_.orbit && spec_.orbit->distance.given ? spec_.orbit->distance.at(frame) : distance_);
+        orient(camera, -back, spec_.up.at(frame));
+    }
+    const bool orthographic = spec_.ortho_height.given;
+    set_view(camera, scene_, orthographic, orthographic ? spec_.ortho_height.at(frame) : spec_.fov.at(frame));
+    camera.focus_distance = glm::distance(camera.position, target);
+    return camera;
+}
+
+// Pushes the four sides of the view against the objects.
+void Camera::fit() {
+    const float radius = std::max(0.5f * glm::length(bounds().size()), 1e-6f);
+    if (spec_.ortho_height.given || cast_.pieces().empty()) {
+        distance_ = 4 * radius + glm::distance(aimed(scene_.frames[0]).position, bounds().center());
+        return;
+    }
+    const bool view_moves = spec_.fov.moves() || spec_.up.moves() || spec_.look_at.moves() || spec_.margin.moves() ||
+                            (spec_.orbit && (spec_.orbit->angle.moves() || spec_.orbit->elevation.moves()));
+    const FrameList frames = framed_frames(scene_, view_moves || cast_.moves());
+    const auto slopes = [&](int frame) {
+        return aimed(frame).half_size * (1 - 2 * std::min(spec_.margin.at(frame), 0.49f));
+    };
+    // For the right, left, top and bottom sides, the distance from the target at which that side just touches.
+    std::vector<vec4> needed(frames.size());
+    tbb::parallel_for(size_t{0}, frames.size(), [&](size_t i) {
+        const CameraData camera = aimed(frames[i]);
+        const vec3 right = camera.right / slopes(frames[i]).x, up = camera.up / slopes(frames[i]).y;
+        const glm::mat4x3 sides(right - camera.forward, -right - camera.forward, up - camera.forward,
+                                -up - camera.forward);
+        needed[i] = reach(cast_, frames[i], sides).second - camera.position * sides;
+    });
+    vec4 most(-infinity);
+    for (const vec4& one : needed) most = glm::max(most, one);
+    if (view_moves || spec_.look_at.given) {
+        distance_ = std::max({most.x, most.y, most.z, most.w, 1e-3f * radius});
+        return;
+    }
+    // A still view can also slide sideways, until opposite sides touch together.
+    const CameraData camera = aimed(frames[0]);
+    const vec2 slope = slopes(frames[0]);
+    target_ += camera.right * (slope.x * (most.x - most.y) / 2) + camera.up * (slope.y * (most.z - most.w) / 2);
+    distance_ = std::max({(most.x + most.y) / 2, (most.z + most.w) / 2, 1e-3f * radius});
+}
+
+CameraData Camera::at(double frame, const Moment& moment) const {
+    CameraData camera = aimed(frame);
+    if (from_model_) {
+        const ModelCamera& own = *from_model_->camera;
+        const mat4 to_world =
+            moment.to_world[from_model_->actor] * moment.poses[from_model_->actor]->to_model[own.node];
+        camera.position = vec3(to_world[3]);
+        orient(camera, -vec3(to_world[2]), vec3(to_world[1]));
+        if (!spec_.fov.given && !spec_.ortho_height.given) {
+            set_view(camera, scene_, own.fov == 0,
+                     own.fov == 0 ? own.ortho_height * glm::length(vec3(to_world[1])) : own.fov);
+        }
+        camera.focus_distance = std::abs(glm::dot(target_ - camera.position, camera.forward));
+    }
+    if (spec_.focus_distance.given) camera.focus_distance = spec_.focus_distance.at(frame);
+    camera.lens_radius = spec_.aperture.at(frame) / 2;
+    return camera;
+}
+
+std::string Camera::framing() const {
+    if (spec_.look_at.given && !fits_distance()) return "";
+    return fmt::format("{} {} {} {}", target_.x, target_.y, target_.z, distance_);
+}
+
+}  // namespace hoarfrost

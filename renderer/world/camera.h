@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "world/cast.h"
+#include "world/frame_data.h"
+
+namespace hoarfrost {
+
+// The scene's camera. Whatever the scene leaves open is fitted to the objects, once, over all of its frames.
+class Camera {
+public:
+    Camera(const Scene& scene, const Cast& cast);
+
+    CameraData at(double frame, const Moment& moment) const;
+
+    // Of the objects in all frames, without ground planes.
+    const Bounds& bounds() const;
+
+    // What was fitted, exactly; empty if nothing was.
+    std::string framing() const;
+
+private:
+    struct ModelCameraUse {
+        size_t actor;
+        const ModelCamera* camera;
+    };
+
+    bool fits_distance() const;
+    CameraData aimed(double frame) const;
+    void fit();
+
+    const Scene& scene_;
+    const CameraSpec& spec_;
+    const Cast& cast_;
+    std::optional<ModelCameraUse> from_model_;
+    mutable std::optional<Bounds> bounds_;
+    vec3 target_{0};
+    float distance_ = 0;
+};
+
+}  // namespace hoarfrost

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "assets/library.h"
+#include "assets/pose.h"
+
+namespace hoarfrost {
+
+// An object of the scene with its model, which a group lacks.
+struct Actor {
+    const ObjectSpec* spec = nullptr;
+    int parent = -1;
+    std::string name;
+    std::shared_ptr<const Model> model;
+    const Clip* clip = nullptr;
+    std::shared_ptr<const Pose> rest;
+    bool moves = false;  // as a whole
+};
+
+// One primitive of one node of an actor.
+struct Piece {
+    int actor = 0;
+    int node = 0;
+    int body = 0;
+    int material = 0;
+    const Primitive* primitive = nullptr;
+    std::shared_ptr<const Vertices> skinned_rest;  // in model space, when a skin or morphs shape the primitive
+    bool node_moves = false;
+    bool deforms = false;
+
+    const Vertices& rest() const { return skinned_rest ? *skinned_rest : primitive->vertices; }
+};
+
+// Where every actor is at one time.
+struct Moment {
+    std::vector<mat4> to_world;  // from the model's space, in metres
+    std::vector<vec3> sizes;     // of shapes
+    std::vector<std::shared_ptr<const Pose>> poses;
+};
+
+// The scene's objects, flattened, with their models read.
+class Cast {
+public:
+    Cast(const Scene& scene, AssetLibrary& assets);
+
+    const std::vector<Actor>& actors() const { return actors_; }
+    const std::vector<Piece>& pieces() const { return pieces_; }
+    bool moves() const;
+
+    Moment at(double frame) const;
+    double clip_seconds(const Actor& actor, double frame) const;
+
+    // From a piece's vertices to its actor's model space, in this moment's pose or at rest.
+    mat4 to_model(const Piece& piece, const Moment& moment, bool at_rest = false) const;
+    mat4 to_world(const Piece& piece, const Moment& moment) const;
+
+    // The piece's vertices in this moment. Those that deform are written to `storage`.
+    const Vertices& vertices(const Piece& piece, const Moment& moment, Vertices& storage) const;
+
+private:
+    struct Loading;
+    void add(const ObjectSpec& spec, int parent, Loading& loading);
+    void add_pieces(int actor_index, Loading& loading);
+
+    float fps_;
+    std::vector<Actor> actors_;
+    std::vector<Piece> pieces_;
+};
+
+}  // namespace hoarfrost

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "assets/material.h"
+#include "world/embree.h"
+#include "world/layer_data.h"
+#include "world/light_data.h"
+
+namespace hoarfrost {
+
+// An affine transform by rows.
+struct alignas(16) Rows {
+    vec4 x, y, z;
+
+    Rows() = default;
+    explicit Rows(const mat4& matrix) {
+        const mat4 rows = glm::transpose(matrix);
+        x = rows[0], y = rows[1], z = rows[2];
+    }
+    vec3 point(vec3 p) const { return {glm::dot(x, vec4(p, 1)), glm::dot(y, vec4(p, 1)), glm::dot(z, vec4(p, 1))}; }
+};
+
+struct Placement {
+    Rows to_world;
+    const vec3* positions = nullptr;
+};
+
+// One primitive where it stands in the world.
+struct Part {
+    Placement now;
+    const uvec3* triangles = nullptr;
+    const vec3* normals = nullptr;
+    const vec4* tangents = nullptr;
+    std::array<const vec2*, 2> uvs{};
+    const vec4* colors = nullptr;
+    uint32_t shader = 0;
+    uint32_t object = 0;
+    uint32_t body = 0;          // shared by the primitives of one mesh, which together enclose its inside
+    uint32_t matte = 0;         // names the object and material for Cryptomatte
+    uint32_t clockwise = 0;     // 1 when skinning or morphing has mirrored its vertices
+    bool bvh_mirrored = false;  // the BVH holds it with its winding reversed
+    const CellGrid* cells = nullptr;
+    std::array<Placement, 2> pattern;     // at rest: in the model's space, and in the mesh's own
+    std::array<Placement, 2> neighbours;  // at the previous and next frames, for motion vectors
+};
+
+// Which of a Part's arrays exist.
+struct Attributes {
+    bool normals = false;
+    bool tangents = false;
+    std::array<bool, 2> uvs{};
+    bool colors = false;
+
+    auto operator<=>(const Attributes&) const = default;
+};
+
+// A material under the frost that covers it.
+struct Surface {
+    enum class Role { plain, border, inside, inside_border, catcher };
+
+    Material material;
+    Attributes attributes;
+    Role role = Role::plain;
+    bool culls = false;       // the camera sees through its back
+    std::vector<int> frosts;  // bottom to top
+};
+
+// The surfaces that a dissolve layer puts in place of the one below.
+struct Cut {
+    static constexpr int hole = -1;
+
+    int dissolve = 0;
+    int border = hole;
+    int blend = hole;
+    int inside = hole;
+    int inside_border = hole;
+};
+
+// Decides which surface, if any, a ray meets on a part.
+struct Shader {
+    int surface = 0;  // where no cut applies; its alpha masks every region
+    std::vector<Cut> cuts;
+    bool gated = false;        // has cuts or alpha
+    bool see_through = false;  // has holes, alpha or glass in some frame
+    bool glows = false;
+};
+
+struct CameraData {
+    vec3 position{0};
+    vec3 right{1, 0, 0}, up{0, 1, 0}, forward{0, 0, -1};
+    vec2 half_size{1};  // of the picture: one unit away, or everywhere when orthographic
+    bool orthographic = false;
+    float lens_radius = 0;
+    float focus_distance = 1;
+};
+
+// Ray masks.
+inline constexpr unsigned opaque_parts = 1;
+inline constexpr unsigned see_through_parts = 2;
+
+// All that the kernel reads to trace a block of frames.
+struct FrameData {
+    int frames = 1;
+    CameraData camera;
+    std::array<CameraData, 2> neighbour_cameras;
+
+    RTCScene bvh = nullptr;
+    std::vector<uint32_t> instance_starts;  // by instance id + 1: where its geometries begin in geometry_parts
+    std::vector<uint32_t> geometry_parts;
+    unsigned part_kinds = 0;  // the ray masks in use
+
+    std::vector<Part> parts;
+    std::vector<Shader> shaders;
+    std::vector<Surface> surfaces;
+    std::vector<FrostData> frosts;
+    std::vector<DissolveData> dissolves;
+
+    EnvironmentData environment;
+    bool environment_visible = true;
+    vec3 behind_glass{1};  // the backdrop's colour, for tinted glass to filter
+    std::vector<LightData> lights;
+    Emitters emitters;
+    float light_level = 1;  // the radiance of a typical lit surface, against which faint rays are judged
+};
+
+}  // namespace hoarfrost

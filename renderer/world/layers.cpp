@@ -1,0 +1,254 @@
+#include "world/layers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace hoarfrost {
+namespace {
+
+constexpr size_t area_samples = 4096;
+constexpr float never = 1e30f;
+
+// How much later frost reaches the far side than its origin, on the scale of frost_amount.
+constexpr float spread_delay = 1.2f;
+
+// A fitted dissolve's lengths, as shares of the object's size.
+constexpr float fitted_border = 0.022f;
+constexpr float fitted_amplitude = 0.015f;
+constexpr float fitted_wavelength = 0.6f;
+constexpr float fitted_noise = 0.22f;
+
+// The edge at which this share of the finished frost shows.
+float edge_for_progress(const std::vector<float>& edges, const std::vector<float>& alphas, float progress) {
+    // Past the last sample by this much, the glowing edge has left too.
+    constexpr float clearance = 0.35f;
+    auto [low, high] = std::ranges::minmax(edges);
+    low -= clearance;
+    high += frost_onset;
+    if (progress >= 1) return low;
+    const float wanted = progress * std::accumulate(alphas.begin(), alphas.begin() + area_samples, 0.0f);
+    for (int step = 0; step < 16; ++step) {
+        const float edge = 0.5f * (low + high);
+        float shown = 0;
+        for (size_t i = 0; i < area_samples; ++i) {
+            shown += alphas[i] * glm::smoothstep(-frost_onset, frost_saturation, edges[i] - edge);
+        }
+        (shown > wanted ? low : high) = edge;
+    }
+    return 0.5f * (low + high);
+}
+
+// Halfway between a front that moves at an even speed and one that takes an even area: the first would swallow a
+// flat top in a frame, and the second would stall on a hidden base.
+float offset_for_progress(std::vector<float>& offsets, const DissolveFrame& frame, float progress) {
+    if (progress <= 0) return -never;
+    if (progress >= 1) return never;
+    const auto [low, high] = std::ranges::minmax(offsets);
+    const auto rank = offsets.begin() + static_cast<ptrdiff_t>(progress * (area_samples - 1));
+    std::nth_element(offsets.begin(), rank, offsets.begin() + area_samples);
+    const auto [area_low, area_high] = std::minmax_element(offsets.begin(), offsets.begin() + area_samples);
+    const float by_area = *rank + glm::mix(low - *area_low, high - *area_high, progress);
+    const float between_samples = 0.04f * std::abs(frame.noise_influence);
+    return 0.5f * (by_area + glm::mix(low, high, progress)) +
+           glm::mix(-frame.border_height - between_samples, between_samples, progress);
+}
+
+// In a loop the noise drifts round a circle at the same speed, instead of straight on.
+vec2 noise_scroll(const DissolveSpec& spec, double frame, float fps) {
+    const double speed = spec.noise_speed.at(frame);
+    if (spec.noise_loop <= 0) return {0, speed * frame / fps};
+    const double turn = 2 * std::numbers::pi;
+    const double angle = turn * std::fmod(frame, spec.noise_loop) / spec.noise_loop;
+    const double radius = speed * spec.noise_loop / fps / turn;
+    return {radius * (1 - std::cos(angle)), radius * std::sin(angle)};
+}
+
+}  // namespace
+
+ProbePoint probe_point(const Part& part, uint32_t triangle, vec2 barycentric, bool mesh_space, int uv_set) {
+    const uvec3 corners = part.triangles[triangle];
+    const auto blend = [&](const auto* values) {
+        return values[corners.x] * (1 - barycentric.x - barycentric.y) + values[corners.y] * barycentric.x +
+               values[corners.z] * barycentric.y;
+    };
+    const Placement& pattern = part.pattern[mesh_space ? 1 : 0];
+    const vec2* uvs = part.uvs[uv_set] != nullptr ? part.uvs[uv_set] : part.uvs[0];
+    return {vec4(part.now.to_world.point(blend(part.now.positions)), 0),
+            vec4(pattern.to_world.point(blend(pattern.positions)), 0),
+            vec4(uvs != nullptr ? blend(uvs) : vec2(0), 0, 0)};
+}
+
+void LayerFit::measure(const Cast& cast) {
+    if (!samples_.empty()) return;
+    // Each actor's own transform is left out, since it may pass through zero.
+    const Moment moment = cast.at(1);
+    const mat4 from_world = glm::inverse(moment.to_world[owner_]);
+    std::vector<double> areas;
+    std::vector<size_t> piece_ends;
+    std::vector<Sample> extremes;
+    Bounds all;
+    for (const int index : pieces_) {
+        const Piece& piece = cast.pieces()[index];
+        const mat4 to_model = cast.to_model(piece, moment, true);
+        const bool own = piece.actor == owner_ || !std::isfinite(glm::determinant(from_world));
+        const mat4 to_owner = own ? to_model : from_world * moment.to_world[piece.actor] * to_model;
+        Bounds in_model, in_mesh, in_owner;
+        std::array<Sample, 6> furthest;
+        furthest.fill({index, 0, vec2(0)});
+        for (uint32_t triangle = 0; triangle < piece.primitive->triangles.size(); ++triangle) {
+            std::array<vec3, 3> corners;
+            for (int corner = 0; corner < 3; ++corner) {
+                const uint32_t vertex = piece.primitive->triangles[triangle][corner];
+                in_mesh.extend(piece.primitive->vertices.positions[vertex]);
+                in_model.extend(transform_point(to_model, piece.rest().positions[vertex]));
+                corners[corner] = transform_point(to_owner, piece.rest().positions[vertex]);
+                const Sample here{index, triangle, {corner == 1, corner == 2}};
+                for (int axis = 0; axis < 3; ++axis) {
+                    if (corners[corner][axis] < in_owner.low[axis]) furthest[axis] = here;
+                    if (corners[corner][axis] > in_owner.high[axis]) furthest[3 + axis] = here;
+                }
+                in_owner.extend(corners[corner]);
+            }
+            const glm::dvec3 normal =
+                glm::cross(glm::dvec3(corners[1] - corners[0]), glm::dvec3(corners[2] - corners[0]));
+            areas.push_back((areas.empty() ? 0 : areas.back()) + glm::length(normal));
+        }
+        const vec3 shape_size = glm::max(moment.sizes[piece.actor], 1e-20f);
+        piece_bounds_.push_back({in_model.low / shape_size, in_model.high / shape_size});
+        mesh_bounds_.push_back(in_mesh);
+        all.extend(in_owner);
+        piece_ends.push_back(areas.size());
+        extremes.insert(extremes.end(), furthest.begin(), furthest.end());
+    }
+    size_ = all.size();
+
+    for (size_t i = 0; i < area_samples; ++i) {
+        const double area = areas.back() * (static_cast<double>(i) + 0.5) / area_samples;
+        const size_t triangle = std::ranges::lower_bound(areas, area) - areas.begin();
+        const size_t piece = std::ranges::upper_bound(piece_ends, triangle) - piece_ends.begin();
+        // Roberts's R2 sequence, folded into the triangle.
+        const vec2 square = glm::fract(glm::dvec2(0.7548776662, 0.5698402910) * static_cast<double>(i));
+        samples_.push_back({pieces_[piece], static_cast<uint32_t>(triangle - (piece == 0 ? 0 : piece_ends[piece - 1])),
+                            square.x + square.y > 1 ? 1.0f - square : square});
+    }
+    samples_.insert(samples_.end(), extremes.begin(), extremes.end());
+}
+
+vec3 LayerFit::pattern_size(const LayerContext& context, bool mesh_space) const {
+    Bounds all;
+    for (size_t i = 0; i < pieces_.size(); ++i) {
+        const vec3 size = context.moment.sizes[context.cast.pieces()[pieces_[i]].actor];
+        const Bounds& bounds = mesh_space ? mesh_bounds_[i] : piece_bounds_[i];
+        all.extend(Bounds{bounds.low * size, bounds.high * size});
+    }
+    return glm::max(all.size(), 1e-9f);
+}
+
+std::vector<ProbePoint> LayerFit::probe_points(const LayerContext& context, bool at_rest, bool mesh_space,
+                                               int uv_set) const {
+    std::vector<ProbePoint> points;
+    points.reserve(samples_.size());
+    for (const Sample& sample : samples_) {
+        const Part& part = context.parts[sample.piece];
+        ProbePoint point = probe_point(part, sample.triangle, sample.barycentric, mesh_space, uv_set);
+        if (at_rest) {
+            const vec3 in_model(probe_point(part, sample.triangle, sample.barycentric, false, 0).pattern);
+            point.world = context.moment.to_world[context.cast.pieces()[sample.piece].actor] * vec4(in_model, 1);
+        }
+        points.push_back(point);
+    }
+    return points;
+}
+
+FrostData LayerFit::frost(const FrostSpec& spec, const LayerContext& context) {
+    const double first = context.frames[0];
+    const int seed = static_cast<int>(std::lround(spec.seed.at(first)));
+    FrostData data{.scale = spec.frost_scale.at(first),
+                   .pattern_shift = static_cast<float>(seed % 251) * 0.37f,
+                   .grain_shift = static_cast<float>(seed),
+                   .film_color = spec.film_color.at(first).rgb,
+                   .frost_color = spec.frost_color.at(first).rgb,
+                   .origin = spec.origin.at(first),
+                   .mesh_space = spec.space == FrostSpace::mesh};
+    const bool fitted = spec.progress.given;
+    // At rest, so that the frost does not breathe with a playing clip.
+    std::vector<ProbePoint> points;
+    Bounds in_world;
+    if (fitted || spec.origin.given) {
+        measure(context.cast);
+        points = probe_points(context, true, data.mesh_space, 0);
+        float reach = 1e-9f;
+        for (const ProbePoint& point : points) {
+            in_world.extend(vec3(point.world));
+            reach = std::max(reach, glm::distance(vec3(point.pattern), data.origin));
+        }
+        if (spec.origin.given) data.spread = spread_delay / reach;
+        if (fitted && !spec.frost_scale.given) data.scale /= max_component(pattern_size(context, data.mesh_space));
+    }
+
+    std::vector<float> edges(points.size()), alphas(points.size());
+    for (size_t index = 0; index < context.frames.size(); ++index) {
+        const double at = context.frames[index];
+        const float amount = std::clamp(fitted ? spec.progress.at(at) : spec.frost_amount.at(at), 0.0f, 1.0f);
+        FrostFrame& frame = data.frames[index];
+        frame = {.edge = 1 - amount - (spec.origin.given ? spread_delay * amount : 0),
+                 .glow = 1 - 0.6f * amount,
+                 .opacity = amount > 0 ? spec.opacity.at(at) : 0,
+                 .film_opacity = spec.film_opacity.at(at),
+                 .rim_only = spec.rim_only.at(at),
+                 .ground_bias = spec.ground_bias.at(at),
+                 .ground_height = spec.ground_height.at(at),
+                 .emission = spec.emission.at(at),
+                 .edge_glow_color = spec.edge_glow_color.at(at).rgb};
+        if (!fitted) continue;
+        if (!spec.ground_height.given) {
+            frame.ground_level = in_world.low.y;
+            frame.ground_height = std::max(in_world.size().y, 0.01f * max_component(in_world.size()) + 1e-20f);
+        }
+        context.probe.frost(data, static_cast<int>(index), points.data(), points.size(), edges.data(), alphas.data());
+        frame.edge = edge_for_progress(edges, alphas, amount);
+    }
+    return data;
+}
+
+DissolveData LayerFit::dissolve(const DissolveSpec& spec, const TextureSlot& noise, const LayerContext& context) {
+    const double first = context.frames[0];
+    DissolveData data{
+        .direction = spec.up ? 1.0f : -1.0f, .noise_texture = noise, .noise_uv_scale = spec.noise_uv_scale.at(first)};
+    const bool fitted = spec.progress.given;
+    std::vector<ProbePoint> points;
+    float size = 1;
+    if (fitted) {
+        measure(context.cast);
+        points = probe_points(context, false, false, noise.uv_set);
+        const auto typical = [](vec3 extent) { return std::max(extent.y, 0.5f * max_component(extent)); };
+        const mat4& to_world = context.moment.to_world[owner_];
+        size = std::max(
+            typical(size_ * vec3(glm::length(to_world[0]), glm::length(to_world[1]), glm::length(to_world[2]))), 1e-9f);
+        data.noise_length = typical(pattern_size(context, false));
+    }
+
+    std::vector<float> offsets(points.size());
+    for (size_t index = 0; index < context.frames.size(); ++index) {
+        const double at = context.frames[index];
+        const auto length = [&](const Animated<float>& value, float share) {
+            return fitted && !value.given ? share * size : value.at(at);
+        };
+        const float wavelength = spec.wave_frequency.at(at), phase = spec.wave_phase.at(at);
+        DissolveFrame& frame = data.frames[index];
+        frame = {.offset = spec.offset.at(at),
+                 .border_height = length(spec.border_height, fitted_border),
+                 .wave_amplitude = length(spec.wave_amplitude, fitted_amplitude),
+                 .wavelengths = {wavelength, wavelength + 2 - phase, wavelength + 3 - phase},
+                 .noise_influence = length(spec.noise_influence, fitted_noise),
+                 .noise_scroll = noise_scroll(spec, at, context.fps)};
+        if (!fitted) continue;
+        if (!spec.wave_frequency.given) frame.wavelengths *= fitted_wavelength * size;
+        context.probe.dissolve(data, static_cast<int>(index), points.data(), points.size(), offsets.data());
+        frame.offset = offset_for_progress(offsets, frame, spec.progress.at(at));
+    }
+    return data;
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,101 @@
+#include "world/materials.h"
+
+#include <algorithm>
+
+namespace hoarfrost {
+namespace {
+
+// Asked of the whole track, so that a material is of one kind in every frame.
+template <class T, class Test>
+bool ever(const Animated<T>& value, Test test) {
+    if (value.keys.empty()) return value.given && test(value.constant);
+    return std::ranges::any_of(value.keys, [&](const auto& key) { return test(key.value); });
+}
+
+}  // namespace
+
+TextureSlot texture_slot(const TextureSpec& spec, TextureRole role, double frame, AssetLibrary& assets) {
+    TextureSlot slot{.texture = assets.texture(spec.image, role),
+                     .uv_set = spec.uv_set,
+                     .wrap_u = spec.wrap,
+                     .wrap_v = spec.wrap,
+                     .nearest = spec.nearest};
+    slot.set_transform(spec.offset.at(frame), glm::radians(spec.rotation.at(frame)), spec.scale.at(frame));
+    return slot;
+}
+
+Material with_overrides(Material material, const MaterialSpec& spec, double frame, AssetLibrary& assets) {
+    const auto set = [&](float& target, const Animated<float>& value) {
+        if (value.given) target = value.at(frame);
+    };
+    const auto set_color = [&](vec3& target, const Animated<Color>& value) {
+        if (value.given) target = value.at(frame).rgb;
+    };
+    // A texture multiplies its factor, which is 1 unless the spec goes on to give it.
+    const auto set_texture = [&](TextureSlot& slot, auto& factor, const std::optional<TextureSpec>& texture,
+                                 TextureRole role, int channel = 0) {
+        if (!texture) return;
+        slot = texture_slot(*texture, role, frame, assets);
+        slot.channel = channel;
+        factor = std::remove_reference_t<decltype(factor)>(1);
+    };
+    if (material.glossiness && (spec.roughness.given || spec.roughness_texture || spec.metallic_roughness_texture)) {
+        material.glossiness = false;
+        material.roughness_texture = {};
+    }
+    set_texture(material.color_texture, material.color, spec.color_texture, TextureRole::color);
+    set_texture(material.emission_texture, material.emission, spec.emission_texture, TextureRole::color);
+    set_texture(material.normal_texture, material.normal_scale, spec.normal_texture, TextureRole::data);
+    set_texture(material.metallic_texture, material.metallic, spec.metallic_roughness_texture, TextureRole::data, 2);
+    set_texture(material.roughness_texture, material.roughness, spec.metallic_roughness_texture, TextureRole::data, 1);
+    set_texture(material.metallic_texture, material.metallic, spec.metallic_texture, TextureRole::data);
+    set_texture(material.roughness_texture, material.roughness, spec.roughness_texture, TextureRole::data);
+
+    set_color(material.color, spec.color);
+    set(material.opacity, spec.opacity);
+    set(material.alpha_cutoff, spec.alpha_cutoff);
+    set(material.metallic, spec.metallic);
+    set(material.roughness, spec.roughness);
+    set(material.specular, spec.specular);
+    set_color(material.specular_color, spec.specular_color);
+    set(material.ior, spec.ior);
+    set_color(material.emission, spec.emission);
+    material.emission *= spec.emission_strength.at(frame);
+    set(material.normal_scale, spec.normal_scale);
+    set(material.transmission, spec.transmission);
+    set_color(material.attenuation_color, spec.attenuation_color);
+    if (spec.attenuation_distance.given ||
+        (spec.attenuation_color.given && material.attenuation_distance == infinity)) {
+        material.attenuation_distance = spec.attenuation_distance.at(frame);
+    }
+    if (spec.thickness.given) material.solid = spec.thickness.at(frame) > 0;
+    set(material.clearcoat, spec.clearcoat);
+    set(material.clearcoat_roughness, spec.clearcoat_roughness);
+    set_color(material.sheen_color, spec.sheen_color);
+    set(material.sheen_roughness, spec.sheen_roughness);
+
+    if (spec.alpha_cutoff.given) material.alpha_mode = AlphaMode::mask;
+    if (ever(spec.opacity, [](float opacity) { return opacity < 1; }) ||
+        (spec.color_texture && !spec.alpha_cutoff.given && material.color_texture.texture->has_alpha)) {
+        material.alpha_mode = AlphaMode::blend;
+    }
+    material.alpha_mode = spec.alpha_mode.value_or(material.alpha_mode);
+    if (spec.normal_format) material.directx_normals = spec.normal_format == NormalFormat::directx;
+    material.unlit = spec.unlit.value_or(material.unlit);
+    material.double_sided = spec.double_sided.value_or(material.double_sided);
+    return material;
+}
+
+void scale_uvs(Material& material, vec2 scale) {
+    for (TextureSlot* slot :
+         {&material.color_texture, &material.opacity_texture, &material.metallic_texture, &material.roughness_texture,
+          &material.normal_texture, &material.emission_texture, &material.specular_texture,
+          &material.specular_color_texture, &material.transmission_texture, &material.clearcoat_texture,
+          &material.clearcoat_roughness_texture, &material.clearcoat_normal_texture, &material.sheen_color_texture,
+          &material.sheen_roughness_texture}) {
+        slot->u_row *= vec3(scale, 1);
+        slot->v_row *= vec3(scale, 1);
+    }
+}
+
+}  // namespace hoarfrost

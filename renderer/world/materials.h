@@ -1,0 +1,14 @@
+#pragma once
+
+#include "assets/library.h"
+
+namespace hoarfrost {
+
+TextureSlot texture_slot(const TextureSpec& spec, TextureRole role, double frame, AssetLibrary& assets);
+
+// The material with all that the spec gives laid over it.
+Material with_overrides(Material material, const MaterialSpec& spec, double frame, AssetLibrary& assets);
+
+void scale_uvs(Material& material, vec2 scale);
+
+}  // namespace hoarfrost

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "world/layers.h"
+
+namespace hoarfrost {
+
+// What Cryptomatte calls a part.
+struct MatteName {
+    std::string object, material;
+
+    auto operator<=>(const MatteName&) const = default;
+};
+
+// Works out each piece's material and layer stack, and flattens them for the kernel.
+class Shaders {
+public:
+    Shaders(const Cast& cast, AssetLibrary& assets);
+
+    uint32_t shader_of(size_t piece) const { return piece_shaders_[piece]; }
+    uint32_t matte_of(size_t piece) const { return piece_mattes_[piece]; }
+    const std::vector<MatteName>& matte_names() const { return matte_names_; }
+
+    // Sets data.shaders and data.surfaces. Which of them are see-through is the same in every frame.
+    void update_surfaces(double frame, FrameData& data) const;
+    // Sets data.frosts and data.dissolves.
+    void update_layers(const LayerContext& context, FrameData& data);
+
+private:
+    template <class Spec>
+    struct Layer {
+        const Spec* spec;
+        LayerFit fit;
+    };
+
+    // A frost, or a dissolve and the frosts of its blend material.
+    struct StackEntry {
+        int frost = -1;
+        int dissolve = -1;
+        std::vector<int> blend_frosts;
+
+        auto operator<=>(const StackEntry&) const = default;
+    };
+
+    // Pieces with equal recipes share a shader, and so fill the same packets.
+    struct Recipe {
+        const Material* own = nullptr;
+        std::vector<const MaterialSpec*> specs;
+        std::vector<StackEntry> stack;
+        Attributes attributes;
+        std::optional<NormalFormat> normal_format;
+        bool catcher = false;
+
+        auto operator<=>(const Recipe&) const = default;
+    };
+
+    using LayerIndices = std::map<std::pair<const void*, int>, int>;
+    Recipe recipe_for(int piece_index, LayerIndices& indices);
+    void stack_layers(const std::vector<LayerSpec>& layers, int owner, int piece, LayerIndices& indices,
+                      std::vector<StackEntry>& stack);
+    Shader flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const;
+
+    const Cast& cast_;
+    AssetLibrary& assets_;
+    std::vector<Recipe> recipes_;
+    std::vector<Layer<FrostSpec>> frosts_;
+    std::vector<Layer<DissolveSpec>> dissolves_;
+    std::vector<uint32_t> piece_shaders_, piece_mattes_;
+    std::vector<MatteName> matte_names_;
+};
+
+}  // namespace hoarfrost

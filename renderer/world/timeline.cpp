@@ -1,0 +1,80 @@
+#include "world/timeline.h"
+
+#include <tbb/parallel_for.h>
+#include <xxhash.h>
+
+#include "scene/digest.h"
+
+namespace hoarfrost {
+namespace {
+
+template <class Value>
+void absorb(uint64_t& hash, Value value) {
+    hash = XXH3_64bits_withSeed(&value, sizeof value, hash);
+}
+
+}  // namespace
+
+Timeline::Timeline(const Scene& scene, const Cast& cast, size_t block_limit, bool motion_vectors)
+    : scene_(scene), cast_(cast), motion_vectors_(motion_vectors) {
+    const auto collect = [&](const std::vector<LayerSpec>& layers) {
+        for (const LayerSpec& layer : layers) {
+            if (const auto* dissolve = std::get_if<DissolveSpec>(&layer)) dissolves_.push_back(dissolve);
+        }
+    };
+    for (const Actor& actor : cast.actors()) {
+        collect(actor.spec->layers);
+        if (actor.spec->material) collect(actor.spec->material->layers);
+        for (const auto& named : actor.spec->materials) collect(named.second.layers);
+    }
+
+    std::vector<State> states(scene.frames.size());
+    tbb::parallel_for(size_t{0}, states.size(), [&](size_t i) { states[i] = state_of(scene.frames[i]); });
+    std::map<uint64_t, size_t> open_blocks;
+    for (size_t i = 0; i < states.size(); ++i) {
+        if (places_.contains(states[i])) continue;
+        const auto [open, added] = open_blocks.try_emplace(states[i].first, blocks_.size());
+        if (added || blocks_[open->second].size() >= block_limit) {
+            open->second = blocks_.size();
+            blocks_.emplace_back();
+        }
+        places_[states[i]] = {open->second, blocks_[open->second].size()};
+        blocks_[open->second].push_back(scene.frames[i]);
+    }
+}
+
+uint64_t Timeline::paths_at(int frame, uint64_t keyed) const {
+    for (const Actor& actor : cast_.actors()) {
+        if (actor.clip != nullptr) absorb(keyed, cast_.clip_seconds(actor, frame));
+    }
+    return keyed;
+}
+
+Timeline::State Timeline::state_of(int frame) const {
+    const FrameDigest digest = frame_digest(scene_, frame);
+    State state{paths_at(frame, digest.paths), digest.weights};
+    // An open shutter sees the time between frames, which no digest covers.
+    if (scene_.camera.shutter.at(frame) > 0) absorb(state.first, frame);
+    if (motion_vectors_) {
+        for (const int neighbour : {frame - 1, frame + 1})
+            absorb(state.first, paths_at(neighbour, frame_digest(scene_, neighbour).paths));
+    }
+    for (const DissolveSpec* dissolve : dissolves_) {
+        const float progress = dissolve->progress.at(frame);
+        const bool has_front = !dissolve->progress.given || (progress > 0 && progress < 1);
+        if (has_front && dissolve->noise_speed.at(frame) != 0 && dissolve->noise_influence.at(frame) != 0) {
+            absorb(state.second, dissolve->noise_loop > 0 ? frame % dissolve->noise_loop : frame);
+        }
+    }
+    return state;
+}
+
+Timeline::Place Timeline::place_of(int frame) const {
+    const State state = state_of(frame);
+    const auto found = places_.find(state);
+    if (found == places_.end()) return {{frame}, 0, state};
+    const auto [block, index] = found->second;
+    return {blocks_[block], index, {0, block}};
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,142 @@
+#include "world/world.h"
+
+#include <algorithm>
+
+#include <tbb/parallel_for.h>
+#include <glm/ext/matrix_transform.hpp>
+
+#include "studio/rigs.h"
+#include "world/emitters.h"
+#include "world/environment_map.h"
+#include "world/lamps.h"
+
+namespace hoarfrost {
+namespace {
+
+// With clamping on, caustics carry sky light up to this many times the mean; brighter light would be clamped away.
+constexpr float caustic_limit = 3;
+
+std::optional<EnvironmentSpec> environment_of(const Scene& scene) {
+    if (scene.environment || !scene.lights.empty()) return scene.environment;
+    return EnvironmentSpec{.studio = Studio::soft};
+}
+
+template <class T>
+const T* data_or_null(const VertexArray<T>& values) {
+    return values.empty() ? nullptr : values.data();
+}
+
+}  // namespace
+
+BackgroundSpec background_of(const Scene& scene) {
+    const std::optional<EnvironmentSpec> environment = environment_of(scene);
+    if (scene.background.given || !environment || !environment->studio) return scene.background;
+    return studio_backdrop(*environment->studio);
+}
+
+World::World(const Scene& scene, AssetLibrary& assets, const LayerProbe& probe, bool motion_vectors)
+    : scene_(scene),
+      probe_(probe),
+      motion_vectors_(motion_vectors),
+      cast_(scene, assets),
+      shaders_(cast_, assets),
+      camera_(scene, cast_),
+      environment_(environment_of(scene)) {
+    if (environment_ && environment_->image) sky_ = assets.environment(*environment_->image);
+}
+
+void World::create_parts() {
+    if (environment_ && environment_->studio) sky_ = std::make_shared<Image>(studio_sky(*environment_->studio));
+    if (sky_) sky_map_ = make_environment_map(*sky_);
+    const std::vector<Piece>& pieces = cast_.pieces();
+    deformed_.resize(pieces.size());
+    for (size_t index = 0; index < pieces.size(); ++index) {
+        const Piece& piece = pieces[index];
+        if (piece.deforms) deformed_[index] = piece.rest();
+        data_.parts.push_back({.triangles = piece.primitive->triangles.data(),
+                               .uvs = {data_or_null(piece.primitive->uvs[0]), data_or_null(piece.primitive->uvs[1])},
+                               .colors = data_or_null(piece.primitive->colors),
+                               .shader = shaders_.shader_of(index),
+                               .object = static_cast<uint32_t>(piece.actor),
+                               .body = static_cast<uint32_t>(piece.body),
+                               .matte = shaders_.matte_of(index)});
+    }
+}
+
+void World::place_parts(const Moment& moment) {
+    tbb::parallel_for(size_t{0}, data_.parts.size(), [&](size_t index) {
+        const Piece& piece = cast_.pieces()[index];
+        const Vertices& vertices = cast_.vertices(piece, moment, deformed_[index]);
+        Part& part = data_.parts[index];
+        part.now = {Rows(cast_.to_world(piece, moment)), vertices.positions.data()};
+        const bool mirrored =
+            piece.skinned_rest && mirrors(*cast_.actors()[piece.actor].model, piece.node, *moment.poses[piece.actor]);
+        part.clockwise = mirrored ? 1 : 0;
+        part.normals = data_or_null(vertices.normals);
+        part.tangents = data_or_null(vertices.tangents);
+        part.pattern[0] = {Rows(cast_.to_model(piece, moment, true)), piece.rest().positions.data()};
+        part.pattern[1] = {Rows(glm::scale(mat4(1), moment.sizes[piece.actor])),
+                           piece.primitive->vertices.positions.data()};
+    });
+}
+
+void World::place_neighbours(double frame) {
+    for (int side = 0; side < 2; ++side) {
+        const double then = frame + 2 * side - 1;
+        const Moment moment = cast_.at(then);
+        data_.neighbour_cameras[side] = camera_.at(then, moment);
+        deformed_neighbours_[side].resize(data_.parts.size());
+        tbb::parallel_for(size_t{0}, data_.parts.size(), [&](size_t index) {
+            const Piece& piece = cast_.pieces()[index];
+            data_.parts[index].neighbours[side] = {
+                Rows(cast_.to_world(piece, moment)),
+                cast_.vertices(piece, moment, deformed_neighbours_[side][index]).positions.data()};
+        });
+    }
+}
+
+void World::set_lights(const Moment& moment, double frame) {
+    EnvironmentData& sky = data_.environment;
+    sky = {sky_ ? &sky_map_ : nullptr};
+    if (environment_) {
+        sky.tint = environment_->color.at(frame).rgb * environment_->intensity.at(frame);
+        sky.turn = glm::fract(environment_->rotation.at(frame) / 360);
+    }
+    float level = luminance(sky.tint) * (sky_ ? sky_map_.mean : 1);
+    if (scene_.render.clamp > 0) sky.glass_cap = caustic_limit * level;
+
+    // Judged where the camera looks, since that is where noise shows.
+    const CameraData& camera = data_.camera;
+    const vec3 subject = camera.position + camera.forward * camera.focus_distance;
+    const float view_height = 2 * camera.half_size.y * (camera.orthographic ? 1 : camera.focus_distance);
+    data_.lights = lamps_at(scene_, cast_, moment, frame);
+    for (const LightData& lamp : data_.lights) level += irradiance_near(lamp, subject) / pi;
+    level += find_emitters(cast_, probe_, data_, grids_) / (4 * pi * view_height * view_height + 1e-20f);
+    data_.light_level = std::clamp(level, 1e-9f, 1.0f);
+
+    const BackgroundSpec background = background_of(scene_);
+    data_.environment_visible = background.kind == BackgroundSpec::Kind::environment;
+    data_.behind_glass = background.kind == BackgroundSpec::Kind::color
+                             ? 0.5f * (background.top.at(frame).rgb + background.bottom.at(frame).rgb)
+                             : vec3(0.5f);
+}
+
+const FrameData& World::at(std::span<const double> frames) {
+    const double frame = frames[0];
+    data_.frames = static_cast<int>(frames.size());
+    shaders_.update_surfaces(frame, data_);
+    if (!bvh_) {
+        create_parts();
+        bvh_.emplace(cast_, deformed_, data_);
+    }
+    const Moment moment = cast_.at(frame);
+    data_.camera = camera_.at(frame, moment);
+    place_parts(moment);
+    if (motion_vectors_) place_neighbours(frame);
+    bvh_->update(moment);
+    shaders_.update_layers({cast_, moment, data_.parts, frames, scene_.fps, probe_}, data_);
+    set_lights(moment, frame);
+    return data_;
+}
+
+}  // namespace hoarfrost

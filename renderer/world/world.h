@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "world/bvh.h"
+#include "world/camera.h"
+#include "world/shaders.h"
+
+namespace hoarfrost {
+
+// What lies behind the objects, with the default filled in.
+BackgroundSpec background_of(const Scene& scene);
+
+// A scene with its assets, ready to be flattened for any frame.
+class World {
+public:
+    // Reads and checks every asset, but leaves all slow building to the first `at`.
+    World(const Scene& scene, AssetLibrary& assets, const LayerProbe& probe, bool motion_vectors);
+
+    // The data for frames that share their paths, valid until the next call. It depends on `frames` alone.
+    const FrameData& at(std::span<const double> frames);
+
+    const Cast& cast() const { return cast_; }
+    const Camera& camera() const { return camera_; }
+    const std::vector<MatteName>& matte_names() const { return shaders_.matte_names(); }
+
+private:
+    void create_parts();
+    void place_parts(const Moment& moment);
+    void place_neighbours(double frame);
+    void set_lights(const Moment& moment, double frame);
+
+    const Scene& scene_;
+    const LayerProbe& probe_;
+    bool motion_vectors_;
+    Cast cast_;
+    Shaders shaders_;
+    Camera camera_;
+    std::optional<EnvironmentSpec> environment_;
+    std::shared_ptr<const Image> sky_;
+    EnvironmentMap sky_map_;
+    FrameData data_;
+    std::vector<Vertices> deformed_;
+    std::array<std::vector<Vertices>, 2> deformed_neighbours_;
+    std::vector<CellGrid> grids_;
+    std::optional<Bvh> bvh_;
+};
+
+}  // namespace hoarfrost
