@@ -23,6 +23,8 @@ foreach(layer core scene assets studio world kernel post output batch cli)
     add_subdirectory(renderer/${layer})
 endforeach()
 
+include(cmake/packaging.cmake)
+
 if(HOARFROST_TESTS)
     enable_testing()
     add_subdirectory(tests)

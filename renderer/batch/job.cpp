@@ -91,7 +91,6 @@ void Job::plan_outputs() {
             sequences_.push_back(std::move(output));
             continue;
         }
-        if (!has_frame_number(output.path)) output.path = frame_path(output.path, 0);
         files.push_back(output.path);
         films_.push_back(std::move(output));
     }

@@ -34,7 +34,6 @@ public:
 
     // The scene's stills and then, if it has films, the PNG frames that they are all made of.
     const std::vector<OutputSpec>& sequences() const { return sequences_; }
-    // Their paths are file names, not patterns.
     const std::vector<OutputSpec>& films() const { return films_; }
     const std::vector<Path>& inputs() const { return inputs_; }
 

@@ -20,6 +20,8 @@ namespace hoarfrost {
 namespace {
 
 constexpr std::string_view name_mark = "{name}";
+constexpr const char* scene_heading =
+    "# hoarfrost turntable wrote this scene, and may replace it until this line is removed.";
 
 std::string with_name(std::string text, const std::string& name) {
     for (size_t at = text.find(name_mark); at != text.npos; at = text.find(name_mark, at + name.size())) {
@@ -28,9 +30,17 @@ std::string with_name(std::string text, const std::string& name) {
     return text;
 }
 
-// A '#' in a model's name is no frame number.
-Path pattern_with_name(const Path& pattern, const std::string& name) {
-    return Path(with_name(pattern.parent_path(), name)) / with_name(pattern.filename(), escape_pattern(name));
+// Characters of the name become '_' only where they would be taken for a frame number or a folder's end.
+Path pattern_with_name(const Path& pattern, std::string name) {
+    std::ranges::replace(name, '\\', '_');
+    Path named = with_name(pattern, name);
+    const bool stays_text = is_film(format_of(pattern))
+                                ? split_pattern(named).digits <= 1
+                                : frame_path(named, 0) == with_name(frame_path(pattern, 0), name);
+    if (stays_text) return named;
+    std::ranges::replace_if(
+        name, [](char c) { return c == '#' || c == '%' || c == '$'; }, '_');
+    return with_name(pattern, name);
 }
 
 // The outputs that one scene can make: those of one size that are all posters, or all of the whole turn.
@@ -101,6 +111,13 @@ Path scene_file(const TurntableBatch& batch, size_t index, const std::string& na
     return file.replace_filename(fmt::format("{}-{}{}", file.stem().string(), index + 1, file.extension().string()));
 }
 
+void save_scene(const Path& file, const std::string& yaml, bool force) {
+    std::error_code ignored;
+    const std::string before = is_regular_file(file, ignored) ? read_file(file) : "";
+    if (!force && !before.empty() && !before.starts_with(scene_heading)) refuse_foreign({file});
+    write_file(file, fmt::format("{}\n{}", scene_heading, yaml));
+}
+
 void make_turntable(const TurntableBatch& batch, const std::vector<Shot>& shots, size_t model, const std::string& name,
                     const std::function<void(const Path&)>& made, Progress& progress, const std::atomic<bool>& stop) {
     AssetLibrary assets;
@@ -108,17 +125,17 @@ void make_turntable(const TurntableBatch& batch, const std::vector<Shot>& shots,
     std::vector<std::pair<Path, std::string>> scenes;
     for (size_t i = 0; i < shots.size(); ++i) {
         const Path file = scene_file(batch, i, name);
-        scenes.emplace_back(file, shot_scene(batch, shots[i], model, name, file, assets));
-        jobs.push_back(std::make_unique<Job>(parse_scene(scenes.back().second, file), std::nullopt, assets));
+        // It is read from the same folder, but under a name that no input has.
+        const Path unsaved = Path(file).replace_filename("<turntable>");
+        scenes.emplace_back(file, shot_scene(batch, shots[i], model, name, unsaved, assets));
+        jobs.push_back(std::make_unique<Job>(parse_scene(scenes.back().second, unsaved), std::nullopt, assets));
         // So that a later shot is not refused after an earlier one was rendered.
         if (i > 0) plan_work(*jobs.back(), jobs.back()->frames(), batch.force, stop);
     }
     for (size_t i = 0; i < shots.size(); ++i) {
         if (const auto& [file, yaml] = scenes[i]; batch.scene_file) {
-            std::vector<Path> inputs = jobs[i]->inputs();
-            if (!jobs[i]->scene().sources.empty()) std::erase(inputs, jobs[i]->scene().sources.front());
-            protect_inputs({file}, inputs);
-            write_file(file, yaml);
+            protect_inputs({file}, jobs[i]->inputs());
+            save_scene(file, yaml, batch.force);
             made(file);
         }
         for (const Path& result : render_job(*jobs[i], {.force = batch.force}, progress, stop)) made(result);
@@ -128,9 +145,10 @@ void make_turntable(const TurntableBatch& batch, const std::vector<Shot>& shots,
 
 void try_import(std::vector<std::string> command, const Path& model, const std::atomic<bool>& stop) {
     command.push_back(absolute(model));
-    const int signal = run_process(command, stop).status - 128;
-    throw_if_stopped(stop);
-    if (signal > 0) throw InputError(fmt::format("{} crashed its importer ({})", shown(model), strsignal(signal)));
+    const ProcessResult result = run_process(command, stop);
+    if (result.status == 0) return;
+    if (result.status < 128) throw InputError(result.errors);
+    throw InputError(fmt::format("{} crashed its importer ({})", shown(model), strsignal(result.status - 128)));
 }
 
 void require_name_mark(const Path& file) {

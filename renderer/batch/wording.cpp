@@ -8,14 +8,8 @@
 namespace hoarfrost {
 
 std::string shown(const Path& file) {
-    const Path whole = std::filesystem::absolute(file).lexically_normal();
-    const Path within = whole.lexically_relative(std::filesystem::current_path());
-    const Path brief = within.empty() || *within.begin() == ".." ? whole : within;
-    // After a symbolic link, ".." does not cancel the name before it.
-    std::error_code ignored;
-    const bool same = std::filesystem::weakly_canonical(whole, ignored) ==
-                      std::filesystem::weakly_canonical(std::filesystem::absolute(file), ignored);
-    return same ? brief : file;
+    const Path within = file.lexically_relative(std::filesystem::current_path());
+    return within.empty() || *within.begin() == ".." ? file : within;
 }
 
 std::string shown_bytes(uint64_t bytes) {

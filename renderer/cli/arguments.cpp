@@ -63,6 +63,11 @@ public:
         return value(names, type, help, take)->take_all();
     }
 
+    // The remaining words, and any after "--".
+    CLI::Option* words(const char* name, const char* help, const std::function<void(Text)>& take) {
+        return repeated(name, "", help, take)->expected(1, -1)->allow_extra_args();
+    }
+
     CLI::Option* flag(const char* names, const char* help, bool& target) { return app.add_flag(names, target, help); }
 
     // A flag that takes a value only after '=', so that the word after it stays a model.
@@ -146,10 +151,7 @@ void add_render(CLI::App& program, Arguments& a) {
 void add_turntable(CLI::App& program, Arguments& a) {
     Options options(program, a, "turntable", "Make a framed, lit, looping turn of each model");
     TurntableRequest& turn = a.turntable;
-    options.repeated("MODEL", "", "Model files", [&a](Text text) { a.models.emplace_back(text); })
-        ->expected(1, -1)
-        ->allow_extra_args()
-        ->required();
+    options.words("MODEL", "Model files", [&a](Text text) { a.models.emplace_back(text); })->required();
     options.optional_value("--frost", "Grow and melt frost; --frost=PRESET names a preset or file", turn.frost);
     options.optional_value("--dissolve", "Dissolve and return; --dissolve=PRESET names a preset or file",
                            turn.dissolve);
@@ -214,11 +216,10 @@ void add_submit(CLI::App& program, Arguments& a) {
     options.job().value("--shards", "N", "Tasks in the array (default: one for each block of frames, up to 100)",
                         [&a](Text text) { a.shards = number(text, 1, max_frame_count); });
     CLI::Option* const wait =
-        options.flag("--wait", "Show progress until the job ends, and exit as verify would", a.wait);
+        options.flag("--wait", "Show progress until the job ends, and fail if it leaves anything undone", a.wait);
     CLI::Option* const print = options.flag("--print", "Print the batch script instead", a.print)->excludes(wait);
-    CLI::Option* const site = options.repeated("SBATCH_OPTIONS", "", "After --, options for sbatch",
-                                               [&a](Text text) { a.site_options.push_back(text); });
-    site->expected(0, -1)->allow_extra_args();
+    CLI::Option* const site = options.words("SBATCH_OPTIONS", "After --, options for sbatch",
+                                            [&a](Text text) { a.site_options.push_back(text); });
     options.flag("--openjd", "Print an Open Job Description template instead", a.openjd)->excludes(wait, print, site);
     options.writing(redo_help).machine("CPUs for each task (default: the site's)");
 }
@@ -236,7 +237,7 @@ void add_commands(CLI::App& program, Arguments& a) {
     Options(program, a, "schema", "Print the JSON Schema of scene files")
         .flag("--reference", "Print the scene reference in Markdown instead", a.reference);
     // Unlisted: a batch of turntables runs it on each model.
-    Options(program, a, "import", "Read a model and exit").file("MODEL", "A model file").app.group("");
+    Options(program, a, "import", "Read a model and exit").file("MODEL", "A model file").machine().app.group("");
 }
 
 // CLI11 would only say that a command is required.
@@ -260,6 +261,10 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
         program.add_flag("--version")->description("Print the version, libraries and instruction set");
     add_commands(program, arguments);
     if (count > 1 && words[1][0] != '-') check_command_name(program, words[1]);
+    // CLI11 leaves a command at "--" unless one of its positionals is still empty, as this one always is.
+    if (std::find(words, words + count, std::string_view("--")) != words + count) {
+        for (const char* name : {"turntable", "submit"}) program.get_subcommand(name)->add_option("NOTHING")->group("");
+    }
     try {
         program.parse(count, words);
     } catch (const CLI::Success& help) {

@@ -53,7 +53,7 @@ public:
                                    .max_size = arguments_.job.max_size,
                                    .settings = overrides_.settings,
                                    .force = arguments_.render.force,
-                                   .trial_import = {own_program(), "import"}};
+                                   .trial_import = {own_program(), "import", fmt::format("--threads={}", threads())}};
         make_turntables(batch, print_path, progress_, stop_);
         return 0;
     }
@@ -106,7 +106,7 @@ public:
         for (const OutputSpec& film : job.films()) print(fmt::format("writes: {}\n", shown(film.path)));
         print(fmt::format("memory: about {:.0f} MB\n", summary.memory_bytes / 1e6));
         print(fmt::format("time: about {} on {}\n", shown_time(job.renderer().estimate_seconds(job.frames())),
-                          counted(arguments_.threads.value_or(default_threads()), "thread")));
+                          counted(threads(), "thread")));
         return 0;
     }
 
@@ -156,6 +156,8 @@ public:
     }
 
 private:
+    int threads() const { return arguments_.threads.value_or(default_threads()); }
+
     std::optional<Store> store() const {
         return arguments_.store ? std::optional(load_store(*arguments_.store)) : std::nullopt;
     }

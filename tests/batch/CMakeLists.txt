@@ -1,0 +1,1 @@
+hoarfrost_tests(batch hoarfrost_batch)
