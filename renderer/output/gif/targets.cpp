@@ -69,6 +69,16 @@ std::vector<Sample> sample_frame(const Frame& frame, int number, size_t stride, 
     return samples;
 }
 
+// By area alone a small red plug on a brown model would turn brown, so crowded parts of the colour cube count less.
+void favour_rare_colors(std::vector<Sample>& samples) {
+    std::vector<float> crowds(16 * 16 * 16);
+    const auto crowd_of = [&](Rgba8 color) -> float& {
+        return crowds[color.r / 16 * 256 + color.g / 16 * 16 + color.b / 16];
+    };
+    for (const Sample& sample : samples) crowd_of(sample.color) += sample.weight;
+    for (Sample& sample : samples) sample.weight /= std::cbrt(crowd_of(sample.color));
+}
+
 }  // namespace
 
 std::vector<Sample> sample_colors(Reel& reel, const Cut& cut) {
@@ -91,6 +101,7 @@ std::vector<Sample> sample_colors(Reel& reel, const Cut& cut) {
         if (merged.empty() || merged.back().color != sample.color) merged.push_back({sample.color, 0});
         merged.back().weight += sample.weight;
     }
+    favour_rare_colors(merged);
     return merged;
 }
 
@@ -108,7 +119,7 @@ const Targeter::Blend& Targeter::blend_for(Rgba8 color) {
     blend = {packed(color), palette_.nearest(color)};
     const vec3 miss = vec3(color) - palette_[blend.nearest];
     // A blend must gain more in its mean than it costs in grain, and a miss of one level needs none.
-    float least = glm::dot(miss, miss) - 3;
+    float least = glm::dot(miss, miss) - 2;
     if (least <= 0) return blend;
     for (const uint8_t other : palette_.neighbours(blend.nearest)) {
         const vec3 step = palette_[other] - palette_[blend.nearest];
