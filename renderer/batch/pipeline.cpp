@@ -20,7 +20,7 @@ size_t frames_in_flight(ivec2 size) {
     constexpr double memory = 1.5e9;
     constexpr double bytes_per_pixel = 100;
     const double fitting = memory / bytes_per_pixel / size.x / size.y;
-    return static_cast<size_t>(std::clamp<double>(fitting, 1, tbb::this_task_arena::max_concurrency() + 1));
+    return static_cast<size_t>(std::clamp<double>(fitting, 2, tbb::this_task_arena::max_concurrency() + 1));
 }
 
 struct Traced {
