@@ -2,4 +2,4 @@
 dissolve:
   up: false
   border_color: "#9a55ff"
-  emission_intensity: 8
+  emission_intensity: 3

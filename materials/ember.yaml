@@ -1,4 +1,4 @@
-# Burns away along an orange edge. `turntable --dissolve` uses it.
+# Burns away along an amber edge. `turntable --dissolve` uses it.
 dissolve:
-  border_color: "#ff6a14"
-  emission_intensity: 6
+  border_color: "#ffa608"
+  emission_intensity: 1.8

@@ -1,7 +1,7 @@
 # Feathery white frost over a thin blue film. `turntable --frost` uses it.
 frost:
-  frost_color: "#e4f3ff"
-  film_color: "#99c7f2"
-  film_opacity: 0.2
+  frost_color: "#eef7ff"
+  film_color: "#7cbcf2"
+  film_opacity: 0.26
   edge_glow_color: "#8cd9ff"
-  emission: 0.6
+  emission: 0.8

@@ -1,4 +1,4 @@
 # A dark, softly reflecting floor.
-color: "#2b303b"
-roughness: 0.38
-specular: 0.6
+color: "#43454b"
+roughness: 0.45
+specular: 0.4

@@ -2,5 +2,5 @@
 dissolve:
   up: false
   blend_texture: snow
-  border_color: "#c5d3e2"
+  border_color: "#d9dfe6"
   emission_intensity: 0

@@ -2,22 +2,23 @@
 frames: 1-75
 fps: 25
 camera:
-  orbit: {angle: 28, elevation: 12, distance: 4.3}
-  look_at: [0, 0.72, 0]
+  orbit: {angle: 8, elevation: 16, distance: 4.4}
+  look_at: [0, 0.69, 0]
   fov: 25
-environment: {studio: cold}
-background: "#141a26"
+environment: {studio: soft, intensity: 0.85}
 objects:
   - {shape: plane, size: 200, material: slate}
   - mesh: assets/statue.glb
+    rotation: [0, -20, 0]
     layers:
       - frost:
           preset: hoar
+          frost_scale: 24
           origin: [0.38, 1.04, 0]
-          progress: {keys: {1: 0, 45: 1}}
+          progress: {keys: {1: 0, 45: 1}, ease: in}
       - dissolve:
           preset: arcane
-          progress: {keys: {32: 0, 75: 1}}
+          progress: {keys: {32: 0, 64: 0.45, 75: 1}}
 render: {size: [480, 540], bloom: 0.3}
 output:
   - ../out/both/both.####.png
