@@ -21,8 +21,8 @@ install_packages() {
     ((${#missing[@]})) || return 0
     echo "Installing ${missing[*]}" >&2
     # One unreachable source fails the update although the others may have all that is needed.
-    as_root apt-get update -qq || true
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    as_root apt-get update -qq >&2 || true
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
 # install_from_conda FOLDER ARGUMENT...: a conda-forge package in .deps/FOLDER, unless it is there already.

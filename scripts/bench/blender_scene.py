@@ -86,7 +86,8 @@ def add_effect(request: Request) -> list[Any]:
         controls.append(graph.node("Value").outputs[0])
         effect = frost if request["effect"] == "frost" else dissolve
         graph.feed(surface, effect(graph, surface.links[0].from_socket, controls[-1], request))
-        material.cycles.sample_as_light = effect is dissolve
+        # Cycles would sample the whole mesh to find its thin border, which leaves more noise than not trying.
+        material.cycles.sample_as_light = False
     return controls
 
 

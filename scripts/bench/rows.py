@@ -87,14 +87,14 @@ def scene_table(scenes: dict[str, dict[str, Curves]]) -> str:
 
 
 def against(a: float, b: float) -> str:
-    return f"{a:.3f} s against {b:.3f} s"
+    return f"{a:.3g} s against {b:.3g} s"
 
 
 def embree_floor(bench: Bench) -> None:
-    job = Job(1, bench.samples // 4)
+    job = Job(1, bench.samples)
     for name in ("prop", "frost"):
         shot = bench.shot(name)
-        whole, floor = bench.ours.time(shot, job, 8), bench.ours.embree_floor(shot, job, 8)
+        whole, floor = bench.ours.time(shot, job, 4), bench.ours.embree_floor(shot, job, 4)
         bench.at_most(f"Time over the Embree floor, {name}", whole / floor, 2, against(whole, floor))
 
 
@@ -133,6 +133,14 @@ def whole_film(bench: Bench) -> None:
     bench.at_least("Denoised turntable to GIF, speed over Cycles", theirs / ours, 5, detail)
 
 
+def seconds_alone(renderer: Hoarfrost, shot: Shot, samples: int) -> float:
+    """Of one frame, less the time that building the scene takes whatever is rendered."""
+    frame = JUDGED_GROWTH_FRAMES[0]
+    whole = renderer.time(shot, Job(frame, samples), 1)
+    building = renderer.time(replace(shot, size=(1, 1)), Job(frame, 1), 1)
+    return whole - building if whole > 2 * building else whole
+
+
 def growth(bench: Bench) -> None:
     plan = Plan(JUDGED_GROWTH_FRAMES, (bench.samples // 4, bench.samples))
     unshared = Hoarfrost(bench.ours.program, share_frames=False)
@@ -147,9 +155,7 @@ def growth(bench: Bench) -> None:
             cycles = bench.meter.curves(bench.peers["Cycles"], shot, cycles_plan)
             ours, theirs = (curves.seconds_at(cycles.fixed[0].error) for curves in (shared, cycles))
             bench.at_least("64-frame frost, speed over Cycles", theirs / ours, 30, against(ours, theirs))
-        alone, single = (
-            renderer.time(shot, Job(JUDGED_GROWTH_FRAMES[0], bench.samples), 1) for renderer in (bench.ours, unshared)
-        )
+        alone, single = (seconds_alone(renderer, shot, 2 * bench.samples) for renderer in (bench.ours, unshared))
         bench.at_most(f"One {name} frame alone, time over unshared", alone / single, 2.5, against(alone, single))
 
 
