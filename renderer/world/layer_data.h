@@ -17,8 +17,8 @@ inline constexpr float frost_saturation = 0.18f;
 
 // What the frames of a block may differ in.
 struct FrostFrame {
-    float edge = 0;  // the shader's 1 - frost_amount
-    float glow = 0;  // the shader's 1 - 0.6 frost_amount
+    float edge = 0;  // the value of the field that frost has spread to
+    float glow = 0;  // of that edge
     float opacity = 0;
     float film_opacity = 0;
     float rim_only = 0;
@@ -27,6 +27,13 @@ struct FrostFrame {
     float ground_height = 1;
     float emission = 0;
     vec3 edge_glow_color{0};
+
+    void set_amount(float frost_amount) {
+        const float amount = glm::clamp(frost_amount, 0.0f, 1.0f);
+        edge = 1 - amount;
+        glow = 1 - 0.6f * amount;
+        if (amount <= 0) opacity = 0;
+    }
 };
 
 struct FrostData {
@@ -39,7 +46,17 @@ struct FrostData {
     float spread = 0;  // how much the edge rises for each unit of distance from the origin
     bool mesh_space = false;
     std::array<FrostFrame, max_block> frames;
+
+    void set_seed(int seed) {
+        pattern_shift = static_cast<float>(seed % 251) * 0.37f;
+        grain_shift = static_cast<float>(seed);
+    }
 };
+
+// The shader's "frequency" divides the position, so it is a wavelength.
+inline vec3 dissolve_wavelengths(float frequency, float phase) {
+    return {frequency, frequency + 2 - phase, frequency + 3 - phase};
+}
 
 struct DissolveFrame {
     float offset = 0;

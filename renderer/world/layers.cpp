@@ -163,14 +163,14 @@ std::vector<ProbePoint> LayerFit::probe_points(const LayerContext& context, bool
 
 FrostData LayerFit::frost(const FrostSpec& spec, const LayerContext& context) {
     const double first = context.frames[0];
-    const int seed = static_cast<int>(std::lround(spec.seed.at(first)));
+
     FrostData data{.scale = spec.frost_scale.at(first),
-                   .pattern_shift = static_cast<float>(seed % 251) * 0.37f,
-                   .grain_shift = static_cast<float>(seed),
+
                    .film_color = spec.film_color.at(first).rgb,
                    .frost_color = spec.frost_color.at(first).rgb,
                    .origin = spec.origin.at(first),
                    .mesh_space = spec.space == FrostSpace::mesh};
+    data.set_seed(static_cast<int>(std::lround(spec.seed.at(first))));
     const bool fitted = spec.progress.given;
     // At rest, so that the frost does not breathe with a playing clip.
     std::vector<ProbePoint> points;
@@ -192,15 +192,15 @@ FrostData LayerFit::frost(const FrostSpec& spec, const LayerContext& context) {
         const double at = context.frames[index];
         const float amount = std::clamp(fitted ? spec.progress.at(at) : spec.frost_amount.at(at), 0.0f, 1.0f);
         FrostFrame& frame = data.frames[index];
-        frame = {.edge = 1 - amount - (spec.origin.given ? spread_delay * amount : 0),
-                 .glow = 1 - 0.6f * amount,
-                 .opacity = amount > 0 ? spec.opacity.at(at) : 0,
+        frame = {.opacity = spec.opacity.at(at),
                  .film_opacity = spec.film_opacity.at(at),
                  .rim_only = spec.rim_only.at(at),
                  .ground_bias = spec.ground_bias.at(at),
                  .ground_height = spec.ground_height.at(at),
                  .emission = spec.emission.at(at),
                  .edge_glow_color = spec.edge_glow_color.at(at).rgb};
+        frame.set_amount(amount);
+        if (spec.origin.given) frame.edge -= spread_delay * amount;
         if (!fitted) continue;
         if (!spec.ground_height.given) {
             frame.ground_level = in_world.low.y;
@@ -235,12 +235,12 @@ DissolveData LayerFit::dissolve(const DissolveSpec& spec, const TextureSlot& noi
         const auto length = [&](const Animated<float>& value, float share) {
             return fitted && !value.given ? share * size : value.at(at);
         };
-        const float wavelength = spec.wave_frequency.at(at), phase = spec.wave_phase.at(at);
+
         DissolveFrame& frame = data.frames[index];
         frame = {.offset = spec.offset.at(at),
                  .border_height = length(spec.border_height, fitted_border),
                  .wave_amplitude = length(spec.wave_amplitude, fitted_amplitude),
-                 .wavelengths = {wavelength, wavelength + 2 - phase, wavelength + 3 - phase},
+                 .wavelengths = dissolve_wavelengths(spec.wave_frequency.at(at), spec.wave_phase.at(at)),
                  .noise_influence = length(spec.noise_influence, fitted_noise),
                  .noise_scroll = noise_scroll(spec, at, context.fps)};
         if (!fitted) continue;

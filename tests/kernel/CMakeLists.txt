@@ -1,0 +1,25 @@
+# The same tests, compiled for each instruction set that this processor can run.
+include(CheckCXXSourceRuns)
+set(feature_avx2 avx2)
+set(feature_avx512 avx512vl)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+get_property(isas GLOBAL PROPERTY HOARFROST_ISAS)
+foreach(isa ${isas})
+    if(feature_${isa})
+        check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"${feature_${isa}}\"); }" runs_${isa})
+        if(NOT runs_${isa})
+            continue()
+        endif()
+    endif()
+    add_executable(kernel_${isa}_tests ${sources})
+    target_link_libraries(kernel_${isa}_tests PRIVATE isa_${isa} GTest::gtest_main)
+    target_compile_definitions(kernel_${isa}_tests PRIVATE HOARFROST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_compile_options(kernel_${isa}_tests PRIVATE -O1)
+    add_test(NAME kernel_${isa} COMMAND kernel_${isa}_tests --gtest_brief=1)
+
+    # Unoptimised and sanitised builds keep library functions out of line, and are not for shipping.
+    if(feature_${isa} AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+        add_test(NAME isolation_${isa}
+                 COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_isolation.sh ${isa} $<TARGET_OBJECTS:kernel_${isa}>)
+    endif()
+endforeach()

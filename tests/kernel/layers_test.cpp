@@ -1,0 +1,118 @@
+#include <fstream>
+#include <map>
+#include <sstream>
+
+#include <gtest/gtest.h>
+
+#include "kernel/layers/dissolve.h"
+#include "kernel/layers/frost.h"
+
+namespace hoarfrost::HOARFROST_ISA {
+namespace {
+
+struct Row {
+    std::map<std::string, std::string> cells;
+
+    float operator[](const std::string& column) const { return std::stof(cells.at(column)); }
+    vec3 rgb(const std::string& name) const {
+        return {(*this)[name + "_linear_r"], (*this)[name + "_linear_g"], (*this)[name + "_linear_b"]};
+    }
+    vec3 xyz(const std::string& prefix) const {
+        return {(*this)[prefix + "x"], (*this)[prefix + "y"], (*this)[prefix + "z"]};
+    }
+};
+
+std::vector<Row> read_table(const std::string& name) {
+    std::ifstream file(HOARFROST_SOURCE_DIR "/tests/data/" + name);
+    std::vector<std::string> columns;
+    std::vector<Row> rows;
+    for (std::string line; file >> line;) {
+        std::vector<std::string> cells;
+        std::istringstream stream(line);
+        for (std::string cell; std::getline(stream, cell, ',');) cells.push_back(cell);
+        if (columns.empty()) {
+            columns = cells;
+            continue;
+        }
+        Row& row = rows.emplace_back();
+        for (size_t i = 0; i < cells.size(); ++i) row.cells[columns[i]] = cells[i];
+    }
+    return rows;
+}
+
+float lane(Float value) { return Floats(value)[lanes - 1]; }
+float difference(const Vec3& found, vec3 expected) { return lane(max_component(abs(found - Vec3(expected)))); }
+
+TEST(Frost, HashIsExact) {
+    const auto rows = read_table("frost_hash.csv");
+    ASSERT_EQ(rows.size(), 300U);
+    for (const Row& row : rows) {
+        ASSERT_EQ(lane(hash_of_keys(lattice_key(row["x"]), lattice_key(row["y"]), lattice_key(row["z"]))), row["hash"]);
+    }
+}
+
+TEST(Frost, MatchesTheShader) {
+    const auto rows = read_table("frost.csv");
+    ASSERT_EQ(rows.size(), 1200U);
+    for (const Row& row : rows) {
+        FrostData layer{
+            .scale = row["frost_scale"], .film_color = row.rgb("film_color"), .frost_color = row.rgb("frost_color")};
+        layer.set_seed(static_cast<int>(row["seed"]));
+        FrostFrame frame{.opacity = row["opacity"],
+                         .film_opacity = row["film_opacity"],
+                         .rim_only = row["rim_only"],
+                         .ground_bias = row["ground_bias"],
+                         .ground_height = row["ground_height"],
+                         .emission = row["emission"],
+                         .edge_glow_color = row.rgb("edge_glow_color")};
+        frame.set_amount(row["frost_amount"]);
+        const FrostPattern pattern(layer, row.xyz("local_"));
+        const FrostState state = frost_state(pattern, frame, row["world_y"], row["n_dot_v"]);
+        SCOPED_TRACE(&row - rows.data());
+        ASSERT_EQ(lane(state.alpha) == 0, row["out_discarded"] == 1);
+        if (row["out_discarded"] == 1) continue;
+        ASSERT_NEAR(lane(state.alpha), row["out_alpha"], 1e-3);
+        ASSERT_NEAR(lane(pattern.roughness), row["out_roughness"], 1e-3);
+        ASSERT_LT(difference(pattern.albedo, row.rgb("out_albedo")), 1e-3);
+        ASSERT_LT(difference(state.emission, row.rgb("out_emission")), 1e-3);
+    }
+}
+
+// The kernel picks a surface by region, so each row's colours must be those of the region that it picks.
+TEST(Dissolve, MatchesTheShader) {
+    const auto rows = read_table("dissolve.csv");
+    ASSERT_EQ(rows.size(), 600U);
+    for (const Row& row : rows) {
+        const DissolveData layer{.direction = row["up"] == 1 ? 1.0f : -1.0f};
+        const DissolveFrame frame{row["offset"], row["borderHeight"], row["waveAmplitude"],
+                                  dissolve_wavelengths(row["waveFrequency"], row["wavePhase"]), row["noiseInfluence"]};
+        const Float threshold = dissolves_at(layer, frame, wavy_height(frame, row.xyz("world_")), row["noise_r"]);
+        const uint32_t region = UInts(dissolve_region(frame, threshold))[0];
+        SCOPED_TRACE(&row - rows.data());
+        ASSERT_EQ((std::array{"blend", "border", "kept"})[region], row.cells.at("out_region"));
+        const std::string source = std::array{"blend", "borderColor", "base"}[region];
+        ASSERT_NEAR(row[source + "_a"], row["out_alpha"], 1e-5);
+        ASSERT_EQ(row[source + "_a"] < 1, row["out_discarded"] == 1);
+        ASSERT_LT(difference(row.rgb(row["front_facing"] == 1 ? source : "borderColor"), row.rgb("out_albedo")), 1e-5);
+        const float glow = region == region_border ? row["emissionIntensity"] : 0;
+        ASSERT_LT(difference(row.rgb("borderColor") * glow, row.rgb("out_emission")), 1e-5);
+    }
+}
+
+TEST(Functions, MatchTheStandardLibrary) {
+    for (int step = -2000; step <= 2000; ++step) {
+        const float x = static_cast<float>(step) * 0.00731f;
+        const double turn = 2 * std::numbers::pi;
+        ASSERT_NEAR(lane(sin_turns(x)), std::sin(turn * x), 5e-7);
+        ASSERT_NEAR(lane(atan2_turns(std::sin(x), std::cos(x))), std::atan2(std::sin(x), std::cos(x)) / turn, 1e-7);
+        ASSERT_NEAR(lane(exp2(x)) / std::exp2(x), 1, 4e-6);
+        ASSERT_NEAR(lane(log2(std::exp2(x))), x, 2e-6);
+    }
+    for (int byte = 0; byte < 256; ++byte) {
+        const float encoded = static_cast<float>(byte) / 255;
+        ASSERT_NEAR(lane(decode_srgb(encoded)), srgb_to_linear(encoded), 1e-5);
+    }
+}
+
+}  // namespace
+}  // namespace hoarfrost::HOARFROST_ISA
