@@ -42,6 +42,7 @@ output: ["shot.####.exr", shot.mp4]
 SCENE
 hoarfrost render shot.yaml --progress none
 hoarfrost verify shot.yaml
+hoarfrost preview shot.yaml --progress none
 printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n' >wedge.obj
 hoarfrost turntable wedge.obj --frost --for github --size 64 --frames 4 --progress none
 test -s out/wedge.gif
@@ -51,7 +52,7 @@ run_main_job() { as_root unshare --mount sh main-job.sh "$1" "$checkout" "$libra
 run_main_job "$work/prefix"
 
 package=$(echo package/hoarfrost_*.deb)
-for wanted in ffmpeg libembree libopenimageio libtbb; do
+for wanted in ffmpeg fonts-dejavu libembree libopenimageio libtbb; do
     dpkg-deb --field "$package" Depends | grep -q "$wanted"
 done
 contents=$(dpkg-deb --contents "$package")

@@ -19,11 +19,12 @@ namespace {
 void fill_gaps(Job& job, const std::vector<Gap>& gaps, Progress& progress, const std::atomic<bool>& stop) {
     const auto write = [&](Picture&& picture, FrameReport&& report) {
         const Stopwatch clock;
-        for (const Gap& gap : std::ranges::equal_range(gaps, report.frame, {}, &Gap::frame)) {
+        auto gap = std::ranges::lower_bound(gaps, report.frame, {}, &Gap::frame);
+        for (; gap != gaps.end() && gap->frame == report.frame; ++gap) {
             throw_if_stopped(stop);
-            const Path& file = report.files.emplace_back(gap.file());
+            const Path& file = report.files.emplace_back(gap->file());
             const std::string given_up =
-                write_still(file, picture, *gap.sequence, job.fingerprint(gap.frame, *gap.sequence));
+                write_still(file, picture, *gap->sequence, job.fingerprint(gap->frame, *gap->sequence));
             if (!given_up.empty()) progress.note(fmt::format("{}: {}", shown(file), given_up));
         }
         report.write_seconds = clock.seconds();

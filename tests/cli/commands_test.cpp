@@ -227,9 +227,8 @@ TEST_F(Commands, AnOpenJdTemplateRunsTheWholeJob) {
 
 TEST_F(Commands, TheChunkExampleLeavesTheFilmAlone) {
     mock("hoarfrost", "exec '" HOARFROST_PROGRAM "' \"$@\"\n");
-    EXPECT_TRUE(exits(
-        run({on_path().front(), HOARFROST_SOURCE_DIR "/scripts/farm/chunk.sh", "2", "4", "shot.yaml", "-o", "a.gif"}),
-        0));
+    const std::string script = HOARFROST_SOURCE_DIR "/scripts/farm/chunk.sh";
+    EXPECT_TRUE(exits(run({on_path().front(), script, "2", "4", "shot.yaml", "-o", "a.gif"}), 0));
     EXPECT_FALSE(has("a.gif"));
     EXPECT_EQ(rendered({"render", "shot.yaml", "-o", "a.gif"}), "1,5-6");
 }
