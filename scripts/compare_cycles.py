@@ -38,7 +38,7 @@ def main() -> None:
         ours, theirs = (np.mean(pair, axis=0) for pair in halves)
         difference = tone_mapped(ours) - tone_mapped(theirs)
         sheet = np.hstack([tone_mapped(ours), tone_mapped(theirs), 0.5 + 4 * difference])
-        write_image(options.out / f"{subject.name.replace('/', '-')}.png", sheet)
+        write_image(options.out / f"{subject.name}.png", sheet)
         by_patch = np.abs(difference.reshape(patches, PATCH, patches, PATCH, 3).mean(axis=(1, 3))).max(axis=-1)
         figures = [f"{ours.mean() / theirs.mean() - 1:+.1%}", f"{distance(*halves):.2%}"]
         rows.append([subject.name, *figures, f"{(by_patch > NOTICEABLE).mean():.1%}"])

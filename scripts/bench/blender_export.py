@@ -8,7 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 Y_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
-FACTORS = {"Metallic": "metallic", "Roughness": "roughness", "Transmission": "transmission", "Clearcoat": "coat"}
+FACTORS = {
+    "Alpha": "opacity",
+    "Metallic": "metallic",
+    "Roughness": "roughness",
+    "Transmission": "transmission",
+    "Clearcoat": "coat",
+}
 # Blender's socket, OSPRay's parameter, the channels that glTF keeps it in, and how they are encoded.
 MAPS = [
     ("Base Color", "baseColor", [0, 1, 2], "srgb"),

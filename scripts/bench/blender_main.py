@@ -1,5 +1,6 @@
 """Runs inside Blender: `blender -b -P blender_main.py -- REQUEST.json`. The answer goes beside the request."""
 
+import importlib
 import json
 import sys
 import time
@@ -24,12 +25,13 @@ def import_model(request: Request) -> None:
     bpy.context.scene.render.fps = request["fps"]
     # Storing a dense mesh's own normals takes Blender minutes, and the ones it computes are the same.
     dense = Path(request["model"]).stat().st_size > LARGE_FILE
+    if not request["animated"]:  # the importer has no option for it, and would leave the model in its first clip's pose
+        importer = importlib.import_module("io_scene_gltf2.blender.imp.gltf2_blender_scene")
+        importer.BlenderScene.create_animations = staticmethod(lambda gltf: None)
     bpy.ops.import_scene.gltf(filepath=request["model"], import_shading="SMOOTH" if dense else "NORMALS")
     for item in list(bpy.data.objects):
         if item.type in ("LIGHT", "CAMERA"):
             bpy.data.objects.remove(item)
-        elif not request["animated"]:
-            item.animation_data_clear()
 
 
 def prepare(request: Request) -> Any:
@@ -41,6 +43,11 @@ def prepare(request: Request) -> Any:
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "model.blend"))
     export_meshes(folder)
     return [corners.min(axis=0).tolist(), corners.max(axis=0).tolist()]
+
+
+def write_fbx(request: Request) -> Any:
+    import_model(request)
+    bpy.ops.export_scene.fbx(filepath=request["file"])
 
 
 def render(request: Request) -> Any:
@@ -79,7 +86,7 @@ def render(request: Request) -> Any:
 def main() -> None:
     file = Path(sys.argv[-1])
     request = json.loads(file.read_text())
-    task = prepare if request["task"] == "prepare" else render
+    task = {"prepare": prepare, "render": render, "write_fbx": write_fbx}[request["task"]]
     file.with_name("answer.json").write_text(json.dumps(task(request)))
 
 

@@ -14,7 +14,7 @@ Case = tuple[str, list[object]]
 SMALL, LARGE = "128x128", "3840x2160"
 PASSES = ["frost", "border", "emission", "albedo", "normal", "depth", "motion", "crypto_object", "crypto_material"]
 FILMS = ["gif", "webp", "apng", "mp4", "webm"]
-MODEL_FORMATS = {"gltf": "gltf2", "obj": "obj", "fbx": "fbx", "dae": "collada", "ply": "plyb", "stl": "stlb"}
+MODEL_FORMATS = {"gltf": "gltf2", "obj": "obj", "dae": "collada", "ply": "plyb", "stl": "stlb"}
 SCENE = ROOT / "scenes/both.yaml"
 STATUE = ROOT / "scenes/assets/statue.glb"
 
@@ -47,17 +47,24 @@ def commands(folder: Path) -> Iterator[Case]:
 
 
 def models(folder: Path) -> Iterator[Case]:
-    from bench.shots import rock_model
+    from bench.cycles import ask_blender
+    from modelling.glb import write_glb
+    from modelling.mesh import Material
+    from modelling.rock import rock
 
-    for label, source in (("65,000 triangles", STATUE), ("500,000 triangles", rock_model(500_000))):
-        files = {"glb": source}
+    for triangles in (10_000, 300_000):
+        source = folder / f"rock-{triangles}.glb"
+        write_glb(source, [(mesh, Material("plain")) for mesh, _ in rock(triangles)])
+        files = {"glb": source, "fbx": folder / f"{source.stem}.fbx"}
+        # Assimp cannot read the binary FBX that it writes.
+        ask_blender(folder, {"task": "write_fbx", "model": source, "animated": False, "file": files["fbx"]})
         for suffix, exporter in MODEL_FORMATS.items():
             files[suffix] = folder / f"{source.stem}.{suffix}"
             run(["assimp", "export", source, files[suffix], f"-f{exporter}"])
         for suffix, file in files.items():
             scene = folder / f"{source.stem}-{suffix}.yaml"
-            scene.write_text(f"objects: [{{mesh: '{file}', material: marble}}]\nrender: {{size: [16, 16], samples: 1}}")
-            yield f"{suffix}, {label}", ["render", scene]
+            scene.write_text(f"objects: [{{mesh: '{file}'}}]\nrender: {{size: [16, 16], samples: 1}}")
+            yield f"{suffix}, {triangles:,} triangles", ["render", scene]
 
 
 def passes(folder: Path) -> Iterator[Case]:
@@ -95,7 +102,7 @@ def main() -> None:
     parser.add_argument("--groups", type=names_from(GROUPS), default=",".join(GROUPS), help="what to time")
     parser.add_argument("--skip", nargs="+", default=[], metavar="TEXT", help="leave out cases with this in their name")
     options = parser.parse_args()
-    install_tools("assimp-utils")
+    install_tools("assimp-utils", "blender")
     rows, failures = [], []
     for group in options.groups:
         environments: list[dict[str, str]] = [{}, {"HOARFROST_ISA": "avx2"}] if group == "isa" else [{}]

@@ -37,11 +37,14 @@ class Meter:
     def may_reuse(self, renderer: Renderer) -> bool:
         return self.reuse_peers and not isinstance(renderer, Hoarfrost)
 
+    def references(self, renderer: Renderer, shot: Shot, plan: Plan) -> list[Halves]:
+        # Shared frames are held to the unshared picture, so that any bias of sharing counts as error.
+        plain = Hoarfrost(renderer.program, share_frames=False) if isinstance(renderer, Hoarfrost) else renderer
+        return converged(plain, shot, plan.frames, self.reference_samples)
+
     def curves(self, renderer: Renderer, shot: Shot, plan: Plan) -> Curves:
         def measure() -> Curves:
-            # Shared frames are held to the unshared picture, so that any bias of sharing counts as error.
-            plain = Hoarfrost(renderer.program, share_frames=False) if isinstance(renderer, Hoarfrost) else renderer
-            references = converged(plain, shot, plan.frames, self.reference_samples)
+            references = self.references(renderer, shot, plan)
             note(f"{shot.subject.name}: timing {renderer.name}")
             settings = [(samples, 0.0) for samples in plan.samples]
             if plan.adaptive_limit:

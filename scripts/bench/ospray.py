@@ -63,8 +63,10 @@ class Ospray:
             run(["c++", "-std=c++20", "-O1", SOURCE, "-o", self.driver, *library])
 
     def can_render(self, shot: Shot) -> bool:
-        """It has no shader graphs and no skinning."""
-        return shot.subject.effect == "none" and not shot.subject.animated
+        """It has no shader graphs and no skinning, and its sheen is not glTF's."""
+        subject = shot.subject
+        has_sheen = b"KHR_materials_sheen" in subject.model.read_bytes()
+        return subject.effect == "none" and not subject.animated and not has_sheen
 
     def render(self, shot: Shot, jobs: Sequence[Job]) -> list[Rendered]:
         model = prepared(shot.subject)

@@ -5,14 +5,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import geometric_mean
 
+import numpy as np
+
 from bench import denoiser
 from bench.cycles import Cycles, staged
-from bench.error import Curves, cost_at
+from bench.error import Curves, cost_at, tone_mapped
 from bench.hoarfrost import Hoarfrost
 from bench.measure import Meter, Plan
 from bench.renderer import Job, Renderer
 from bench.shots import FRAMES_PER_TURN, OWN_SUBJECTS, Shot, Subject
 from bench.system import cached, note, table
+from modelling.images import write_image
 
 JUDGED_TURN_FRAMES = (2,)
 JUDGED_GROWTH_FRAMES = (21, 43)
@@ -60,6 +63,9 @@ def turntable_frames(bench: Bench) -> None:
         shot = staged(subject, bench.hdri, bench.size)
         able = [renderer for renderer in (bench.ours, *bench.peers.values()) if renderer.can_render(shot)]
         bench.scenes[subject.name] = {renderer.name: bench.meter.curves(renderer, shot, plan) for renderer in able}
+        # To see that they all drew the same thing.
+        pictures = [np.mean(bench.meter.references(renderer, shot, plan)[0], axis=0) for renderer in able]
+        write_image(bench.folder / f"{subject.name}.png", tone_mapped(np.hstack(pictures)))
 
     def ratios(peer: str) -> dict[str, float]:
         times = {name: seconds_at_equal_error(results)[1] for name, results in bench.scenes.items()}

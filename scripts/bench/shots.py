@@ -145,13 +145,14 @@ OWN_SUBJECTS: dict[str, Callable[[], Subject]] = {
 
 
 def choose_subjects(names: Sequence[str] | None, models: Path | None, default: Sequence[str]) -> list[Subject]:
-    """Those named, or else the default ones and every glTF under `models`, each called after its file."""
+    """Those named, or else the default ones and every glTF under `models`, each called after its folder or file."""
     files = sorted(file for file in models.rglob("*") if file.suffix.lower() in (".glb", ".gltf")) if models else []
     found: dict[str, Subject] = {}
     for file in files:
-        name = file.stem
+        has_own_folder = file.parent != models and sum(other.parent == file.parent for other in files) == 1
+        name = file.parent.name if has_own_folder else file.stem
         while name in found or name in OWN_SUBJECTS:
-            name = f"{file.parent.name}/{name}"
+            name = f"{file.parent.name}-{name}"
         found[name] = Subject(name, file.resolve())
     names = names or [*default, *found]
     for name in names:
