@@ -1,9 +1,8 @@
 #include "core/log.h"
 
+#include <cstdio>
 #include <mutex>
 #include <set>
-
-#include <fmt/core.h>
 
 namespace hoarfrost {
 
@@ -11,7 +10,7 @@ void warn(const std::string& message) {
     static std::mutex mutex;
     static std::set<std::string> said;
     const std::lock_guard lock(mutex);
-    if (said.insert(message).second) fmt::print(stderr, "warning: {}\n", message);
+    if (said.insert(message).second) std::fputs(("warning: " + message + "\n").c_str(), stderr);
 }
 
 }  // namespace hoarfrost

@@ -37,8 +37,10 @@ Picture compose(const Film& film, const Image& catcher, const RenderSpec& render
     const float exposure = std::exp2(render.exposure.at(frame));
     const float fade_width = render.edge_fade * static_cast<float>(height);
     const auto fade = [&](int x, int y) {
-        const auto to_edge = static_cast<float>(std::min({x, y, width - 1 - x, height - 1 - y}));
-        return to_edge < fade_width ? glm::smoothstep(0.0f, fade_width, to_edge) : 1.0f;
+        if (fade_width <= 0) return 1.0f;
+        const vec2 kept =
+            glm::smoothstep(0.0f, fade_width, vec2(std::min(x, width - 1 - x), std::min(y, height - 1 - y)));
+        return kept.x * kept.y;
     };
 
     Picture picture{film.color, Image(width, height)};

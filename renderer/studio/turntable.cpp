@@ -80,12 +80,12 @@ std::string layers(const TurntableRequest& request) {
         const std::string preset = request.dissolve->empty() ? "ember" : *request.dissolve;
         text += fmt::format("    - dissolve:\n        preset: {}\n        noise_loop: {}\n", file_or_name(preset),
                             request.frames);
-        text += "        progress:" + loop_keys(request.frames, {{0, 0.35f, "linear"},
-                                                                 {0.24f, 1, "linear"},
-                                                                 {0.26f, 1, "linear"},
+        text += "        progress:" + loop_keys(request.frames, {{0, 0.26f, "linear"},
+                                                                 {0.28f, 1, "linear"},
+                                                                 {0.29f, 1, "linear"},
                                                                  {0.64f, 0, "linear"},
-                                                                 {0.86f, 0, "linear"},
-                                                                 {1, 0.35f, "linear"}});
+                                                                 {0.9f, 0, "linear"},
+                                                                 {1, 0.26f, "linear"}});
     }
     return text.empty() ? text : "    layers:\n" + text;
 }
@@ -125,7 +125,7 @@ std::string turntable_scene(const TurntableRequest& request, AssetLibrary& asset
     yaml += fmt::format("camera: {{orbit: {{angle: 0, elevation: {}}}, fov: 28, margin: 0.07}}\n", request.elevation);
     yaml +=
         fmt::format("environment: {}\nbackground: {}\n", file_or_name(request.light), background(request.background));
-    yaml += fmt::format("render: {{size: [{}, {}], quality: {}, bloom: true, edge_fade: 0.07}}\n", request.size.x,
+    yaml += fmt::format("render: {{size: [{}, {}], quality: {}, bloom: true, edge_fade: 0.14}}\n", request.size.x,
                         request.size.y, quoted(request.quality));
     yaml += fmt::format("objects:\n  - name: turntable\n    rotation:\n      keys: {{1: [0, {}, 0], {}: [0, {}, 0]}}\n",
                         poster_angle, request.frames + 1, poster_angle + 360);
@@ -135,7 +135,7 @@ std::string turntable_scene(const TurntableRequest& request, AssetLibrary& asset
         // Just under the model, so that a flat base does not fight with it.
         yaml += fmt::format(
             "  - name: floor\n    shape: plane\n    shadow_catcher: true\n    size: {}\n    position: [0, {}, 0]\n",
-            std::max(1.9f * glm::length(vec2(size.x, size.z)), 1.5f * size.y), -5e-4f * max_component(size));
+            std::max(1.6f * glm::length(vec2(size.x, size.z)), 1.4f * size.y), -5e-4f * max_component(size));
     }
     return yaml;
 }

@@ -37,6 +37,7 @@ Bvh::Bvh(const Cast& cast, const std::vector<Vertices>& deformed, FrameData& dat
     };
     const Moment moment = cast.at(1);
     const bool has_direct = !groups_.empty() && groups_[0].space == Group::Space::world &&
+                            (groups_.size() == 1 || mask_of(groups_[0].pieces[0]) == opaque_parts) &&
                             (!cast.moves() || triangles_of(groups_[0]) <= rebuilt_triangles);
     root_ = new_scene(false, has_direct ? triangles_of(groups_[0]) : 0);
     data.bvh = root_.get();
@@ -70,11 +71,9 @@ Bvh::Bvh(const Cast& cast, const std::vector<Vertices>& deformed, FrameData& dat
     }
 }
 
-unsigned Bvh::mask_of(int piece) const {
-    return data_.shaders[data_.parts[piece].shader].see_through ? see_through_parts : opaque_parts;
-}
+unsigned Bvh::mask_of(int piece) const { return data_.shaders[data_.parts[piece].shader].kind; }
 
-// The still, opaque group sorts first. See-through pieces are kept apart, so that shadow rays skip them at the root.
+// The still, opaque group sorts first. Each kind of part is kept apart, so that ray masks skip it at the root.
 void Bvh::form_groups() {
     const std::vector<Piece>& pieces = cast_.pieces();
     std::map<const Vertices*, size_t> uses;

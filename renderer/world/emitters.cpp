@@ -6,6 +6,7 @@
 #include <tbb/parallel_for.h>
 
 #include "core/color.h"
+#include "world/cut_zone.h"
 #include "world/equal_entries.h"
 #include "world/layers.h"
 
@@ -37,12 +38,9 @@ std::vector<Border> borders_of(const FrameData& data, const Shader& shader) {
             border.low = std::min(border.low, frame.offset);
             border.high = std::max(border.high, frame.offset + frame.border_height);
             border.thickness = std::max(border.thickness, frame.border_height);
-            const float waves = 3 * std::abs(frame.wave_amplitude);
-            for (const float offset : {frame.offset, frame.offset + frame.border_height}) {
-                const float y = (offset - 1) * border.layer->direction;
-                border.lowest_y = std::min(border.lowest_y, y - waves - std::max(frame.noise_influence, 0.0f));
-                border.highest_y = std::max(border.highest_y, y + waves - std::min(frame.noise_influence, 0.0f));
-            }
+            const vec2 heights = border_heights(*border.layer, frame);
+            border.lowest_y = std::min(border.lowest_y, heights.x);
+            border.highest_y = std::max(border.highest_y, heights.y);
         }
         if (border.radiance > 0 && border.thickness > 0) borders.push_back(border);
     }

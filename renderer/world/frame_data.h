@@ -78,12 +78,17 @@ struct Cut {
     int inside_border = hole;
 };
 
+// Ray masks. A part is of the same kind in every frame.
+inline constexpr unsigned opaque_parts = 1;
+inline constexpr unsigned see_through_parts = 2;  // with alpha or glass
+inline constexpr unsigned dissolving_parts = 4;   // opaque but for a dissolve's holes
+
 // Decides which surface, if any, a ray meets on a part.
 struct Shader {
     int surface = 0;  // where no cut applies; its alpha masks every region
     std::vector<Cut> cuts;
-    bool gated = false;        // has cuts or alpha
-    bool see_through = false;  // has holes, alpha or glass in some frame
+    bool gated = false;  // has cuts or alpha
+    unsigned kind = opaque_parts;
     bool glows = false;
 };
 
@@ -96,9 +101,13 @@ struct CameraData {
     float focus_distance = 1;
 };
 
-// Ray masks.
-inline constexpr unsigned opaque_parts = 1;
-inline constexpr unsigned see_through_parts = 2;
+// Boxes around the dissolving parts. Rays are clipped to them, so that only hits near a border need a closer look.
+struct CutZone {
+    Bounds present;  // outside it, all is hole
+    Bounds solid;    // inside it, nothing is
+    Bounds uncertain;
+    bool one_object = true;
+};
 
 // All that the kernel reads to trace a block of frames.
 struct FrameData {
@@ -110,6 +119,7 @@ struct FrameData {
     std::vector<uint32_t> instance_starts;  // by instance id + 1: where its geometries begin in geometry_parts
     std::vector<uint32_t> geometry_parts;
     unsigned part_kinds = 0;  // the ray masks in use
+    CutZone cut_zone;
 
     std::vector<Part> parts;
     std::vector<Shader> shaders;

@@ -79,7 +79,7 @@ ProbePoint probe_point(const Part& part, uint32_t triangle, vec2 barycentric, bo
             vec4(uvs != nullptr ? blend(uvs) : vec2(0), 0, 0)};
 }
 
-void LayerFit::measure(const Cast& cast) {
+void LayerFit::measure(const Cast& cast, bool base_shows) {
     if (!samples_.empty()) return;
     // Each actor's own transform is left out, since it may pass through zero.
     const Moment moment = cast.at(1);
@@ -112,7 +112,10 @@ void LayerFit::measure(const Cast& cast) {
             }
             const glm::dvec3 normal =
                 glm::cross(glm::dvec3(corners[1] - corners[0]), glm::dvec3(corners[2] - corners[0]));
-            areas.push_back((areas.empty() ? 0 : areas.back()) + glm::length(normal));
+            // By the area that a camera to the side and a little above would see.
+            const double seen = glm::length(glm::dvec2(normal.x, normal.z)) +
+                                (normal.y > 0 || base_shows ? 0.5 : 0.02) * std::abs(normal.y);
+            areas.push_back((areas.empty() ? 0 : areas.back()) + seen);
         }
         const vec3 shape_size = glm::max(moment.sizes[piece.actor], 1e-20f);
         piece_bounds_.push_back({in_model.low / shape_size, in_model.high / shape_size});
@@ -176,7 +179,7 @@ FrostData LayerFit::frost(const FrostSpec& spec, const LayerContext& context) {
     std::vector<ProbePoint> points;
     Bounds in_world;
     if (fitted || spec.origin.given) {
-        measure(context.cast);
+        measure(context.cast, false);
         points = probe_points(context, true, data.mesh_space, 0);
         float reach = 1e-9f;
         for (const ProbePoint& point : points) {
@@ -184,7 +187,11 @@ FrostData LayerFit::frost(const FrostSpec& spec, const LayerContext& context) {
             reach = std::max(reach, glm::distance(vec3(point.pattern), data.origin));
         }
         if (spec.origin.given) data.spread = spread_delay / reach;
-        if (fitted && !spec.frost_scale.given) data.scale /= max_component(pattern_size(context, data.mesh_space));
+        if (fitted && !spec.frost_scale.given) {
+            // Over the two longest sides, so that a slim model gets as many ferns as a stout one.
+            const vec3 size = pattern_size(context, data.mesh_space);
+            data.scale /= std::sqrt(max_component(size * vec3(size.y, size.z, size.x)));
+        }
     }
 
     std::vector<float> edges(points.size()), alphas(points.size());
@@ -220,7 +227,7 @@ DissolveData LayerFit::dissolve(const DissolveSpec& spec, const TextureSlot& noi
     std::vector<ProbePoint> points;
     float size = 1;
     if (fitted) {
-        measure(context.cast);
+        measure(context.cast, !spec.up);
         points = probe_points(context, false, false, noise.uv_set);
         const auto typical = [](vec3 extent) { return std::max(extent.y, 0.5f * max_component(extent)); };
         const mat4& to_world = context.moment.to_world[owner_];

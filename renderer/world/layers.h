@@ -38,7 +38,8 @@ private:
         vec2 barycentric;
     };
 
-    void measure(const Cast& cast);
+    // A base shows through a cut that comes down from above.
+    void measure(const Cast& cast, bool base_shows);
     vec3 pattern_size(const LayerContext& context, bool mesh_space) const;
     std::vector<ProbePoint> probe_points(const LayerContext& context, bool at_rest, bool mesh_space, int uv_set) const;
 

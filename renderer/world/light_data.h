@@ -21,20 +21,20 @@ struct LightData {
     float area = 0;
 };
 
-// An equirectangular image and the tables that sample it. Each table entry is equally likely and names a row or a
-// column, so that a sample costs two look-ups, keeps its stratification and has an exactly known density.
+// An equirectangular image, and smaller forms of it that light rough surfaces without waiting for memory.
 struct EnvironmentMap {
-    static constexpr int columns = 512;
-    static constexpr int rows = 256;
-    static constexpr int row_entries = 16384;
-    static constexpr int column_entries = 2048;
+    static constexpr uint32_t row_entries = 65536;
+    static constexpr uint32_t entries_per_column = 4;
 
     const Image* image = nullptr;
     float mean = 0;  // luminance over the sphere
-    // All three are empty when the sky is so even that BSDF rays find it best.
+    Image cells;     // mean radiance, and the sampling density over the image's unit square
+    Image coarse;    // mean radiance, and whether any cell within is sampled
+
+    // Each entry is equally likely and names a row or a column of `cells`, so that a sample costs two look-ups, keeps
+    // its stratification and has an exactly known density. Empty when the sky is so even that BSDF rays find it best.
     std::vector<uint16_t> row_table;
     std::vector<uint16_t> column_table;
-    std::vector<float> density;  // of each cell, over the image's unit square
 };
 
 struct EnvironmentData {

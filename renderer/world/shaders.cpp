@@ -126,13 +126,15 @@ Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>
     if (recipe.normal_format) base.material.directx_normals = recipe.normal_format == NormalFormat::directx;
     if (recipe.catcher) {
         base.role = Surface::Role::catcher;
-        if (recipe.specs.empty()) base.material = {.color = vec3(0.4f), .roughness = 1, .specular = 0};
+        if (recipe.specs.empty()) base.material = {.color = vec3(0.2f), .roughness = 1, .specular = 0};
     }
     base.culls = !base.material.double_sided && base.material.transmission == 0;
 
     Shader shader{.surface = static_cast<int>(surfaces.size())};
     const bool has_alpha = base.material.alpha_mode != AlphaMode::opaque;
-    shader.see_through = has_alpha || base.material.transmission > 0 || std::ranges::any_of(recipe.specs, may_be_glass);
+    if (has_alpha || base.material.transmission > 0 || std::ranges::any_of(recipe.specs, may_be_glass)) {
+        shader.kind = see_through_parts;
+    }
     surfaces.push_back(std::move(base));
 
     Attributes uncolored = recipe.attributes;
@@ -167,7 +169,7 @@ Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>
         if (has_holes) {
             cut.inside = add(inside, Surface::Role::inside);
             cut.inside_border = add(border, Surface::Role::inside_border);
-            shader.see_through = true;
+            if (shader.kind == opaque_parts) shader.kind = dissolving_parts;
         }
         shader.cuts.push_back(cut);
     }

@@ -24,7 +24,7 @@ public:
     uint32_t matte_of(size_t piece) const { return piece_mattes_[piece]; }
     const std::vector<MatteName>& matte_names() const { return matte_names_; }
 
-    // Sets data.shaders and data.surfaces. Which of them are see-through is the same in every frame.
+    // Sets data.shaders and data.surfaces.
     void update_surfaces(double frame, FrameData& data) const;
     // Sets data.frosts and data.dissolves.
     void update_layers(const LayerContext& context, FrameData& data);

@@ -6,6 +6,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "studio/rigs.h"
+#include "world/cut_zone.h"
 #include "world/emitters.h"
 #include "world/environment_map.h"
 #include "world/lamps.h"
@@ -50,6 +51,7 @@ void World::create_parts() {
     if (sky_) sky_map_ = make_environment_map(*sky_);
     const std::vector<Piece>& pieces = cast_.pieces();
     deformed_.resize(pieces.size());
+    dissolving_bounds_.resize(pieces.size());
     for (size_t index = 0; index < pieces.size(); ++index) {
         const Piece& piece = pieces[index];
         if (piece.deforms) deformed_[index] = piece.rest();
@@ -72,6 +74,11 @@ void World::place_parts(const Moment& moment) {
         const bool mirrored =
             piece.skinned_rest && mirrors(*cast_.actors()[piece.actor].model, piece.node, *moment.poses[piece.actor]);
         part.clockwise = mirrored ? 1 : 0;
+        Bounds& bounds = dissolving_bounds_[index];
+        if (data_.shaders[part.shader].kind == dissolving_parts && (piece.deforms || bounds.empty())) {
+            bounds = {};
+            for (const vec3& position : vertices.positions) bounds.extend(position);
+        }
         part.normals = data_or_null(vertices.normals);
         part.tangents = data_or_null(vertices.tangents);
         part.pattern[0] = {Rows(cast_.to_model(piece, moment, true)), piece.rest().positions.data()};
@@ -110,9 +117,11 @@ void World::set_lights(const Moment& moment, double frame) {
     const vec3 subject = camera.position + camera.forward * camera.focus_distance;
     const float view_height = 2 * camera.half_size.y * (camera.orthographic ? 1 : camera.focus_distance);
     data_.lights = lamps_at(scene_, cast_, moment, frame);
-    for (const LightData& lamp : data_.lights) level += irradiance_near(lamp, subject) / pi;
-    level += find_emitters(cast_, probe_, data_, grids_) / (4 * pi * view_height * view_height + 1e-20f);
-    data_.light_level = std::clamp(level, 1e-9f, 1.0f);
+    // What stands near the subject may light little else, so its share is capped.
+    float nearby = 0;
+    for (const LightData& lamp : data_.lights) nearby += irradiance_near(lamp, subject) / pi;
+    nearby += find_emitters(cast_, probe_, data_, grids_) / (4 * pi * view_height * view_height + 1e-20f);
+    data_.light_level = std::max(level + std::min(nearby, 1.0f), 1e-9f);
 
     const BackgroundSpec background = background_of(scene_);
     data_.environment_visible = background.kind == BackgroundSpec::Kind::environment;
@@ -135,6 +144,7 @@ const FrameData& World::at(std::span<const double> frames) {
     if (motion_vectors_) place_neighbours(frame);
     bvh_->update(moment);
     shaders_.update_layers({cast_, moment, data_.parts, frames, scene_.fps, probe_}, data_);
+    data_.cut_zone = find_cut_zone(data_, dissolving_bounds_);
     set_lights(moment, frame);
     return data_;
 }

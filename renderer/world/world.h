@@ -44,6 +44,7 @@ private:
     FrameData data_;
     std::vector<Vertices> deformed_;
     std::array<std::vector<Vertices>, 2> deformed_neighbours_;
+    std::vector<Bounds> dissolving_bounds_;
     std::vector<CellGrid> grids_;
     std::optional<Bvh> bvh_;
 };

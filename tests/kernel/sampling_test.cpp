@@ -152,7 +152,7 @@ TEST(Lights, SkySamplesFollowThePdf) {
         [&](Random& random) {
             return Scattered{sample_sky(sky, random.pair()).direction, Mask::of(true)};
         },
-        [&](const Vec3& direction) { return look_at_sky(sky, direction).pdf; });
+        [&](const Vec3& direction) { return look_at_sky(sky, direction, Mask::of(true), Mask::of(false)).pdf; });
 }
 
 TEST(Lights, LampSamplesFollowThePdf) {

@@ -110,14 +110,27 @@ struct Shown {
 
 HOARFROST_INLINE Mask ignores(const Ray& ray, const Point& point) {
     const Mask may = ray.has(ignoring);
-    return any(may) ? may & (point.triangles.field(&Part::object) == ray.inside) : may;
+    return any(may) ? may & (point.triangles.field(&Part::object) == ray.ignored) : may;
+}
+
+// Two-sided cut-outs are leaves and the like, which have no inside.
+inline bool encloses(const Shader& shader, const Material& material) {
+    if (material.alpha_mode != AlphaMode::opaque && material.double_sided) return false;
+    for (const Cut& cut : shader.cuts) {
+        if (cut.inside != Cut::hole) return true;
+    }
+    return false;
 }
 
 inline void gate_paths(Wavefront& wave, const Shader& shader, const Paths& paths, Mask active) {
     const Surface& base = wave.data.surfaces[shader.surface];
     const Ray& ray = paths.ray;
     const Point point(wave.data, base.attributes, paths.hit, ray.direction, 0.0f);
-    active = pass_culled(wave, base, paths, point, active);
+    const Mask inside =
+        encloses(shader, base.material)
+            ? came_through_front(wave, ray, paths.hit, point, active & ~point.front & ~ignores(ray, point))
+            : Mask::of(false);
+    active = inside | pass_culled(wave, base, paths, point, active & ~inside);
 
     Mask absent = ignores(ray, point);
     if (base.material.alpha_mode != AlphaMode::opaque) {
@@ -125,9 +138,7 @@ inline void gate_paths(Wavefront& wave, const Shader& shader, const Paths& paths
         const Float random = base.material.alpha_mode == AlphaMode::blend ? ray.sampler.pair(dimension).x : 0.0f;
         absent |= coverage(base.material, point) <= random;
     }
-    const UInt shift = (point.triangles.field(&Part::body) & 15U) << 1;
-    const UInt depth = select(ray.has(ignoring), UInt(0U), (ray.inside >> shift) & 3U);
-    const Shown shown(wave, shader, paths, point, active & ~absent, ~point.front & (depth > 0U));
+    const Shown shown(wave, shader, paths, point, active & ~absent, inside);
 
     Paths branch;
     branch.ray = ray;
@@ -141,15 +152,7 @@ inline void gate_paths(Wavefront& wave, const Shader& shader, const Paths& paths
     for (int frame = 0; frame < wave.frames; ++frame) {
         branch.weights[frame] = only(absent | (shown.surfaces[frame] == hole), paths.weights[frame]);
     }
-    // Two-sided cut-outs are leaves and the like, which have no inside.
-    if (base.material.alpha_mode == AlphaMode::opaque || !base.material.double_sided) {
-        const Mask counted = dissolved & ~ray.has(ignoring);
-        const UInt one = UInt(1U) << shift;
-        branch.ray.inside = select(counted & point.front & (depth < 3U), ray.inside + one,
-                                   select(counted & ~point.front & (depth > 0U), ray.inside - one, ray.inside));
-    }
-    branch.ray.start = paths.hit.distance;
-    const Mask passing = (dissolved | absent) & count_pass(branch.ray);
+    const Mask passing = (dissolved | absent) & pass_hole(branch.ray, paths.hit);
     trace(wave, branch, passing, any(passing & (ray.bounces() > 0U)) ? Query::closest : Query::camera);
 }
 
@@ -176,8 +179,8 @@ inline void gate_shadows(Wavefront& wave, const Shader& shader, Paths& shadow, M
             only(on_base, through_glass) + Vec3(select(shown.surfaces[frame] == hole, 1.0f, 1.0f - alpha));
     }
     ray.pdf = select(met_glass, 1.0f, ray.pdf);
-    ray.start = shadow.hit.distance;
-    active &= (shadow.strongest(wave.frames) > 0.0f) & count_pass(ray);
+
+    active &= (shadow.strongest(wave.frames) > 0.0f) & pass_hole(ray, shadow.hit);
     if (any(active)) walk_shadow(wave, shadow, active);
 }
 

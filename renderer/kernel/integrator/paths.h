@@ -16,7 +16,8 @@ enum PathState : uint32_t {
     leaving_catcher = 1U << 9,  // and starts on it
     diffused = 1U << 10,        // last reflected from a rough surface, whose shadow rays pass through glass
     refracted = 1U << 11,       // has passed through glass since then
-    ignoring = 1U << 12,        // starts inside a cut, and passes through the object in Ray::inside
+    ignoring = 1U << 12,        // starts inside a cut, and passes through Ray::ignored
+    culling = 1U << 13,         // passes through the backs of single-sided surfaces
     one_pass = 1U << 16,
 };
 
@@ -31,7 +32,7 @@ struct Ray {
     Float width;  // of the pixel's beam at the origin
     UInt cell;    // in the tile's film
     UInt state;
-    UInt inside;  // two bits for each body, modulo 16: how many of its front-facing holes the ray is behind
+    UInt ignored;  // an object
     Sampler sampler;
 
     HOARFROST_INLINE UInt bounces() const { return state & UInt(bounce_bits); }

@@ -30,41 +30,37 @@ struct EmbreeHits {
 
 enum class Query { camera, closest, occlusion };
 
-// Which hits a ray that goes on past a hole must ignore.
-struct Exclusions {
+struct Span {
+    Float near, far;
+};
+
+// For camera rays that ignore the backs of single-sided surfaces.
+struct Culling {
     EmbreeContext context;
     const FrameData* data;
-    Floats passed;  // see-through parts up to here are done with; opaque ones that coincide with the hole are not
-    UInts state, inside;
-    bool only_entered;  // ignore all but the bodies that the ray is inside
+    UInts states;
 };
 
 HOARFROST_INLINE uint32_t part_of(const FrameData& data, uint32_t instance, uint32_t geometry) {
     return data.geometry_parts[data.instance_starts[instance + 1] + geometry];
 }
 
-inline void apply_exclusions(const RTCFilterFunctionNArguments* arguments) {
-    const auto& exclusions = *reinterpret_cast<const Exclusions*>(arguments->context);
-    const FrameData& data = *exclusions.data;
+inline void cull_backs(const RTCFilterFunctionNArguments* arguments) {
+    const auto& query = *reinterpret_cast<const Culling*>(arguments->context);
+    const FrameData& data = *query.data;
     const unsigned n = arguments->N;
     RTCRayN* rays = arguments->ray;
     RTCHitN* hits = arguments->hit;
     for (unsigned i = 0; i < n; ++i) {
-        if (arguments->valid[i] == 0) continue;
-        const auto lane = static_cast<int>(RTCRayN_id(rays, n, i));
+        if (arguments->valid[i] == 0 || (query.states[static_cast<int>(RTCRayN_id(rays, n, i))] & culling) == 0)
+            continue;
         const Part& part = data.parts[part_of(data, RTCHitN_instID(hits, n, i, 0), RTCHitN_geomID(hits, n, i))];
-        const Shader& shader = data.shaders[part.shader];
-        const bool entered = ((exclusions.inside[lane] >> (part.body % 16 * 2)) & 3) != 0;
-        const bool behind = (RTCHitN_Ng_x(hits, n, i) * RTCRayN_dir_x(rays, n, i) +
-                                 RTCHitN_Ng_y(hits, n, i) * RTCRayN_dir_y(rays, n, i) +
-                                 RTCHitN_Ng_z(hits, n, i) * RTCRayN_dir_z(rays, n, i) >
-                             0) != (part.bvh_mirrored != (part.clockwise != 0));
-        const bool from_camera = (exclusions.state[lane] & bounce_bits) == 0;
-        if ((shader.see_through && RTCRayN_tfar(rays, n, i) <= exclusions.passed[lane]) ||
-            (from_camera && behind && !entered && data.surfaces[shader.surface].culls) ||
-            (exclusions.only_entered && !(entered && behind && shader.gated))) {
-            arguments->valid[i] = 0;
-        }
+        const bool along = RTCHitN_Ng_x(hits, n, i) * RTCRayN_dir_x(rays, n, i) +
+                               RTCHitN_Ng_y(hits, n, i) * RTCRayN_dir_y(rays, n, i) +
+                               RTCHitN_Ng_z(hits, n, i) * RTCRayN_dir_z(rays, n, i) >
+                           0;
+        const bool reversed = part.bvh_mirrored != (part.clockwise != 0);
+        if (along != reversed && data.surfaces[data.shaders[part.shader].surface].culls) arguments->valid[i] = 0;
     }
 }
 
@@ -72,22 +68,35 @@ class Rays {
 public:
     Rays(const FrameData& data, bool record) : data_(data), record_(record) {}
 
-    // Rays that cannot be traced leave `active`.
-    Hit intersect(const Ray& ray, Mask& active, Query query, unsigned mask = opaque_parts | see_through_parts) {
-        return find_hit(ray, ray.start * 0.999f, ray.end, active, query, mask, false);
-    }
-
-    // The back of a body that the ray is inside, where it lies as good as on the surface at `distance`.
-    Hit coincident_inside(const Ray& ray, Float distance, Mask active) {
-        return find_hit(ray, distance * 0.9999f, distance * 1.0001f, active, Query::closest, see_through_parts, true);
-    }
-
-    Mask unoccluded(const Ray& ray, Mask active, unsigned mask) {
+    // Replaces `hit` in the lanes that meet a part of these kinds within the span.
+    void intersect(const Ray& ray, const Span& span, Mask active, Query query, unsigned kinds, Hit& hit) {
         EmbreeHits packet;
-        pack(packet, ray, 0.0f, ray.end, mask, active);
-        Exclusions none;
-        run(Query::occlusion, packet, active, none, nullptr);
-        return active & (packet.rays.far >= 0.0f);
+        if (!pack(packet, ray, span, kinds, active)) return;
+        Culling context;
+        context.data = &data_;
+        context.states = UInts(ray.state);
+        run(query, packet, active, context.context, any(active & ray.has(culling)) ? cull_backs : nullptr);
+
+        const Mask found = active & (packet.geometry != no_part);
+        if (!any(found)) return;
+        const UInts instances(packet.instance), geometries(packet.geometry);
+        UInt parts = hit.part;
+        for (Mask left = found; any(left);) {
+            const uint32_t instance = instances[first_lane(left)], geometry = geometries[first_lane(left)];
+            const Mask same = left & (packet.instance == instance) & (packet.geometry == geometry);
+            parts = select(same, UInt(part_of(data_, instance, geometry)), parts);
+            left &= ~same;
+        }
+        hit = {select(found, packet.rays.far, hit.distance), select(found, packet.u, hit.u),
+               select(found, packet.v, hit.v), parts, select(found, packet.triangle, hit.triangle)};
+    }
+
+    Mask occluded(const Ray& ray, const Span& span, Mask active, unsigned kinds) {
+        EmbreeHits packet;
+        if (!pack(packet, ray, span, kinds, active)) return active;
+        EmbreeContext context;
+        run(Query::occlusion, packet, active, context, nullptr);
+        return active & (packet.rays.far < 0.0f);
     }
 
     // Replays the recorded rays in full packets.
@@ -102,9 +111,9 @@ public:
                 Paths paths;
                 Mask active = queue.pop(paths);
                 EmbreeHits packet;
-                pack(packet, paths.ray, paths.ray.start, paths.ray.end, paths.ray.state, active);
-                Exclusions none;
-                run(query, packet, active, none, nullptr);
+                pack(packet, paths.ray, {paths.ray.start, paths.ray.end}, paths.ray.state, active);
+                EmbreeContext context;
+                run(query, packet, active, context, nullptr);
             }
         }
         cost.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
@@ -112,54 +121,34 @@ public:
     }
 
 private:
-    HOARFROST_INLINE static void pack(EmbreeHits& packet, const Ray& ray, Float near, Float far, UInt mask,
-                                      Mask& active) {
+    // Rays that cannot be traced leave `active`. Returns whether any is left.
+    HOARFROST_INLINE static bool pack(EmbreeHits& packet, const Ray& ray, const Span& span, UInt kinds, Mask& active) {
         active &= (dot(ray.origin, ray.origin) < 1e26f) & (abs(dot(ray.direction, ray.direction) - 1.0f) < 0.1f) &
-                  (near <= far);
+                  (span.near <= span.far);
+        if (!any(active)) return false;
         packet.rays = {only(active, ray.origin),
-                       only(active, near),
+                       only(active, span.near),
                        select(active, ray.direction, Vec3(1.0f)),
                        0.0f,
-                       only(active, far),
-                       mask,
+                       only(active, span.far),
+                       kinds,
                        UInt::lane_numbers(),
                        0U};
         packet.geometry = no_part;
         packet.instance = no_part;
+        return true;
     }
 
-    Hit find_hit(const Ray& ray, Float near, Float far, Mask& active, Query query, unsigned mask, bool only_entered) {
-        EmbreeHits packet;
-        pack(packet, ray, near, far, mask, active);
-        Exclusions exclusions;
-        const bool excludes = any(active & ray.has_passed());
-        if (excludes) {
-            const Float margin = (ray.start + max_component(abs(ray.origin))) * 0x1p-21f;
-            exclusions.data = &data_;
-            exclusions.passed = Floats(select(ray.start > 0.0f, ray.start + margin, -1.0f));
-            exclusions.state = UInts(ray.state);
-            exclusions.inside = UInts(ray.inside);
-            exclusions.only_entered = only_entered;
-        }
-        run(query, packet, active, exclusions, excludes ? apply_exclusions : nullptr);
-
-        const UInts instances(packet.instance), geometries(packet.geometry);
-        UInts parts{UInt(no_part)};
-        for_each_lane(active & (packet.geometry != no_part),
-                      [&](int lane) { parts[lane] = part_of(data_, instances[lane], geometries[lane]); });
-        return {packet.rays.far, packet.u, packet.v, UInt::load(parts.values), packet.triangle};
-    }
-
-    HOARFROST_INLINE void run(Query query, EmbreeHits& packet, Mask active, Exclusions& exclusions,
+    HOARFROST_INLINE void run(Query query, EmbreeHits& packet, Mask active, EmbreeContext& context,
                               RTCFilterFunctionN filter) {
         if (record_) record(query, packet.rays, active);
         const UInts valid(select(active, UInt(~0U), UInt(0U)));
         const auto call = [&](auto intersect, auto occluded) {
             const auto* flags = reinterpret_cast<const int*>(valid.values);
             if (query == Query::occlusion) {
-                embree_query(occluded, flags, data_.bvh, &packet, exclusions.context, false, filter);
+                embree_query(occluded, flags, data_.bvh, &packet, context, false, filter);
             } else {
-                embree_query(intersect, flags, data_.bvh, &packet, exclusions.context, query == Query::camera, filter);
+                embree_query(intersect, flags, data_.bvh, &packet, context, query == Query::camera, filter);
             }
         };
         if constexpr (lanes == 16) call(rtcIntersect16, rtcOccluded16);

@@ -12,9 +12,11 @@ namespace hoarfrost::HOARFROST_ISA {
 inline constexpr float rough_pdf = 20;
 // Shadow rays that bring less than this share of a lit surface's radiance are thinned out by roulette.
 inline constexpr float faint_light = 0.04f;
+// Samples of glowing meshes cost several times as much.
+inline constexpr float faint_emitter = 0.2f;
 // Paths are thinned out once their weight falls below this.
-inline constexpr float faint_first_bounce = 0.1f;
-inline constexpr float faint_later_bounce = 0.25f;
+inline constexpr float faint_first_bounce = 0.05f;
+inline constexpr float faint_later_bounce = 0.1f;
 // This many lamps get a shadow ray each; more share them.
 inline constexpr size_t lamp_rays = 3;
 
@@ -122,7 +124,7 @@ private:
         const LightSample& light = sample.light;
         const Coated::Responses responses = bsdf_.evaluate(light.direction);
         const Mask alive = weigh(responses, light.weight * mis_weight(light.pdf, responses.pdf),
-                                 faint_light * wave_.data.light_level / sample.likely_radiance, roulette_.y);
+                                 faint_emitter * wave_.data.light_level / sample.likely_radiance, roulette_.y);
         aim(light, passes(light.direction));
         next_.ray.pdf = 0.0f;
         next_.hit = sample.hit;

@@ -82,8 +82,8 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     Point point(wave.data, surface.attributes, paths.hit, ray.direction, wave.beam_width(paths));
     active = pass_culled(wave, surface, paths, point, active);
     Mask first = active & (ray.bounces() == 0U);
-    ray.state = ray.state & ~uint32_t{leaving_catcher | ignoring};
-    ray.inside = 0U;
+    ray.state = ray.state & ~uint32_t{leaving_catcher | ignoring | culling};
+
     if (surface.role == Surface::Role::catcher && any(active & ray.has(seeing))) {
         const Mask seen = active & ray.has(seeing);
         active = (active & ~seen) | enter_catcher(wave, paths, point, seen);
@@ -108,7 +108,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
         smooth.normal = -out;
         point.turn_to(out);
         ray.state = ray.state | UInt(ignoring);
-        ray.inside = point.triangles.field(&Part::object);
+        ray.ignored = point.triangles.field(&Part::object);
     }
     const Bsdf base = make_bsdf(material, point, color, smooth.normal, out);
     Coated bsdf(base);
@@ -133,7 +133,9 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
         wave.add_light(paths, active & ~first, [&](int frame) { return look.emission[frame]; });
     }
 
-    active &= ray.bounces() < UInt(wave.sampling.bounces);
+    // A catcher takes shadows, glow and light through glass. Light that objects reflect would only stain the page.
+    active &= (ray.bounces() < UInt(wave.sampling.bounces)) &
+              (~ray.has(on_catcher) | ray.has(leaving_catcher) | Mask::of(base.has_glass()));
     if (!any(active)) return;
     Scatter scatter(wave, paths, active, point, smooth.bulge, bsdf);
     scatter.sample_lights();

@@ -110,7 +110,7 @@ private:
                      .width = wave_.first_beam_width(),
                      .cell = (pixel << 1) + ((sample >> 2) & 1U),
                      .state = UInt(seeing),
-                     .inside = 0U,
+                     .ignored = 0U,
                      .sampler = sampler};
         for (int frame = 0; frame < wave_.frames; ++frame) paths.weights[frame] = Vec3(1.0f);
         trace(wave_, paths, active, Query::camera);

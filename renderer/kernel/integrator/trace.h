@@ -2,7 +2,7 @@
 
 // Follows rays to their next hit, and gathers the light that they find on the way.
 
-#include "kernel/integrator/wavefront.h"
+#include "kernel/integrator/visibility.h"
 #include "kernel/lights/environment.h"
 #include "kernel/lights/lamps.h"
 
@@ -20,8 +20,8 @@ inline Vec3 lamps_along(const FrameData& data, const Ray& ray, Float end) {
     return only((ray.bounces() > 0U) & ~ray.has(diffused | refracted), light);
 }
 
-inline Vec3 sky_along(const FrameData& data, const Ray& ray) {
-    const SkyLight sky = look_at_sky(data.environment, ray.direction);
+inline Vec3 sky_along(const FrameData& data, const Ray& ray, Mask active) {
+    const SkyLight sky = look_at_sky(data.environment, ray.direction, active, ~ray.has(diffused));
     const Float share = select(ray.has(diffused | refracted), refracted_share(data.environment, sky.radiance), 1.0f);
     return sky.radiance * (share * mis_weight(ray.pdf, sky.pdf));
 }
@@ -30,7 +30,7 @@ inline Vec3 sky_along(const FrameData& data, const Ray& ray) {
 inline void show_backdrop(Wavefront& wave, const Paths& paths, Mask active) {
     const FrameData& data = wave.data;
     if (data.environment_visible) {
-        const Vec3 sky = look_at_sky(data.environment, paths.ray.direction).radiance;
+        const Vec3 sky = look_at_sky(data.environment, paths.ray.direction, active, active).radiance;
         wave.film.add(paths.ray, UInt(slot_backdrop), active,
                       [&](int frame) { return with_w(paths.weights[frame] * sky, 0.0f); });
         return;
@@ -50,7 +50,7 @@ inline void gather_along(Wavefront& wave, const Paths& paths, Mask active, Mask 
 
     const Mask open = active & ray.has(leaving_catcher) & ~ray.has_passed();
     const Mask escaped = missed & ~backdrop;
-    const Vec3 sky = any(escaped | open) ? sky_along(data, ray) : Vec3(0.0f);
+    const Vec3 sky = any(escaped | open) ? sky_along(data, ray, escaped | open) : Vec3(0.0f);
     Vec3 light = only(escaped, sky);
     if (!data.lights.empty()) light += lamps_along(data, ray, select(missed, far_away, paths.hit.distance));
     const Mask lit = active & (max_component(light) > 0.0f);
@@ -62,57 +62,42 @@ inline void gather_along(Wavefront& wave, const Paths& paths, Mask active, Mask 
     }
 }
 
-// A dissolved box stands on the floor in the very plane of its bottom, and its inside must win that tie.
-inline void prefer_inside(Wavefront& wave, Paths& paths, Mask hit) {
-    const UInts parts(paths.hit.part), inside(paths.ray.inside);
-    UInts elsewhere{UInt(0U)};
-    for_each_lane(hit, [&](int lane) {
-        elsewhere[lane] = ((inside[lane] >> (wave.data.parts[parts[lane]].body % 16 * 2)) & 3) == 0 ? 1 : 0;
-    });
-    const Mask tied = UInt::load(elsewhere.values) != 0U;
-    if (!any(tied)) return;
-    const Hit back = wave.rays.coincident_inside(paths.ray, paths.hit.distance, tied);
-    const Mask found = back.part != no_part;
-    Hit& best = paths.hit;
-    best = {select(found, back.distance, best.distance), select(found, back.u, best.u), select(found, back.v, best.v),
-            select(found, back.part, best.part), select(found, back.triangle, best.triangle)};
-}
-
 inline void trace(Wavefront& wave, Paths& paths, Mask active, Query query = Query::closest) {
-    paths.hit = wave.rays.intersect(paths.ray, active, query);
+    paths.hit = closest_hit(wave, paths.ray, active, query);
     const Mask hit = paths.hit.part != no_part;
-    const Mask inside = hit & (paths.ray.inside != 0U) & ~paths.ray.has(ignoring);
-    if (any(inside)) prefer_inside(wave, paths, inside);
     gather_along(wave, paths, active, active & ~hit);
 
-    const Mask goes_on = (paths.ray.bounces() < UInt(wave.sampling.bounces)) | paths.ray.has(seeing);
+    const Mask goes_on =
+        ((paths.ray.bounces() < UInt(wave.sampling.bounces)) & ~paths.ray.has(on_catcher)) | paths.ray.has(seeing);
     wave.dispatch(paths, hit, [&](int index, const Shader& shader, Mask same) {
-        if (!shader.glows && !shader.see_through) same &= goes_on;
+        if (!shader.glows && shader.kind == opaque_parts) same &= goes_on;
         if (any(same))
             wave.push(shader.gated ? path_gate : path_surface, shader.gated ? index : shader.surface, paths, same);
     });
 }
 
-// Stops a ray that rounding has trapped between coincident faces.
-HOARFROST_INLINE Mask count_pass(Ray& ray) {
-    ray.state = ray.state + UInt(one_pass);
+// Moves a ray past a hole. One that has passed thousands is stopped.
+HOARFROST_INLINE Mask pass_hole(Ray& ray, const Hit& hit) {
+    ray.start = hit.distance;
+    ray.state = (ray.state & ~uint32_t{culling}) + UInt(one_pass);
     return ray.state < UInt(4096 * one_pass);
 }
 
 // Camera rays that have met the back of a single-sided surface try again, ignoring all such.
 inline Mask pass_culled(Wavefront& wave, const Surface& surface, const Paths& paths, const Point& point, Mask active) {
-    const Mask culled = active & ~point.front & (paths.ray.bounces() == 0U) & ~paths.ray.has_passed();
+    const Mask culled = active & ~point.front & (paths.ray.bounces() == 0U) & ~paths.ray.has(culling);
     if (!surface.culls || !any(culled)) return active;
     Paths again;
     std::memcpy(&again, &paths, Paths::registers(wave.frames) * sizeof(Float));
-    trace(wave, again, culled & count_pass(again.ray), Query::camera);
+    again.ray.state = again.ray.state | UInt(culling);
+    trace(wave, again, culled, Query::camera);
     return active & ~culled;
 }
 
 // Goes on to the next see-through surface of a shadow ray that no opaque one blocks.
 inline void walk_shadow(Wavefront& wave, Paths& shadow, Mask active) {
-    if ((wave.data.part_kinds & see_through_parts) != 0) {
-        shadow.hit = wave.rays.intersect(shadow.ray, active, Query::closest, see_through_parts);
+    if (wave.data.part_kinds != opaque_parts) {
+        shadow.hit = next_doubtful_hit(wave, shadow.ray, active);
         const Mask hit = shadow.hit.part != no_part;
         wave.dispatch(shadow, hit,
                       [&](int index, const Shader&, Mask same) { wave.push(shadow_gate, index, shadow, same); });
@@ -122,7 +107,7 @@ inline void walk_shadow(Wavefront& wave, Paths& shadow, Mask active) {
 }
 
 inline void trace_shadow(Wavefront& wave, Paths& shadow, Mask active) {
-    if ((wave.data.part_kinds & opaque_parts) != 0) active = wave.rays.unoccluded(shadow.ray, active, opaque_parts);
+    active &= ~surely_blocked(wave, shadow.ray, active);
     if (any(active)) walk_shadow(wave, shadow, active);
 }
 

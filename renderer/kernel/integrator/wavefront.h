@@ -51,16 +51,14 @@ public:
         push(static_cast<uint32_t>(index) * stage_count + stage, paths, active);
     }
 
-    // Calls route(index, shader, lanes) for each shader that the packet has hit.
+    // Calls route(index, shader, lanes) for each part that the packet has hit.
     template <class Route>
     HOARFROST_INLINE void dispatch(const Paths& paths, Mask active, const Route& route) {
         const UInts parts(paths.hit.part);
-        UInts shaders{UInt(0U)};
-        for_each_lane(active, [&](int lane) { shaders[lane] = data.parts[parts[lane]].shader; });
-        const UInt shader = UInt::load(shaders.values);
         while (any(active)) {
-            const uint32_t next = shaders[first_lane(active)];
-            const Mask same = active & (shader == next);
+            const uint32_t part = parts[first_lane(active)];
+            const uint32_t next = data.parts[part].shader;
+            const Mask same = active & (paths.hit.part == part);
             route(static_cast<int>(next), data.shaders[next], same);
             active &= ~same;
         }

@@ -1,0 +1,114 @@
+#pragma once
+
+// What a ray meets next. Each kind of part is searched over its own span of the ray, which lets rays skip what has
+// dissolved and go on past a hole without missing an opaque surface that coincides with it.
+
+#include "kernel/integrator/wavefront.h"
+
+namespace hoarfrost::HOARFROST_ISA {
+
+HOARFROST_INLINE Span clip(const Span& span, const Ray& ray, const Bounds& box) {
+    if (box.low.x > box.high.x) return {1.0f, 0.0f};
+    Span inside = span;
+    const auto slab = [&](Float origin, Float direction, float low, float high) {
+        const Float inverse = 1.0f / copy_sign(max(abs(direction), 1e-18f), direction);
+        const Float first = (low - origin) * inverse, second = (high - origin) * inverse;
+        inside = {max(inside.near, min(first, second) * 0.99999f), min(inside.far, max(first, second) * 1.00001f)};
+    };
+    slab(ray.origin.x, ray.direction.x, box.low.x, box.high.x);
+    slab(ray.origin.y, ray.direction.y, box.low.y, box.high.y);
+    slab(ray.origin.z, ray.direction.z, box.low.z, box.high.z);
+    return inside;
+}
+
+// Two hits this close are on one surface, as far as floats can tell.
+HOARFROST_INLINE Float same_surface(const Ray& ray, Float distance) {
+    return (distance + max_component(abs(ray.origin))) * 0x1p-21f;
+}
+
+HOARFROST_INLINE Float past_last_hole(const Ray& ray) {
+    return only(ray.has_passed(), ray.start + same_surface(ray, ray.start));
+}
+
+HOARFROST_INLINE Hit no_hit(Float end) { return {end, 0.0f, 0.0f, no_part, 0U}; }
+
+HOARFROST_INLINE Mask skips_dissolving(const FrameData& data, const Ray& ray) {
+    return ray.has(ignoring) & Mask::of(data.cut_zone.one_object);
+}
+
+inline Hit closest_hit(Wavefront& wave, const Ray& ray, Mask active, Query query) {
+    const FrameData& data = wave.data;
+    Hit hit = no_hit(ray.end);
+    unsigned kinds = data.part_kinds;
+    const auto search = [&](unsigned kind, const Span& span, Mask lanes_to_search) {
+        wave.rays.intersect(ray, span, lanes_to_search, query, kind, hit);
+        kinds &= ~kind;
+    };
+    if ((kinds & dissolving_parts) != 0) {
+        search(dissolving_parts, clip({past_last_hole(ray), ray.end}, ray, data.cut_zone.present),
+               active & ~skips_dissolving(data, ray));
+    }
+    if ((kinds & see_through_parts) != 0 && any(active & ray.has_passed())) {
+        search(see_through_parts, {past_last_hole(ray), hit.distance}, active);
+    }
+    // A dissolving box stands on the floor in the very plane of its bottom, and its inside must win that tie.
+    const Float far = select(hit.part != no_part, hit.distance - 16.0f * same_surface(ray, hit.distance), ray.end);
+    if (kinds != 0) search(kinds, {ray.start * 0.999f, far}, active);
+    return hit;
+}
+
+// The shadow rays that meet something opaque.
+inline Mask surely_blocked(Wavefront& wave, const Ray& ray, Mask active) {
+    const FrameData& data = wave.data;
+    const Span whole{0.0f, ray.end};
+    Mask blocked = Mask::of(false);
+    if ((data.part_kinds & dissolving_parts) != 0) {
+        blocked = wave.rays.occluded(ray, clip(whole, ray, data.cut_zone.solid), active & ~ray.has(ignoring),
+                                     dissolving_parts);
+    }
+    if ((data.part_kinds & opaque_parts) != 0)
+        blocked |= wave.rays.occluded(ray, whole, active & ~blocked, opaque_parts);
+    return blocked;
+}
+
+// For the other shadow rays, the next surface that may or may not let light through.
+inline Hit next_doubtful_hit(Wavefront& wave, const Ray& ray, Mask active) {
+    const FrameData& data = wave.data;
+    Hit hit = no_hit(ray.end);
+    if ((data.part_kinds & dissolving_parts) != 0) {
+        const Mask searched = active & ~skips_dissolving(data, ray);
+        const Bounds& box = any(searched & ray.has(ignoring)) ? data.cut_zone.present : data.cut_zone.uncertain;
+        wave.rays.intersect(ray, clip({past_last_hole(ray), ray.end}, ray, box), searched, Query::closest,
+                            dissolving_parts, hit);
+    }
+    if ((data.part_kinds & see_through_parts) != 0) {
+        wave.rays.intersect(ray, {past_last_hole(ray), hit.distance}, active, Query::closest, see_through_parts, hit);
+    }
+    return hit;
+}
+
+// The rays that have gone into the body that they hit more often than out of it. All that lies before the hit was a
+// hole, so it is enough to count faces.
+inline Mask came_through_front(Wavefront& wave, Ray ray, const Hit& hit, const Point& point, Mask active) {
+    if (!any(active)) return active;
+    const UInt body = point.triangles.field(&Part::body);
+    const Query query = any(active & (ray.bounces() > 0U)) ? Query::closest : Query::camera;
+    const Attributes none;
+    Span span{0.0f, hit.distance - 16.0f * same_surface(ray, hit.distance)};
+    Float depth = 0.0f;
+    ray.state = 0U;
+    for (int crossings = 0; crossings < 4096; ++crossings) {
+        Hit face = no_hit(0.0f);
+        wave.rays.intersect(ray, span, active, query, see_through_parts | dissolving_parts, face);
+        active = face.part != no_part;
+        if (!any(active)) break;
+        face.part = select(active, face.part, hit.part);
+        const Point crossed(wave.data, none, face, ray.direction, 0.0f);
+        const Mask own = active & (crossed.triangles.field(&Part::body) == body);
+        depth = max(depth + only(own, select(crossed.front, Float(1.0f), -1.0f)), 0.0f);
+        span.near = face.distance + same_surface(ray, face.distance);
+    }
+    return depth > 0.0f;
+}
+
+}  // namespace hoarfrost::HOARFROST_ISA

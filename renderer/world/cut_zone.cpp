@@ -1,0 +1,71 @@
+#include "world/cut_zone.h"
+
+#include <algorithm>
+#include <span>
+
+namespace hoarfrost {
+namespace {
+
+// With room for rounding errors.
+Bounds world_bounds(const Part& part, const Bounds& local) {
+    Bounds bounds;
+    for (int corner = 0; corner < 8; ++corner) {
+        bounds.extend(
+            part.now.to_world.point(glm::mix(local.low, local.high, glm::bvec3(corner & 1, corner & 2, corner & 4))));
+    }
+    const float margin = 1e-3f * max_component(bounds.size()) + 1e-5f * max_component(glm::abs(bounds.center()));
+    return {bounds.low - margin, bounds.high + margin};
+}
+
+Bounds between_heights(Bounds bounds, vec2 heights) {
+    bounds.low.y = std::max(bounds.low.y, heights.x);
+    bounds.high.y = std::min(bounds.high.y, heights.y);
+    return bounds.low.y < bounds.high.y ? bounds : Bounds();
+}
+
+}  // namespace
+
+vec2 border_heights(const DissolveData& layer, const DissolveFrame& frame) {
+    const float first = (frame.offset - 1) * layer.direction, second = first + frame.border_height * layer.direction;
+    const float noise = frame.noise_influence * (layer.noise_texture ? layer.noise_texture.texture->scale : 1);
+    const float spread = 3 * std::abs(frame.wave_amplitude) + 1e-6f * (1 + std::abs(first));
+    return {std::min(first, second) - spread - std::max(noise, 0.0f),
+            std::max(first, second) + spread - std::min(noise, 0.0f)};
+}
+
+CutZone find_cut_zone(const FrameData& data, const std::vector<Bounds>& bounds) {
+    CutZone zone;
+    vec2 solid(-infinity, infinity);
+    const Part* first = nullptr;
+    for (size_t index = 0; index < data.parts.size(); ++index) {
+        const Part& part = data.parts[index];
+        const Shader& shader = data.shaders[part.shader];
+        if (shader.kind != dissolving_parts) continue;
+        if (first == nullptr) first = &part;
+        zone.one_object = zone.one_object && part.object == first->object;
+        vec2 present(-infinity, infinity);
+        for (const Cut& cut : shader.cuts) {
+            if (cut.inside == Cut::hole) continue;
+            const DissolveData& layer = data.dissolves[cut.dissolve];
+            vec2 front(infinity, -infinity);
+            for (const DissolveFrame& frame : std::span(layer.frames).first(data.frames)) {
+                const vec2 heights = border_heights(layer, frame);
+                front = {std::min(front.x, heights.x), std::max(front.y, heights.y)};
+            }
+            if (layer.direction > 0) {
+                solid.x = std::max(solid.x, front.y);
+                if (cut.blend == Cut::hole) present.x = std::max(present.x, front.x);
+            } else {
+                solid.y = std::min(solid.y, front.x);
+                if (cut.blend == Cut::hole) present.y = std::min(present.y, front.y);
+            }
+        }
+        zone.present.extend(between_heights(world_bounds(part, bounds[index]), present));
+    }
+    zone.solid = between_heights(zone.present, solid);
+    zone.uncertain = between_heights(zone.present, {-infinity, solid.x});
+    zone.uncertain.extend(between_heights(zone.present, {solid.y, infinity}));
+    return zone;
+}
+
+}  // namespace hoarfrost
