@@ -27,7 +27,7 @@ bool is_invertible(const mat4& matrix) {
 }  // namespace
 
 Bvh::Bvh(const Cast& cast, const std::vector<Vertices>& deformed, FrameData& data)
-    : cast_(cast), data_(data), device_(rtcNewDevice(nullptr), rtcReleaseDevice) {
+    : cast_(cast), data_(data), device_(rtcNewDevice("frequency_level=simd512"), rtcReleaseDevice) {
     if (!device_) throw IoError("Embree cannot start on this machine");
     form_groups();
     const auto triangles_of = [&](const Group& group) {

@@ -113,8 +113,10 @@ void LayerFit::measure(const Cast& cast, bool base_shows) {
             const glm::dvec3 normal =
                 glm::cross(glm::dvec3(corners[1] - corners[0]), glm::dvec3(corners[2] - corners[0]));
             // By the area that a camera to the side and a little above would see.
-            const double seen = glm::length(glm::dvec2(normal.x, normal.z)) +
-                                (normal.y > 0 || base_shows ? 0.5 : 0.02) * std::abs(normal.y);
+            const double seen = glm::length(glm::dvec2(normal.x, normal.z)) + (normal.y > 0 ? 0.5
+                                                                               : base_shows ? 1
+                                                                                            : 0.02) *
+                                                                                  std::abs(normal.y);
             areas.push_back((areas.empty() ? 0 : areas.back()) + seen);
         }
         const vec3 shape_size = glm::max(moment.sizes[piece.actor], 1e-20f);

@@ -146,16 +146,13 @@ HOARFROST_INLINE UInt reverse_bits(UInt value) {
     return hn::BitCast(UIntTag(), hn::TableLookupBytes(mirrored.raw, hn::LoadDup128(bytes, byte_order)));
 }
 
-HOARFROST_INLINE UInt gather(const uint32_t* base, UInt index) {
-    return hn::GatherIndex(UIntTag(), base, hn::BitCast(IntTag(), index.raw));
-}
-HOARFROST_INLINE Float gather(const float* base, UInt index) {
-    return hn::GatherIndex(FloatTag(), base, hn::BitCast(IntTag(), index.raw));
-}
-// The table must have an even length.
-HOARFROST_INLINE UInt gather(const uint16_t* base, UInt index) {
-    const UInt pair = gather(reinterpret_cast<const uint32_t*>(base), index >> 1);
-    return select((index & 1U) == 0U, pair & 0xffffU, pair >> 16);
+// Plain loads, which overlap their cache misses better than gather instructions do.
+template <class Element>
+HOARFROST_INLINE UInt gather(const Element* base, UInt index) {
+    UInts values(index);
+#pragma GCC unroll 16
+    for (int lane = 0; lane < lanes; ++lane) values[lane] = base[values[lane]];
+    return UInt::load(values.values);
 }
 
 struct Quad {
