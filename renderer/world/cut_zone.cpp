@@ -1,7 +1,6 @@
 #include "world/cut_zone.h"
 
 #include <algorithm>
-#include <span>
 
 namespace hoarfrost {
 namespace {
@@ -35,6 +34,7 @@ vec2 border_heights(const DissolveData& layer, const DissolveFrame& frame) {
 
 CutZone find_cut_zone(const FrameData& data, const std::vector<Bounds>& bounds) {
     CutZone zone;
+    zone.heights.fill({infinity, -infinity});
     vec2 solid(-infinity, infinity);
     const Part* first = nullptr;
     for (size_t index = 0; index < data.parts.size(); ++index) {
@@ -43,24 +43,26 @@ CutZone find_cut_zone(const FrameData& data, const std::vector<Bounds>& bounds) 
         if (shader.kind != dissolving_parts) continue;
         if (first == nullptr) first = &part;
         zone.one_object = zone.one_object && part.object == first->object;
-        vec2 present(-infinity, infinity);
-        for (const Cut& cut : shader.cuts) {
-            if (cut.inside == Cut::hole) continue;
-            const DissolveData& layer = data.dissolves[cut.dissolve];
-            vec2 front(infinity, -infinity);
-            for (const DissolveFrame& frame : std::span(layer.frames).first(data.frames)) {
-                const vec2 heights = border_heights(layer, frame);
-                front = {std::min(front.x, heights.x), std::max(front.y, heights.y)};
+        const Bounds whole = world_bounds(part, bounds[index]);
+        for (int frame = 0; frame < data.frames; ++frame) {
+            vec2 present(-infinity, infinity);
+            for (const Cut& cut : shader.cuts) {
+                if (cut.inside == Cut::hole) continue;
+                const DissolveData& layer = data.dissolves[cut.dissolve];
+                const vec2 front = border_heights(layer, layer.frames[frame]);
+                if (layer.direction > 0) {
+                    solid.x = std::max(solid.x, front.y);
+                    if (cut.blend == Cut::hole) present.x = std::max(present.x, front.x);
+                } else {
+                    solid.y = std::min(solid.y, front.x);
+                    if (cut.blend == Cut::hole) present.y = std::min(present.y, front.y);
+                }
             }
-            if (layer.direction > 0) {
-                solid.x = std::max(solid.x, front.y);
-                if (cut.blend == Cut::hole) present.x = std::max(present.x, front.x);
-            } else {
-                solid.y = std::min(solid.y, front.x);
-                if (cut.blend == Cut::hole) present.y = std::min(present.y, front.y);
-            }
+            const Bounds left = between_heights(whole, present);
+            zone.present.extend(left);
+            zone.heights[frame] = {std::min(zone.heights[frame].x, left.low.y),
+                                   std::max(zone.heights[frame].y, left.high.y)};
         }
-        zone.present.extend(between_heights(world_bounds(part, bounds[index]), present));
     }
     zone.solid = between_heights(zone.present, solid);
     zone.uncertain = between_heights(zone.present, {-infinity, solid.x});

@@ -106,6 +106,7 @@ struct CutZone {
     Bounds present;  // outside it, all is hole
     Bounds solid;    // inside it, nothing is
     Bounds uncertain;
+    std::array<vec2, max_block> heights;  // of what is present in each frame
     bool one_object = true;
 };
 

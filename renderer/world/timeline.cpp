@@ -1,5 +1,7 @@
 #include "world/timeline.h"
 
+#include <algorithm>
+
 #include <tbb/parallel_for.h>
 #include <xxhash.h>
 
@@ -7,6 +9,10 @@
 
 namespace hoarfrost {
 namespace {
+
+// Paths split wherever frames disagree about a hole. With longer blocks, one frame rendered alone would cost more
+// than 2.5 unshared ones.
+constexpr size_t block_with_holes = 8;
 
 template <class Value>
 void absorb(uint64_t& hash, Value value) {
@@ -26,6 +32,10 @@ Timeline::Timeline(const Scene& scene, const Cast& cast, size_t block_limit, boo
         collect(actor.spec->layers);
         if (actor.spec->material) collect(actor.spec->material->layers);
         for (const auto& named : actor.spec->materials) collect(named.second.layers);
+    }
+
+    if (std::ranges::any_of(dissolves_, [](const DissolveSpec* dissolve) { return !dissolve->blend_texture; })) {
+        block_limit = std::min(block_limit, block_with_holes);
     }
 
     std::vector<State> states(scene.frames.size());

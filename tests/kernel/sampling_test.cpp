@@ -150,7 +150,9 @@ TEST(Lights, SkySamplesFollowThePdf) {
     ASSERT_TRUE(is_sampled(sky));
     expect_agreement(
         [&](Random& random) {
-            return Scattered{sample_sky(sky, random.pair()).direction, Mask::of(true)};
+            SkyDraw draw(map, random.pair());
+            draw.find_column(map);
+            return Scattered{draw.sample(sky).direction, Mask::of(true)};
         },
         [&](const Vec3& direction) { return look_at_sky(sky, direction, Mask::of(true), Mask::of(false)).pdf; });
 }

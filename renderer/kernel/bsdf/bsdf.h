@@ -100,7 +100,7 @@ public:
             direction = select(passes, glass_.transmit(out_, half), direction);
         }
         const Float cosine = dot(direction, lobe.normal);
-        return {normalize(direction), select(passes, -cosine, cosine) > 0.0f, passes};
+        return {direction, select(passes, -cosine, cosine) > 0.0f, passes};
     }
 
     const Vec3& normal() const { return opaque_.gloss.ggx.normal; }

@@ -20,6 +20,16 @@ inline constexpr float faint_later_bounce = 0.1f;
 // This many lamps get a shadow ray each; more share them.
 inline constexpr size_t lamp_rays = 3;
 
+// The random numbers that pick the lights, drawn before the surface is shaded.
+struct LightDraw {
+    Vec2 random;
+    SkyDraw sky;
+
+    LightDraw(const FrameData& data, const Ray& ray) : random(ray.random(draw_light)) {
+        if (is_sampled(data.environment)) sky = {*data.environment.map, random};
+    }
+};
+
 class Scatter {
 public:
     Scatter(Wavefront& wave, const Paths& paths, Mask active, const Point& point, const Vec3& bulge, const Coated& bsdf)
@@ -40,12 +50,11 @@ public:
         next_.ray.width = wave.beam_width(paths);
     }
 
-    void sample_lights() {
+    void sample_lights(const LightDraw& draw) {
         const FrameData& data = wave_.data;
-        if (!is_sampled(data.environment) && data.lights.empty() && data.emitters.cells.empty()) return;
-        const Vec2 random = paths_.ray.random(draw_light);
+        const Vec2& random = draw.random;
         if (is_sampled(data.environment)) {
-            const LightSample sky = sample_sky(data.environment, random);
+            const LightSample sky = draw.sky.sample(data.environment);
             connect_distant(sky, refracted_share(data.environment, sky.weight * sky.pdf));
         }
         for (size_t first = 0; first < lamp_rays && first < data.lights.size(); ++first) {

@@ -79,6 +79,7 @@ inline void record_first_hit(Wavefront& wave, const Surface& surface, const Path
 inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask active) {
     Ray& ray = paths.ray;
     const Material& material = surface.material;
+    LightDraw lights(wave.data, ray);
     Point point(wave.data, surface.attributes, paths.hit, ray.direction, wave.beam_width(paths));
     active = pass_culled(wave, surface, paths, point, active);
     Mask first = active & (ray.bounces() == 0U);
@@ -110,6 +111,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
         ray.state = ray.state | UInt(ignoring);
         ray.ignored = point.triangles.field(&Part::object);
     }
+    if (is_sampled(wave.data.environment)) lights.sky.find_column(*wave.data.environment.map);
     const Bsdf base = make_bsdf(material, point, color, smooth.normal, out);
     Coated bsdf(base);
     for_each_frost(wave, surface, point, active, dot(smooth.normal, out), [&](const FrostPattern& pattern, auto state) {
@@ -138,7 +140,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
               (~ray.has(on_catcher) | ray.has(leaving_catcher) | Mask::of(base.has_glass()));
     if (!any(active)) return;
     Scatter scatter(wave, paths, active, point, smooth.bulge, bsdf);
-    scatter.sample_lights();
+    scatter.sample_lights(lights);
     scatter.sample_bsdf();
 }
 

@@ -63,7 +63,7 @@ inline void gather_along(Wavefront& wave, const Paths& paths, Mask active, Mask 
 }
 
 inline void trace(Wavefront& wave, Paths& paths, Mask active, Query query = Query::closest) {
-    paths.hit = closest_hit(wave, paths.ray, active, query);
+    paths.hit = closest_hit(wave, paths, active, query);
     const Mask hit = paths.hit.part != no_part;
     gather_along(wave, paths, active, active & ~hit);
 
@@ -97,7 +97,7 @@ inline Mask pass_culled(Wavefront& wave, const Surface& surface, const Paths& pa
 // Goes on to the next see-through surface of a shadow ray that no opaque one blocks.
 inline void walk_shadow(Wavefront& wave, Paths& shadow, Mask active) {
     if (wave.data.part_kinds != opaque_parts) {
-        shadow.hit = next_doubtful_hit(wave, shadow.ray, active);
+        shadow.hit = next_doubtful_hit(wave, shadow, active);
         const Mask hit = shadow.hit.part != no_part;
         wave.dispatch(shadow, hit,
                       [&](int index, const Shader&, Mask same) { wave.push(shadow_gate, index, shadow, same); });

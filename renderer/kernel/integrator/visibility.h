@@ -7,18 +7,29 @@
 
 namespace hoarfrost::HOARFROST_ISA {
 
-HOARFROST_INLINE Span clip(const Span& span, const Ray& ray, const Bounds& box) {
-    if (box.low.x > box.high.x) return {1.0f, 0.0f};
-    Span inside = span;
-    const auto slab = [&](Float origin, Float direction, float low, float high) {
-        const Float inverse = 1.0f / copy_sign(max(abs(direction), 1e-18f), direction);
-        const Float first = (low - origin) * inverse, second = (high - origin) * inverse;
-        inside = {max(inside.near, min(first, second) * 0.99999f), min(inside.far, max(first, second) * 1.00001f)};
-    };
-    slab(ray.origin.x, ray.direction.x, box.low.x, box.high.x);
-    slab(ray.origin.y, ray.direction.y, box.low.y, box.high.y);
-    slab(ray.origin.z, ray.direction.z, box.low.z, box.high.z);
-    return inside;
+HOARFROST_INLINE Span clip(const Span& span, Float origin, Float direction, Float low, Float high) {
+    const Float inverse = 1.0f / copy_sign(max(abs(direction), 1e-18f), direction);
+    const Float first = (low - origin) * inverse, second = (high - origin) * inverse;
+    return {max(span.near, min(first, second) * 0.99999f),
+            select(low <= high, min(span.far, max(first, second) * 1.00001f), -1.0f)};
+}
+
+HOARFROST_INLINE Span clip(Span span, const Ray& ray, const Bounds& box) {
+    span = clip(span, ray.origin.x, ray.direction.x, box.low.x, box.high.x);
+    span = clip(span, ray.origin.y, ray.direction.y, box.low.y, box.high.y);
+    return clip(span, ray.origin.z, ray.direction.z, box.low.z, box.high.z);
+}
+
+// A path that has split from its block need only look where its own frames have something left.
+HOARFROST_INLINE Span clip_to_own_frames(const Wavefront& wave, const Paths& paths, const Span& span) {
+    if (wave.frames == 1 || !any(span.near <= span.far)) return span;
+    Float low = infinity, high = -infinity;
+    for (int frame = 0; frame < wave.frames; ++frame) {
+        const Mask own = max_component(paths.weights[frame]) > 0.0f;
+        low = select(own, min(low, wave.data.cut_zone.heights[frame].x), low);
+        high = select(own, max(high, wave.data.cut_zone.heights[frame].y), high);
+    }
+    return clip(span, paths.ray.origin.y, paths.ray.direction.y, low, high);
 }
 
 // Two hits this close are on one surface, as far as floats can tell.
@@ -36,7 +47,8 @@ HOARFROST_INLINE Mask skips_dissolving(const FrameData& data, const Ray& ray) {
     return ray.has(ignoring) & Mask::of(data.cut_zone.one_object);
 }
 
-inline Hit closest_hit(Wavefront& wave, const Ray& ray, Mask active, Query query) {
+inline Hit closest_hit(Wavefront& wave, const Paths& paths, Mask active, Query query) {
+    const Ray& ray = paths.ray;
     const FrameData& data = wave.data;
     Hit hit = no_hit(ray.end);
     unsigned kinds = data.part_kinds;
@@ -45,7 +57,8 @@ inline Hit closest_hit(Wavefront& wave, const Ray& ray, Mask active, Query query
         kinds &= ~kind;
     };
     if ((kinds & dissolving_parts) != 0) {
-        search(dissolving_parts, clip({past_last_hole(ray), ray.end}, ray, data.cut_zone.present),
+        search(dissolving_parts,
+               clip_to_own_frames(wave, paths, clip({past_last_hole(ray), ray.end}, ray, data.cut_zone.present)),
                active & ~skips_dissolving(data, ray));
     }
     if ((kinds & see_through_parts) != 0 && any(active & ray.has_passed())) {
@@ -72,14 +85,15 @@ inline Mask surely_blocked(Wavefront& wave, const Ray& ray, Mask active) {
 }
 
 // For the other shadow rays, the next surface that may or may not let light through.
-inline Hit next_doubtful_hit(Wavefront& wave, const Ray& ray, Mask active) {
+inline Hit next_doubtful_hit(Wavefront& wave, const Paths& shadow, Mask active) {
+    const Ray& ray = shadow.ray;
     const FrameData& data = wave.data;
     Hit hit = no_hit(ray.end);
     if ((data.part_kinds & dissolving_parts) != 0) {
         const Mask searched = active & ~skips_dissolving(data, ray);
         const Bounds& box = any(searched & ray.has(ignoring)) ? data.cut_zone.present : data.cut_zone.uncertain;
-        wave.rays.intersect(ray, clip({past_last_hole(ray), ray.end}, ray, box), searched, Query::closest,
-                            dissolving_parts, hit);
+        wave.rays.intersect(ray, clip_to_own_frames(wave, shadow, clip({past_last_hole(ray), ray.end}, ray, box)),
+                            searched, Query::closest, dissolving_parts, hit);
     }
     if ((data.part_kinds & see_through_parts) != 0) {
         wave.rays.intersect(ray, {past_last_hole(ray), hit.distance}, active, Query::closest, see_through_parts, hit);

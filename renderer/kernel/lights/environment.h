@@ -65,25 +65,44 @@ inline SkyLight look_at_sky(const EnvironmentData& sky, const Vec3& direction, M
     return light;
 }
 
-inline LightSample sample_sky(const EnvironmentData& sky, Vec2 random) {
-    const EnvironmentMap& map = *sky.map;
-    const uint32_t column_entries = EnvironmentMap::entries_per_column * map.cells.width;
-    const Float row_entry = random.y * float{EnvironmentMap::row_entries};
-    const Float column_entry = random.x * static_cast<float>(column_entries);
-    const UInt row = gather(map.row_table.data(), truncate(row_entry));
-    const UInt column = gather(map.column_table.data(), row * column_entries + truncate(column_entry));
-    const Quad cell = load_texels(map.cells, row * UInt(map.cells.width) + column);
-    const Float half_polar =
-        (to_float(row) + fract(row_entry) + 0x1p-9f) * (0.5f / static_cast<float>(map.cells.height));
-    const Float azimuth =
-        (to_float(column) + fract(column_entry)) * (1 / static_cast<float>(map.cells.width)) - (0.5f + sky.turn);
-    const Float sin_polar = sin_turns(half_polar);
-    const Float pdf = sky_pdf(cell.w, sin_polar);
-    return {{sin_polar * sin_turns(azimuth), cos_turns(half_polar), -sin_polar * cos_turns(azimuth)},
-            far_away,
-            Vec3(cell) * Vec3(sky.tint) / pdf,
-            pdf};
-}
+// A sample of the sky takes three look-ups that each wait for the one before. Taken in steps, with other work
+// between them, they wait for nothing.
+class SkyDraw {
+public:
+    SkyDraw() = default;
+    SkyDraw(const EnvironmentMap& map, Vec2 random) {
+        const uint32_t column_entries = EnvironmentMap::entries_per_column * map.cells.width;
+        entry_ = {random.x * static_cast<float>(column_entries), random.y * float{EnvironmentMap::row_entries}};
+        row_ = gather(map.row_table.data(), truncate(entry_.y));
+        index_ = row_ * column_entries + truncate(entry_.x);
+        prefetch(map.column_table.data(), index_);
+    }
+
+    void find_column(const EnvironmentMap& map) {
+        column_ = gather(map.column_table.data(), index_);
+        index_ = row_ * UInt(map.cells.width) + column_;
+        prefetch(map.cells.pixels.data(), index_);
+    }
+
+    LightSample sample(const EnvironmentData& sky) const {
+        const Image& cells = sky.map->cells;
+        const Quad cell = load_texels(cells, index_);
+        const Float half_polar =
+            (to_float(row_) + fract(entry_.y) + 0x1p-9f) * (0.5f / static_cast<float>(cells.height));
+        const Float azimuth =
+            (to_float(column_) + fract(entry_.x)) * (1 / static_cast<float>(cells.width)) - (0.5f + sky.turn);
+        const Float sin_polar = sin_turns(half_polar);
+        const Float pdf = sky_pdf(cell.w, sin_polar);
+        return {{sin_polar * sin_turns(azimuth), cos_turns(half_polar), -sin_polar * cos_turns(azimuth)},
+                far_away,
+                Vec3(cell) * Vec3(sky.tint) / pdf,
+                pdf};
+    }
+
+private:
+    Vec2 entry_;
+    UInt row_, column_, index_;
+};
 
 // The share of a sky radiance that refracted paths carry; straight shadow rays carry the rest through glass.
 HOARFROST_INLINE Float refracted_share(const EnvironmentData& sky, const Vec3& radiance) {

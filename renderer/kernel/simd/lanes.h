@@ -155,6 +155,13 @@ HOARFROST_INLINE UInt gather(const Element* base, UInt index) {
     return UInt::load(values.values);
 }
 
+template <class Element>
+HOARFROST_INLINE void prefetch(const Element* base, UInt index) {
+    const UInts indices(index);
+#pragma GCC unroll 16
+    for (int lane = 0; lane < lanes; ++lane) __builtin_prefetch(base + indices[lane]);
+}
+
 struct Quad {
     Float x, y, z, w;
 };
