@@ -104,12 +104,9 @@ struct FrameRenderer::State {
         }
     }
 
-    Picture develop(Negative& negative, int frame, int traced_frame, const std::atomic<bool>& stop) const {
+    Picture develop(Negative& negative, int frame, const std::atomic<bool>& stop) const {
         tbb::collaborative_call_once(negative.cleaned, [&] {
-            const bool sharp =
-                scene.camera.aperture.at(traced_frame) <= 0 && scene.camera.shutter.at(traced_frame) <= 0;
-            if (denoised)
-                denoise(negative.film, {scene.render.quality == Quality::final, sharp, sampling.exposure}, stop);
+            if (denoised) denoise(negative.film, {scene.render.quality == Quality::draft, sampling.exposure}, stop);
             if (planes.catcher) negative.catcher = catcher_effect(negative.film, denoised);
         });
         Picture picture = compose(negative.film, negative.catcher, scene.render, background_of(scene), frame);
@@ -156,8 +153,8 @@ std::vector<FrameRenderer::Develop> FrameRenderer::render(const FrameList& block
         const size_t index = state_->timeline.place_of(frame).index;
         if (!negatives[index]) negatives[index] = std::make_shared<Negative>();
         films[index] = &negatives[index]->film;
-        develops.emplace_back([state = state_.get(), negative = negatives[index], frame, first = traced[0], &stop] {
-            return state->develop(*negative, frame, first, stop);
+        develops.emplace_back([state = state_.get(), negative = negatives[index], frame, &stop] {
+            return state->develop(*negative, frame, stop);
         });
     }
     tbb::parallel_for(size_t{0}, films.size(), [&](size_t index) {

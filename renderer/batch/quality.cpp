@@ -36,6 +36,7 @@ bool is_denoised(const Scene& scene) {
 Sampling sampling_of(const Scene& scene) {
     const RenderSpec& render = scene.render;
     const Level level = (is_denoised(scene) ? denoised_levels : plain_levels)[static_cast<int>(render.quality)];
+
     const int max_samples = render.samples.value_or(level.max_samples);
     // Small pictures get small tiles, to keep every core busy. The size must not depend on the thread count.
     constexpr int small_picture = 384 * 384;

@@ -24,13 +24,13 @@ struct Mattes {
 
 // What the kernel gathers for one frame, as means over each pixel. It fills the planes that are not empty.
 struct Film {
-    Image color;         // light, and alpha; only scattered light when `direct` is in use
-    Image direct;        // emission and sky seen by the camera, which have no noise to remove
-    Image emission;      // and the dissolve border's coverage
-    Image albedo;        // and the frost's coverage
-    Image normal;        // and the coverage of all surfaces
-    Image catcher_lit;   // the light on a shadow catcher
-    Image catcher_open;  // the light that it would get with nothing near, and its coverage
+    Image color;          // light, and alpha; only scattered light when `direct` is in use
+    Image direct;         // emission and sky seen by the camera, which have no noise to remove
+    Image emission;       // and the dissolve border's coverage
+    Image albedo;         // and the frost's coverage
+    Image normal;         // and the coverage of all surfaces
+    Image catcher_glow;   // the light that glowing surfaces put on a shadow catcher
+    Image catcher_shade;  // the luminance of all other light on it, the same with nothing near, and in w its coverage
     Grid<CentralHit> central;
     Grid<Mattes> mattes;
 };

@@ -8,59 +8,58 @@
 namespace hoarfrost {
 namespace {
 
-struct Light {
-    Image lit, open;
-
-    float ratio(int x, int y) const { return luminance(lit.at(x, y)) / std::max(luminance(open.at(x, y)), 1e-20f); }
+struct Level {
+    int step;
+    float tolerance;
 };
 
-// One level of an edge-stopping à-trous filter. The catcher is flat and plain, so its only edges are shadows', and a
-// few such levels do what the denoiser would in a fraction of the time.
-Light smoothed(const Light& light, const Image& coverage, int step, float tolerance) {
-    const int width = coverage.width, height = coverage.height;
-    Light result{Image(width, height), Image(width, height)};
-    Grid<float> ratios(width, height);
-    for_each_pixel(coverage, [&](int x, int y) {
-        if (coverage.at(x, y).w > 0) ratios.at(x, y) = std::min(light.ratio(x, y), 2.0f);
-    });
-    for_each_pixel(coverage, [&](int x, int y) {
-        if (coverage.at(x, y).w <= 0) return;
-        vec4 lit(0), open(0);
-        for (int j = y < step ? y : y - step; j <= y + step && j < height; j += step) {
-            for (int i = x < step ? x : x - step; i <= x + step && i < width; i += step) {
-                const float difference = (ratios.at(i, j) - ratios.at(x, y)) / tolerance;
-                const float weight = (i == x ? 0.5f : 0.25f) * (j == y ? 0.5f : 0.25f) / (1 + difference * difference);
-                lit += light.lit.at(i, j) * weight;
-                open += light.open.at(i, j) * weight;
+// An edge-stopping à-trous filter on the pixels that have coverage in w; `key` gives the value whose edges stop it.
+// The catcher is flat and plain, so a few levels do what the denoiser would in a fraction of the time.
+template <class Key>
+void smooth(Image& image, std::initializer_list<Level> levels, Key key) {
+    Image next(image.width, image.height);
+    Grid<float> keys(image.width, image.height);
+    for (const Level& level : levels) {
+        const int step = level.step;
+        for_each_pixel(image, [&](int x, int y) {
+            if (image.at(x, y).w > 0) keys.at(x, y) = key(image.at(x, y)) / level.tolerance;
+        });
+        for_each_pixel(image, [&](int x, int y) {
+            if (image.at(x, y).w <= 0) return;
+            vec4 sum(0);
+            for (int j = y < step ? y : y - step; j <= y + step && j < image.height; j += step) {
+                for (int i = x < step ? x : x - step; i <= x + step && i < image.width; i += step) {
+                    const float difference = keys.at(i, j) - keys.at(x, y);
+                    sum += image.at(i, j) *
+                           ((i == x ? 0.5f : 0.25f) * (j == y ? 0.5f : 0.25f) / (1 + difference * difference));
+                }
             }
-        }
-        result.lit.at(x, y) = lit;
-        result.open.at(x, y) = open;
-    });
-    return result;
+            next.at(x, y) = sum;
+        });
+        std::swap(image, next);
+    }
 }
+
+// Both sums come from the same rays, so they cancel exactly where nothing is near.
+float light_kept(vec4 shade) { return std::min((shade.x + 1e-12f) / (shade.y + 1e-12f), 1.0f); }
 
 }  // namespace
 
-Image catcher_effect(const Film& film, bool smooth) {
-    Light light{film.catcher_lit, film.catcher_open};
-    if (smooth) {
-        for (const auto& [step, tolerance] : {std::pair{1, 0.6f}, {2, 0.2f}, {4, 0.06f}}) {
-            light = smoothed(light, film.catcher_open, step, tolerance);
-        }
+Image catcher_effect(const Film& film, bool denoised) {
+    Image shade = film.catcher_shade, glow = film.catcher_glow;
+    const bool glows = std::ranges::any_of(glow.pixels, [](const vec4& pixel) { return pixel != vec4(0); });
+    for_each_pixel(glow, [&](int x, int y) { glow.at(x, y).w = shade.at(x, y).w; });
+    if (denoised) smooth(shade, {{1, 0.8f}, {2, 0.25f}, {4, 0.08f}}, light_kept);
+    if (denoised && glows) {
+        smooth(glow, {{1, 2}, {2, 1}, {4, 0.3f}, {8, 0.08f}},
+               [](vec4 light) { return std::sqrt(luminance(light) / light.w); });
     }
-    Image effect(film.color.width, film.color.height);
-    for_each_pixel(effect, [&](int x, int y) {
-        const float coverage = film.catcher_open.at(x, y).w;
-        if (coverage <= 0) return;
-        const vec4 open = light.open.at(x, y);
-        const vec3 lit(light.lit.at(x, y));
-        // Both sums come from the same rays, so they cancel exactly where nothing is near.
-        const float kept = std::min(min_component((lit + 1e-12f) / (vec3(open) + 1e-12f)), 1.0f);
-        const vec3 added = glm::max(lit - vec3(open) * kept, 0.0f) / open.w;
-        effect.at(x, y) = vec4(added, 1 - kept) * coverage;
+    for_each_pixel(glow, [&](int x, int y) {
+        const float coverage = film.catcher_shade.at(x, y).w;
+        vec4& effect = glow.at(x, y);
+        effect = effect.w > 0 ? vec4(vec3(effect) / effect.w, 1 - light_kept(shade.at(x, y))) * coverage : vec4(0);
     });
-    return effect;
+    return glow;
 }
 
 }  // namespace hoarfrost

@@ -5,6 +5,6 @@
 namespace hoarfrost {
 
 // What the objects do to a shadow catcher: the light that they add, and in w the share that they take away.
-Image catcher_effect(const Film& film, bool smooth);
+Image catcher_effect(const Film& film, bool denoised);
 
 }  // namespace hoarfrost

@@ -76,10 +76,10 @@ void denoise(Film& film, const DenoiseSettings& settings, const std::atomic<bool
     attach("normal", film.normal, crop->low);
     attach("output", clean, ivec2(0));
     filter.set("hdr", true);
-    filter.set("cleanAux", settings.clean_guides);
+
     filter.set("inputScale", settings.exposure);
     filter.set("maxMemoryMB", memory_limit_mb);
-    filter.set("quality", settings.best ? oidn::Quality::High : oidn::Quality::Fast);
+    filter.set("quality", settings.quick ? oidn::Quality::Fast : oidn::Quality::High);
     filter.setProgressMonitorFunction([](void* flag, double) { return !static_cast<std::atomic<bool>*>(flag)->load(); },
                                       const_cast<std::atomic<bool>*>(&stop));
     filter.commit();

@@ -12,9 +12,8 @@ namespace hoarfrost {
 std::optional<std::string> denoiser_name();
 
 struct DenoiseSettings {
-    bool best = false;         // the slower network
-    bool clean_guides = true;  // false under depth of field or motion blur
-    float exposure = 1;        // fixed for a scene, since automatic exposure makes distant pixels flicker
+    bool quick = false;  // the smaller network
+    float exposure = 1;  // fixed for a scene, since automatic exposure makes distant pixels flicker
 };
 
 // Removes the noise from the film's scattered light, guided by its albedo and normals. Pixels that show no surface

@@ -98,6 +98,20 @@ TEST_F(Layers, TheInsideOfACutIsSolidAndLitEvenOnTheFloor) {
     EXPECT_LT(largest_difference(cut.scene, Image(32, 32, vec4(0.6f, 0.6f, 0, 1))), 0.01);
 }
 
+TEST_F(Layers, BacksSeenThroughAlphaOrGlassKeepTheirLook) {
+    for (const char* material :
+         {"{opacity: 0.5, double_sided: false}", "{transmission: 1, roughness: 0, thickness: 1}"}) {
+        const auto look = [&](const std::string& layers) {
+            return mean(render(front_view +
+                               "environment: {color: [1, 1, 1]}\nobjects: [{shape: box, size: [3, 30, 1], material: " +
+                               material + ", layers: [" + layers + "]}]")
+                            .scene);
+        };
+        EXPECT_LT(glm::distance(look("dissolve: {offset: -13, emission_intensity: 0, " + flat + "}"), look("")), 0.003)
+            << material;
+    }
+}
+
 TEST_F(Layers, TheOrderOfTheStackDecidesWhatIsFrosted) {
     const std::string frost = "frost: {frost_amount: 1}";
     const std::string snow = "dissolve: {offset: 1, border_height: 0.25, blend_texture: [0, 0, 1], " + flat + "}";

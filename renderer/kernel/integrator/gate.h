@@ -80,10 +80,15 @@ struct Shown {
         }
     }
 
-    // Gives `branch` the weights of the frames that show this surface, and returns the lanes that have any.
-    HOARFROST_INLINE Mask keep(uint32_t surface, const Paths& paths, Paths& branch, int frames) const {
+    HOARFROST_INLINE Mask in_any_frame(uint32_t surface, int frames) const {
         Mask found = Mask::of(false);
         for (int frame = 0; frame < frames; ++frame) found |= surfaces[frame] == surface;
+        return found;
+    }
+
+    // Gives `branch` the weights of the frames that show this surface, and returns the lanes that have any.
+    HOARFROST_INLINE Mask keep(uint32_t surface, const Paths& paths, Paths& branch, int frames) const {
+        const Mask found = in_any_frame(surface, frames);
         if (!any(found)) return found;
         for (int frame = 0; frame < frames; ++frame) {
             branch.weights[frame] = only(surfaces[frame] == surface, paths.weights[frame]);
@@ -114,7 +119,8 @@ HOARFROST_INLINE Mask ignores(const Ray& ray, const Point& point) {
 }
 
 // Two-sided cut-outs are leaves and the like, which have no inside.
-inline bool encloses(const Shader& shader, const Material& material) {
+inline bool encloses(const FrameData& data, const Shader& shader) {
+    const Material& material = data.surfaces[shader.surface].material;
     if (material.alpha_mode != AlphaMode::opaque && material.double_sided) return false;
     for (const Cut& cut : shader.cuts) {
         if (cut.inside != Cut::hole) return true;
@@ -122,14 +128,51 @@ inline bool encloses(const Shader& shader, const Material& material) {
     return false;
 }
 
+// 1 where the rays go into this body through a dissolved face, and -1 where they come out of it through one.
+inline Float crossing(Wavefront& wave, const Paths& faces, Mask active, UInt body) {
+    Float steps = 0.0f;
+    wave.dispatch(faces, active, [&](int /*index*/, const Shader& shader, Mask same) {
+        if (!encloses(wave.data, shader)) return;
+        // The other lanes may lack this shader's vertex arrays.
+        Hit hit = faces.hit;
+        hit.part = UInts(hit.part)[first_lane(same)];
+        hit.triangle = select(same, hit.triangle, 0U);
+        const Point point(wave.data, wave.data.surfaces[shader.surface].attributes, hit, faces.ray.direction, 0.0f);
+        same &= point.triangles.field(&Part::body) == body;
+        const Mask dissolved = Shown(wave, shader, faces, point, same, Mask::of(false)).in_any_frame(hole, wave.frames);
+        steps += only(dissolved, select(point.front, Float(1.0f), -1.0f));
+    });
+    return steps;
+}
+
+// The rays that have gone into the body that they hit more often than out of it. Few rays meet a back face, so it is
+// cheaper to walk theirs again than to keep count on all.
+inline Mask came_through_front(Wavefront& wave, const Paths& paths, const Point& point, Mask active) {
+    if (!any(active)) return active;
+    Paths faces;
+    paths.copy_to(faces, wave.frames);
+    const Ray& ray = faces.ray;
+    const Query query = any(active & (ray.bounces() > 0U)) ? Query::closest : Query::camera;
+    faces.ray.state = 0U;
+    Span span{0.0f, paths.hit.distance - 16.0f * same_surface(ray, paths.hit.distance)};
+    Float depth = 0.0f;
+    for (uint32_t passes = 0; passes < most_passes && any(active); ++passes) {
+        faces.hit = no_hit(0.0f);
+        wave.rays.intersect(ray, span, active, query, see_through_parts | dissolving_parts, faces.hit);
+        active = faces.hit.part != no_part;
+        depth = max(depth + crossing(wave, faces, active, point.triangles.field(&Part::body)), 0.0f);
+        span.near = faces.hit.distance + same_surface(ray, faces.hit.distance);
+    }
+    return depth > 0.0f;
+}
+
 inline void gate_paths(Wavefront& wave, const Shader& shader, const Paths& paths, Mask active) {
     const Surface& base = wave.data.surfaces[shader.surface];
     const Ray& ray = paths.ray;
     const Point point(wave.data, base.attributes, paths.hit, ray.direction, 0.0f);
-    const Mask inside =
-        encloses(shader, base.material)
-            ? came_through_front(wave, ray, paths.hit, point, active & ~point.front & ~ignores(ray, point))
-            : Mask::of(false);
+    const Mask inside = encloses(wave.data, shader)
+                            ? came_through_front(wave, paths, point, active & ~point.front & ~ignores(ray, point))
+                            : Mask::of(false);
     active = inside | pass_culled(wave, base, paths, point, active & ~inside);
 
     Mask absent = ignores(ray, point);
@@ -146,7 +189,7 @@ inline void gate_paths(Wavefront& wave, const Shader& shader, const Paths& paths
     shown.for_each_surface(shader, paths, branch, wave.frames,
                            [&](int surface, Mask found) { wave.push(path_surface, surface, branch, found); });
 
-    const Mask dissolved = shown.keep(hole, paths, branch, wave.frames);
+    const Mask dissolved = shown.in_any_frame(hole, wave.frames);
     absent &= active;
     if (!any(dissolved | absent)) return;
     for (int frame = 0; frame < wave.frames; ++frame) {

@@ -18,8 +18,12 @@ enum PathState : uint32_t {
     refracted = 1U << 11,       // has passed through glass since then
     ignoring = 1U << 12,        // starts inside a cut, and passes through Ray::ignored
     culling = 1U << 13,         // passes through the backs of single-sided surfaces
+    from_emitter = 1U << 14,    // a shadow ray to a glowing surface
     one_pass = 1U << 16,
 };
+
+// A ray that passes this many holes in a row is stopped.
+inline constexpr uint32_t most_passes = 4096;
 
 // Random dimensions: two pairs for the camera, these pairs for each bounce, then one for each alpha test.
 enum Draw : uint32_t { draw_scatter, draw_light, draw_roulette, draw_choice, draws_per_bounce };
@@ -53,6 +57,8 @@ struct Paths {
     static int registers(int frames) {
         return static_cast<int>((sizeof(Paths) - (max_block - frames) * sizeof(Vec3)) / sizeof(Float));
     }
+
+    void copy_to(Paths& other, int frames) const { std::memcpy(&other, this, registers(frames) * sizeof(Float)); }
 
     HOARFROST_INLINE Float strongest(int frames) const {
         Float most = 0.0f;

@@ -122,18 +122,18 @@ private:
         aim(light, through);
         next_.ray.pdf = only(~through & (responses.pdf < rough_pdf), (1.0f - refracts) / max(mis, 0.1f));
         const Mask open = alive & paths_.ray.has(leaving_catcher);
-        if (any(open)) {
-            wave_.film.add(next_.ray, UInt(slot_catcher_open), open,
-                           [&](int frame) { return with_w(next_.weights[frame], 0.0f); });
-        }
+        if (any(open)) wave_.add_open_light(next_, open, Vec3(1.0f));
         trace_shadow(wave_, next_, alive);
     }
 
     void connect_emitter(const EmitterSample& sample) {
         const LightSample& light = sample.light;
         const Coated::Responses responses = bsdf_.evaluate(light.direction);
+        // On a catcher the glow stands alone, often against a dark page.
+        const Float faint =
+            select(paths_.ray.has(on_catcher), Float(0.05f * faint_emitter), faint_emitter) * wave_.data.light_level;
         const Mask alive = weigh(responses, light.weight * mis_weight(light.pdf, responses.pdf),
-                                 faint_emitter * wave_.data.light_level / sample.likely_radiance, roulette_.y);
+                                 faint / sample.likely_radiance, roulette_.y);
         aim(light, passes(light.direction));
         next_.ray.pdf = 0.0f;
         next_.hit = sample.hit;

@@ -45,7 +45,7 @@ inline Mask enter_catcher(Wavefront& wave, Paths& paths, const Point& point, Mas
         paths.weights[frame] = select(seen, Vec3(min_component(paths.weights[frame]) * fade), paths.weights[frame]);
     }
     const Mask caught = seen & (fade > 0.0f);
-    wave.film.add(paths.ray, UInt(slot_catcher_open), caught,
+    wave.film.add(paths.ray, UInt(slot_catcher_shade), caught,
                   [&](int frame) { return with_w(Vec3(0.0f), paths.weights[frame].x); });
     paths.ray.state = select(caught, paths.ray.state | (on_catcher | leaving_catcher), paths.ray.state);
     return caught;
@@ -132,7 +132,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
 
     if (any(first)) record_first_hit(wave, surface, paths, point, bsdf, look, first);
     if ((bsdf.coats() > 0 || material.unlit || emits(material)) && any(active & ~first)) {
-        wave.add_light(paths, active & ~first, [&](int frame) { return look.emission[frame]; });
+        wave.add_light(paths, active & ~first, active, [&](int frame) { return look.emission[frame]; });
     }
 
     // A catcher takes shadows, glow and light through glass. Light that objects reflect would only stain the page.
@@ -158,6 +158,7 @@ inline void shade_emitters(Wavefront& wave, const Surface& surface, Paths& sampl
     }
     const Float margin = mul_add(max_component(abs(ray.origin)) + ray.end, 0x1p-20f, point.clearance());
     const Vec3 to_light = mul_add(point.facing, margin, point.position) - ray.origin;
+    ray.state = ray.state | UInt(from_emitter);
     ray.end = length(to_light);
     ray.direction = to_light / ray.end;
     active &= samples.strongest(wave.frames) > 0.0f;

@@ -21,11 +21,12 @@ public:
 
     EmbreeCost render() {
         int done = 0;
-        int target = sampling_.noise_threshold > 0 ? sampling_.min_samples : sampling_.max_samples;
+        int target = sampling_.noise_threshold > 0 ? std::min(int{backdrop_samples}, sampling_.min_samples)
+                                                   : sampling_.max_samples;
         while (!patches_.empty()) {
             add_samples(sampling_.first_sample + done, target - done);
             done = target;
-            target = std::min(2 * done, sampling_.max_samples);
+            target = std::clamp(2 * done, sampling_.min_samples, sampling_.max_samples);
             std::erase_if(patches_, [&](const Patch& patch) {
                 const bool finished = done == target || is_quiet(patch, done);
                 if (finished) resolve(patch, done);
@@ -38,6 +39,9 @@ public:
 private:
     // Noise is judged over several pixels, because one pixel's estimate of it is too noisy itself.
     static constexpr int patch_size = 4;
+
+    // Enough for pixels that show only the backdrop, or a shadow catcher with little on it.
+    static constexpr int backdrop_samples = 8;
 
     struct Patch {
         int x, y, width, height;
@@ -52,7 +56,11 @@ private:
 
     bool is_quiet(const Patch& patch, int samples) const {
         float variance = 0;
-        for_each_pixel(patch, [&](int pixel, int, int) { variance += wave_.film.variance(pixel, samples); });
+        for_each_pixel(patch, [&](int pixel, int, int) {
+            variance += samples < sampling_.min_samples && wave_.film.shows_object(pixel)
+                            ? infinity
+                            : wave_.film.variance(pixel, samples);
+        });
         return variance <=
                sampling_.noise_threshold * sampling_.noise_threshold * static_cast<float>(patch.width * patch.height);
     }

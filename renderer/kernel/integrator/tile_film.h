@@ -11,12 +11,14 @@ enum Slot : uint32_t {
     slot_backdrop,  // and transparency
     slot_albedo,    // and the frost's coverage
     slot_normal,    // and coverage
-    slot_catcher_lit,
-    slot_catcher_open,
+    slot_catcher_glow,
+    slot_catcher_shade,
 };
 
 struct Sum {
     float r, g, b, w;
+
+    float total() const { return r + g + b; }
 };
 
 // The sums of one tile, small enough to stay in cache. Each pixel has two cells that take half of its samples each;
@@ -31,7 +33,9 @@ public:
         const Film& film = *job.films[frame];
         has_guides_ = !film.albedo.pixels.empty();
         has_hit_data_ = !film.central.pixels.empty() || !film.mattes.pixels.empty();
-        slots_ = 1 + (!film.catcher_lit.pixels.empty() ? slot_catcher_open : has_guides_ ? slot_normal : slot_backdrop);
+        slots_ = 1 + (!film.catcher_glow.pixels.empty() ? slot_catcher_shade
+                      : has_guides_                     ? slot_normal
+                                                        : slot_backdrop);
         const auto size = static_cast<size_t>(job.sampling->tile_size);
         sums_.assign(size * size * 2 * slots_ * frames_, Sum{});
     }
@@ -48,6 +52,15 @@ public:
             const Mask finite = abs(values.x + values.y + values.z + values.w) < 1e30f;
             add_quads(values, active & finite, [&](int lane) { return sums_.data() + frame + first[lane]; });
         }
+    }
+
+    bool shows_object(int pixel) const {
+        for (uint32_t frame = 0; frame < frames_; ++frame) {
+            for (int cell = 2 * pixel; cell < 2 * pixel + 2; ++cell) {
+                if (at(cell, slot_light, frame).total() + at(cell, slot_emission, frame).total() > 0) return true;
+            }
+        }
+        return false;
     }
 
     // The squared standard error of a pixel in its worst frame, roughly in display units.
@@ -94,8 +107,8 @@ public:
             add_to(film->emission, slot_emission, 1);
             add_to(film->albedo, slot_albedo, 1);
             add_to(film->normal, slot_normal, 1);
-            add_to(film->catcher_lit, slot_catcher_lit, 1);
-            add_to(film->catcher_open, slot_catcher_open, 1);
+            add_to(film->catcher_glow, slot_catcher_glow, 1);
+            add_to(film->catcher_shade, slot_catcher_shade, 1);
             if (!film->mattes.pixels.empty())
                 film->mattes.pixels[film_index].total_samples += static_cast<float>(samples);
         }
@@ -109,15 +122,13 @@ private:
     const Sum& at(int cell, Slot slot, uint32_t frame) const { return sums_[(cell * slots_ + slot) * frames_ + frame]; }
 
     Half half(int cell, uint32_t frame) const {
-        const auto grey = [&](Slot slot) {
-            const Sum& sum = at(cell, slot, frame);
-            return (sum.r + sum.g + sum.b) * (1 / 3.0f);
-        };
+        const auto grey = [&](Slot slot) { return at(cell, slot, frame).total() * (1 / 3.0f); };
         Half half{grey(slot_light) + grey(slot_emission) + grey(slot_backdrop), at(cell, slot_backdrop, frame).w};
-        if (slots_ > slot_catcher_open) {
-            half.lit = grey(slot_catcher_lit);
-            half.open = grey(slot_catcher_open);
-            half.catcher = at(cell, slot_catcher_open, frame).w;
+        if (slots_ > slot_catcher_shade) {
+            const Sum& shade = at(cell, slot_catcher_shade, frame);
+            half.lit = shade.r;
+            half.open = shade.g;
+            half.catcher = shade.w;
         }
         return half;
     }

@@ -54,11 +54,10 @@ inline void gather_along(Wavefront& wave, const Paths& paths, Mask active, Mask 
     Vec3 light = only(escaped, sky);
     if (!data.lights.empty()) light += lamps_along(data, ray, select(missed, far_away, paths.hit.distance));
     const Mask lit = active & (max_component(light) > 0.0f);
-    if (any(lit)) wave.add_light(paths, lit, [&](int /*frame*/) { return light; });
+    if (any(lit)) wave.add_light(paths, lit, Mask::of(false), [&](int /*frame*/) { return light; });
     if (any(open)) {
         const Vec3 unblocked = sky + lamps_along(data, ray, far_away);
-        wave.film.add(ray, UInt(slot_catcher_open), open,
-                      [&](int frame) { return with_w(paths.weights[frame] * unblocked, 0.0f); });
+        wave.add_open_light(paths, open, unblocked);
     }
 }
 
@@ -76,11 +75,11 @@ inline void trace(Wavefront& wave, Paths& paths, Mask active, Query query = Quer
     });
 }
 
-// Moves a ray past a hole. One that has passed thousands is stopped.
+// Moves rays past a hole, and returns those that may go on.
 HOARFROST_INLINE Mask pass_hole(Ray& ray, const Hit& hit) {
     ray.start = hit.distance;
     ray.state = (ray.state & ~uint32_t{culling}) + UInt(one_pass);
-    return ray.state < UInt(4096 * one_pass);
+    return ray.state < UInt(most_passes * one_pass);
 }
 
 // Camera rays that have met the back of a single-sided surface try again, ignoring all such.
@@ -88,7 +87,7 @@ inline Mask pass_culled(Wavefront& wave, const Surface& surface, const Paths& pa
     const Mask culled = active & ~point.front & (paths.ray.bounces() == 0U) & ~paths.ray.has(culling);
     if (!surface.culls || !any(culled)) return active;
     Paths again;
-    std::memcpy(&again, &paths, Paths::registers(wave.frames) * sizeof(Float));
+    paths.copy_to(again, wave.frames);
     again.ray.state = again.ray.state | UInt(culling);
     trace(wave, again, culled, Query::camera);
     return active & ~culled;
@@ -103,7 +102,8 @@ inline void walk_shadow(Wavefront& wave, Paths& shadow, Mask active) {
                       [&](int index, const Shader&, Mask same) { wave.push(shadow_gate, index, shadow, same); });
         active &= ~hit;
     }
-    if (any(active)) wave.add_light(shadow, active, [](int /*frame*/) { return Vec3(1.0f); });
+    if (any(active))
+        wave.add_light(shadow, active, shadow.ray.has(from_emitter), [](int /*frame*/) { return Vec3(1.0f); });
 }
 
 inline void trace_shadow(Wavefront& wave, Paths& shadow, Mask active) {

@@ -101,28 +101,4 @@ inline Hit next_doubtful_hit(Wavefront& wave, const Paths& shadow, Mask active) 
     return hit;
 }
 
-// The rays that have gone into the body that they hit more often than out of it. All that lies before the hit was a
-// hole, so it is enough to count faces.
-inline Mask came_through_front(Wavefront& wave, Ray ray, const Hit& hit, const Point& point, Mask active) {
-    if (!any(active)) return active;
-    const UInt body = point.triangles.field(&Part::body);
-    const Query query = any(active & (ray.bounces() > 0U)) ? Query::closest : Query::camera;
-    const Attributes none;
-    Span span{0.0f, hit.distance - 16.0f * same_surface(ray, hit.distance)};
-    Float depth = 0.0f;
-    ray.state = 0U;
-    for (int crossings = 0; crossings < 4096; ++crossings) {
-        Hit face = no_hit(0.0f);
-        wave.rays.intersect(ray, span, active, query, see_through_parts | dissolving_parts, face);
-        active = face.part != no_part;
-        if (!any(active)) break;
-        face.part = select(active, face.part, hit.part);
-        const Point crossed(wave.data, none, face, ray.direction, 0.0f);
-        const Mask own = active & (crossed.triangles.field(&Part::body) == body);
-        depth = max(depth + only(own, select(crossed.front, Float(1.0f), -1.0f)), 0.0f);
-        span.near = face.distance + same_surface(ray, face.distance);
-    }
-    return depth > 0.0f;
-}
-
 }  // namespace hoarfrost::HOARFROST_ISA

@@ -97,16 +97,27 @@ public:
     }
     float first_beam_width() const { return data.camera.orthographic ? beam_ : 0; }
 
-    // Adds radiance(frame) times the paths' weights to the picture.
+    // Adds radiance(frame) times the paths' weights to the picture. `glows` is where it comes from a surface.
     template <class Radiance>
-    HOARFROST_INLINE void add_light(const Paths& paths, Mask active, const Radiance& radiance) {
+    HOARFROST_INLINE void add_light(const Paths& paths, Mask active, Mask glows, const Radiance& radiance) {
         const Mask clamped = (paths.ray.bounces() > 1U) & Mask::of(sampling.clamp > 0);
         const bool clamps = any(active & clamped);
-        const UInt slot = select(paths.ray.has(on_catcher), UInt(slot_catcher_lit), UInt(slot_light));
+        const Mask caught = paths.ray.has(on_catcher), as_shade = caught & ~glows;
+        const bool shades = any(active & as_shade);
+        const UInt slot =
+            select(caught, select(glows, UInt(slot_catcher_glow), UInt(slot_catcher_shade)), UInt(slot_light));
         film.add(paths.ray, slot, active, [&](int frame) {
             Vec3 light = paths.weights[frame] * radiance(frame);
             if (clamps) light *= select(clamped, min(sampling.clamp / max(max_component(light), 1e-20f), 1.0f), 1.0f);
+            if (shades) light = select(as_shade, Vec3(luminance(light), 0.0f, 0.0f), light);
             return with_w(light, 0.0f);
+        });
+    }
+
+    // Adds what a shadow catcher would get from the same rays if nothing stood in their way.
+    void add_open_light(const Paths& paths, Mask active, const Vec3& radiance) {
+        film.add(paths.ray, UInt(slot_catcher_shade), active, [&](int frame) {
+            return Quad{0.0f, luminance(paths.weights[frame] * radiance), 0.0f, 0.0f};
         });
     }
 
