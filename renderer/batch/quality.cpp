@@ -1,6 +1,7 @@
 #include "batch/quality.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -17,7 +18,7 @@ struct Level {
 };
 
 // By Quality. Without the denoiser, samples alone must make the picture clean.
-constexpr Level denoised_levels[] = {{8, 8, 0}, {16, 64, 0.05f}, {32, 512, 0.012f}};
+constexpr Level denoised_levels[] = {{8, 8, 0}, {16, 64, 0.06f}, {32, 512, 0.012f}};
 constexpr Level plain_levels[] = {{16, 64, 0.03f}, {32, 512, 0.008f}, {64, 4096, 0.003f}};
 
 }  // namespace
@@ -40,14 +41,19 @@ Sampling sampling_of(const Scene& scene) {
     const int max_samples = render.samples.value_or(level.max_samples);
     // Small pictures get small tiles, to keep every core busy. The size must not depend on the thread count.
     constexpr int small_picture = 384 * 384;
+    const int min_samples = std::min(std::max(level.min_samples, max_samples / 64), max_samples);
+    const float threshold = render.noise_threshold.value_or(level.noise_threshold);
+    const unsigned usual_samples = threshold > 0 && is_denoised(scene) ? min_samples : max_samples;
     return {.size = render.size,
             .tile_size = render.size.x * render.size.y <= small_picture ? 16 : 32,
-            .min_samples = std::min(std::max(level.min_samples, max_samples / 64), max_samples),
+            .min_samples = min_samples,
             .max_samples = max_samples,
-            .noise_threshold = render.noise_threshold.value_or(level.noise_threshold),
+            .run_bits = static_cast<int>(std::bit_width(usual_samples - 1)),
+            .noise_threshold = threshold,
             .bounces = render.bounces,
             .seed = static_cast<uint32_t>(render.seed),
             .clamp = render.clamp,
+
             .filter = render.filter,
             .exposure = std::exp2(render.exposure.at(1))};
 }

@@ -10,15 +10,19 @@ HOARFROST_INLINE Float sample_tent(Float random) {
     return copy_sign(1.0f - sqrt(1.0f - abs(centred)), centred);
 }
 
+// A deviation of 0.4 pixels, by a fit of the inverse error function. Unlike Box and Muller's polar form, it keeps the
+// samples stratified across level and upright edges.
+HOARFROST_INLINE Float sample_gaussian(Float random) {
+    const Float centred = (2.0f * random - 1.0f) * 0.99f;
+    const Float w = log2(1.0f - sqr(centred)) * -std::numbers::ln2_v<float>;
+    return centred * polynomial(w, 0.8862f, 0.232f, 0.0112f, -0.002f) * (0.4f * std::numbers::sqrt2_v<float>);
+}
+
 // An offset from the pixel's centre, distributed as the filter is, so that every sample has the same weight.
 inline Vec2 sample_filter(Filter filter, Vec2 random) {
     if (filter == Filter::box) return {random.x - 0.5f, random.y - 0.5f};
     if (filter == Filter::tent) return {sample_tent(random.x), sample_tent(random.y)};
-    constexpr float deviation = 0.4f;
-    constexpr float within_three_deviations = 0.98889f;
-    const Float radius =
-        deviation * safe_sqrt(log2(1.0f - random.x * within_three_deviations) * (-2 * std::numbers::ln2_v<float>));
-    return {radius * cos_turns(random.y), radius * sin_turns(random.y)};
+    return {sample_gaussian(random.x), sample_gaussian(random.y)};
 }
 
 struct CameraRay {

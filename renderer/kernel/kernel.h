@@ -14,10 +14,12 @@ struct Sampling {
     int first_sample = 0;
     int min_samples = 16;
     int max_samples = 16;
+    int run_bits = 4;  // most pixels are expected to take 2^run_bits samples
     float noise_threshold = 0;
     int bounces = 8;
     uint32_t seed = 0;
     float clamp = 0;
+
     Filter filter = Filter::box;
     float exposure = 1;  // at which noise is judged
     float share = 1;     // of the shutter's time

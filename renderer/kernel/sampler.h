@@ -30,10 +30,22 @@ HOARFROST_INLINE UInt pascal(UInt x) {
 }
 
 // Owen-scrambled Sobol points, shuffled anew for each pair of dimensions (Burley 2020).
-// They depend on nothing but the seed, pixel, sample and dimension.
+// For given settings they depend on nothing but the seed, pixel, sample and dimension.
 struct Sampler {
     UInt pixel_seed;
     UInt reversed_sample;
+
+    // The pixels of a 16x16 square take turns on one sequence, 2^run_bits samples at a time and in Morton order, so
+    // that neighbours fill each other's gaps and the noise that is left is fine-grained (Ahmed and Wonka 2020).
+    HOARFROST_INLINE static Sampler at(UInt x, UInt y, UInt sample, uint32_t seed, int run_bits) {
+        const auto spread = [](UInt bits) {
+            bits = ((bits & 15U) | ((bits & 15U) << 2)) & 0x33U;
+            return (bits | (bits << 1)) & 0x55U;
+        };
+        const UInt turn = ((sample >> run_bits) << 8) | spread(x) | (spread(y) << 1);
+        return {hash((y >> 4 << 16) + (x >> 4) + seed * 0x632be5abU) ^ seed,
+                reverse_bits((turn << run_bits) | (sample & ((1U << run_bits) - 1)))};
+    }
 
     HOARFROST_INLINE Vec2 pair(UInt dimension) const {
         const UInt seed = hash(pixel_seed + dimension * 0x9e3779b9U);

@@ -49,7 +49,7 @@ Image catcher_effect(const Film& film, bool denoised) {
     Image shade = film.catcher_shade, glow = film.catcher_glow;
     const bool glows = std::ranges::any_of(glow.pixels, [](const vec4& pixel) { return pixel != vec4(0); });
     for_each_pixel(glow, [&](int x, int y) { glow.at(x, y).w = shade.at(x, y).w; });
-    if (denoised) smooth(shade, {{1, 0.8f}, {2, 0.25f}, {4, 0.08f}}, light_kept);
+    if (denoised) smooth(shade, {{1, 0.8f}, {2, 0.3f}, {4, 0.1f}, {8, 0.03f}}, light_kept);
     if (denoised && glows) {
         smooth(glow, {{1, 2}, {2, 1}, {4, 0.3f}, {8, 0.08f}},
                [](vec4 light) { return std::sqrt(luminance(light) / light.w); });

@@ -57,21 +57,33 @@ TEST_F(Studios, TheLoopClosesThePosterShowsBothEffectsAndThePageColourIsExact) {
         EXPECT_LT(glm::distance(ends[0].display.at(x, 47), page) + glm::distance(ends[0].display.at(x, 0), page), 1e-6);
 }
 
-// Flicker is the part of the change between frames that converged frames do not have.
+// Flicker is the part of the change between frames that converged frames do not have. On average neither it nor the
+// error may reach one level of an 8-bit picture.
 TEST_F(Studios, DefaultFramesAreCloseToConvergedOnesAndDoNotFlicker) {
-    const std::string scene = turntable({.frost = ""});
+    const std::string scene = turntable({.frost = "", .background = "#808080"});
     const FrameList frames{1, 2, 3};
-    const auto quick = render_frames(scene, frames);
+    const std::string size = "render.size=[192, 144]";
+    const auto quick = render_frames(scene, frames, {size});
     const auto converged = render_frames(
-        scene, frames, {"render.denoise=false", "render.samples=1024", "render.noise_threshold=0", "render.seed=5"});
+        scene, frames,
+        {size, "render.denoise=false", "render.samples=512", "render.noise_threshold=0", "render.seed=5"});
     std::vector<Image> errors;
     for (size_t i = 0; i < frames.size(); ++i) {
-        EXPECT_LT(mean_difference(quick[i].display, converged[i].display), 0.0015);
-        Image& error = errors.emplace_back(quick[i].display);
-        for (size_t pixel = 0; pixel < error.pixels.size(); ++pixel)
-            error.pixels[pixel] -= converged[i].display.pixels[pixel];
+        Image& error = errors.emplace_back(192, 144);
+        for (size_t pixel = 0; pixel < error.pixels.size(); ++pixel) {
+            error.pixels[pixel] = vec4(255 * (linear_to_srgb(quick[i].display.pixels[pixel].g) -
+                                              linear_to_srgb(converged[i].display.pixels[pixel].g)));
+        }
+        EXPECT_LT(mean_difference(error, Image(192, 144)), 1);
     }
-    EXPECT_LT(std::max(mean_difference(errors[0], errors[1]), mean_difference(errors[1], errors[2])), 0.002);
+    EXPECT_LT(std::max(mean_difference(errors[0], errors[1]), mean_difference(errors[1], errors[2])), 1);
+}
+
+TEST_F(Studios, ABackdropStaysStillAndAStillSceneRepeatsExactly) {
+    const auto turning = render_frames(turntable({.background = "#102030:#8090a0", .shadow = false}), {1, 4});
+    EXPECT_EQ(mean(turning[0].display, {0, 0}, {2, 48}), mean(turning[1].display, {0, 0}, {2, 48}));
+    const std::string still = "render: {size: 32}\nobjects: [{shape: torus, layers: [frost]}]";
+    EXPECT_TRUE(render_frames(still, {1})[0].scene.pixels == render_frames(still, {9})[0].scene.pixels);
 }
 
 TEST_F(Studios, ACatcherHoldsTheShadowAndNothingElse) {

@@ -87,21 +87,21 @@ struct Shown {
     }
 
     // Gives `branch` the weights of the frames that show this surface, and returns the lanes that have any.
-    HOARFROST_INLINE Mask keep(uint32_t surface, const Paths& paths, Paths& branch, int frames) const {
+    HOARFROST_INLINE Mask keep(uint32_t surface, const Paths& paths, Float alpha, Paths& branch, int frames) const {
         const Mask found = in_any_frame(surface, frames);
         if (!any(found)) return found;
         for (int frame = 0; frame < frames; ++frame) {
-            branch.weights[frame] = only(surfaces[frame] == surface, paths.weights[frame]);
+            branch.weights[frame] = paths.weights[frame] * only(surfaces[frame] == surface, alpha);
         }
         return found;
     }
 
     template <class Visit>
-    HOARFROST_INLINE void for_each_surface(const Shader& shader, const Paths& paths, Paths& branch, int frames,
-                                           const Visit& visit) const {
+    HOARFROST_INLINE void for_each_surface(const Shader& shader, const Paths& paths, Float alpha, Paths& branch,
+                                           int frames, const Visit& visit) const {
         const auto offer = [&](int surface) {
             if (surface == Cut::hole) return;
-            const Mask found = keep(surface, paths, branch, frames);
+            const Mask found = keep(surface, paths, alpha, branch, frames);
             if (any(found)) visit(surface, found);
         };
         offer(shader.surface);
@@ -166,6 +166,16 @@ inline Mask came_through_front(Wavefront& wave, const Paths& paths, const Point&
     return depth > 0.0f;
 }
 
+// Most paths either stop or pass, by chance. Strong camera rays do both, since noise in alpha cannot be denoised.
+inline Float share_that_stops(const Wavefront& wave, const Material& material, const Paths& paths, const Point& point) {
+    const Float alpha = coverage(material, point);
+    if (material.alpha_mode != AlphaMode::blend) return alpha;
+    const Ray& ray = paths.ray;
+    const Float random = ray.sampler.pair((ray.state >> 16 << 7) + ray.bounces() + 1024U).x;
+    const Mask splits = (ray.bounces() == 0U) & (min(alpha, 1.0f - alpha) * paths.strongest(wave.frames) > 0.05f);
+    return select(splits, alpha, only(random < alpha, 1.0f));
+}
+
 inline void gate_paths(Wavefront& wave, const Shader& shader, const Paths& paths, Mask active) {
     const Surface& base = wave.data.surfaces[shader.surface];
     const Ray& ray = paths.ray;
@@ -175,27 +185,20 @@ inline void gate_paths(Wavefront& wave, const Shader& shader, const Paths& paths
                             : Mask::of(false);
     active = inside | pass_culled(wave, base, paths, point, active & ~inside);
 
-    Mask absent = ignores(ray, point);
-    if (base.material.alpha_mode != AlphaMode::opaque) {
-        const UInt dimension = (ray.state >> 16 << 7) + ray.bounces() + 1024U;
-        const Float random = base.material.alpha_mode == AlphaMode::blend ? ray.sampler.pair(dimension).x : 0.0f;
-        absent |= coverage(base.material, point) <= random;
-    }
-    const Shown shown(wave, shader, paths, point, active & ~absent, inside);
-
+    const Float alpha = only(active & ~ignores(ray, point), share_that_stops(wave, base.material, paths, point));
+    const Shown shown(wave, shader, paths, point, alpha > 0.0f, inside);
     Paths branch;
     branch.ray = ray;
     branch.hit = paths.hit;
-    shown.for_each_surface(shader, paths, branch, wave.frames,
+    shown.for_each_surface(shader, paths, alpha, branch, wave.frames,
                            [&](int surface, Mask found) { wave.push(path_surface, surface, branch, found); });
 
-    const Mask dissolved = shown.in_any_frame(hole, wave.frames);
-    absent &= active;
-    if (!any(dissolved | absent)) return;
+    active &= (alpha < 1.0f) | shown.in_any_frame(hole, wave.frames);
+    if (!any(active)) return;
     for (int frame = 0; frame < wave.frames; ++frame) {
-        branch.weights[frame] = only(absent | (shown.surfaces[frame] == hole), paths.weights[frame]);
+        branch.weights[frame] = paths.weights[frame] * select(shown.surfaces[frame] == hole, 1.0f, 1.0f - alpha);
     }
-    const Mask passing = (dissolved | absent) & pass_hole(branch.ray, paths.hit);
+    const Mask passing = active & pass_hole(branch.ray, paths.hit);
     trace(wave, branch, passing, any(passing & (ray.bounces() > 0U)) ? Query::closest : Query::camera);
 }
 
@@ -231,12 +234,12 @@ inline void gate_emitters(Wavefront& wave, const Shader& shader, Paths& samples,
     const Surface& base = wave.data.surfaces[shader.surface];
     const Point point(wave.data, base.attributes, samples.hit, samples.ray.direction, 0.0f);
     const Float alpha = only(~ignores(samples.ray, point), coverage(base.material, point));
-    for (int frame = 0; frame < wave.frames; ++frame) samples.weights[frame] *= alpha;
+
     Paths branch;
     branch.ray = samples.ray;
     branch.hit = samples.hit;
-    Shown(wave, shader, samples, point, active, Mask::of(false))
-        .for_each_surface(shader, samples, branch, wave.frames, [&](int surface, Mask found) {
+    Shown(wave, shader, samples, point, active & (alpha > 0.0f), Mask::of(false))
+        .for_each_surface(shader, samples, alpha, branch, wave.frames, [&](int surface, Mask found) {
             if (emits(wave.data.surfaces[surface].material)) wave.push(emitter_surface, surface, branch, found);
         });
 }

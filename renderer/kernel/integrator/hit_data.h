@@ -7,11 +7,11 @@
 
 namespace hoarfrost::HOARFROST_ISA {
 
-inline void count_matte(Mattes& mattes, uint32_t id) {
+inline void count_matte(Mattes& mattes, uint32_t id, float weight) {
     for (int i = 0; i < Mattes::capacity; ++i) {
         if (mattes.samples[i] == 0) mattes.ids[i] = id;
         if (mattes.ids[i] != id) continue;
-        mattes.samples[i] += 1;
+        mattes.samples[i] += weight;
         return;
     }
 }
@@ -38,14 +38,17 @@ inline void record_hit_data(const Wavefront& wave, const Paths& paths, const Poi
     for (int frame = 0; frame < wave.frames; ++frame) {
         Film* film = wave.job.films[frame];
         if (film == nullptr) continue;
+        const Floats weights(paths.weights[frame].x);
         for_each_lane(active & (paths.weights[frame].x > 0.0f), [&](int lane) {
             const size_t index =
                 static_cast<size_t>(wave.job.corner.y + pixels[lane] / tile_size) * wave.sampling.size.x +
                 wave.job.corner.x + pixels[lane] % tile_size;
-            if (!film->mattes.pixels.empty()) count_matte(film->mattes.pixels[index], point.triangles.part(lane).matte);
+            if (!film->mattes.pixels.empty())
+                count_matte(film->mattes.pixels[index], point.triangles.part(lane).matte, weights[lane]);
             if (film->central.pixels.empty()) return;
             CentralHit& central = film->central.pixels[index];
-            if (distances[lane] >= central.distance_to_center) return;
+            const bool in_front = distances[lane] == central.distance_to_center && depths[lane] < central.depth;
+            if (distances[lane] >= central.distance_to_center && !in_front) return;
             central = {
                 distances[lane], depths[lane], {motion[0][lane], motion[1][lane], motion[2][lane], motion[3][lane]}};
         });

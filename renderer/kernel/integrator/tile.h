@@ -100,8 +100,7 @@ private:
     void start_paths(UInt pixel, UInt sample, Mask active) {
         const UInt x = (pixel & (sampling_.tile_size - 1)) + wave_.job.corner.x;
         const UInt y = (pixel >> std::countr_zero(static_cast<unsigned>(sampling_.tile_size))) + wave_.job.corner.y;
-        const Sampler sampler{hash((y << 16) + x + sampling_.seed * 0x632be5abU) ^ sampling_.seed,
-                              reverse_bits(sample)};
+        const Sampler sampler = Sampler::at(x, y, sample, sampling_.seed, sampling_.run_bits);
         const Vec2 offset = sample_filter(sampling_.filter, sampler.pair(0U));
         const CameraData& camera = wave_.data.camera;
         CameraRay ray =

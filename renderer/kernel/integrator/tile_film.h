@@ -79,7 +79,7 @@ public:
                                           : 0;
             // The slope of a square root, which stands for the display's curve, flattened above white.
             const float slope_squared = 0.25f / ((level + 0.02f) * (1 + level * level));
-            worst = std::fmax(worst, light * light * slope_squared + 0.1f * (clear * clear + shadow * shadow));
+            worst = std::fmax(worst, light * light * slope_squared + clear * clear + 0.3f * shadow * shadow);
         }
         return worst;
     }
