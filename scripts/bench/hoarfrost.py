@@ -56,7 +56,6 @@ def scene(shot: Shot, job: Job) -> dict[str, Any]:
             "denoise": job.denoise,
             "seed": job.seed,
             "bounces": shots.BOUNCES,
-            "clamp": 0,
             "filter": "box",
         },
     }
@@ -83,20 +82,21 @@ class Hoarfrost:
     name = "hoarfrost"
     thresholds: tuple[float, ...] = (0.04, 0.02)
 
-    def __init__(self, program: Path, share_frames: bool = True) -> None:
+    def __init__(self, program: Path, share_frames: bool = True, clamp: float = 0) -> None:
         if not program.exists():
             raise SystemExit(f"There is no {program}: build it first, for instance with scripts/test.sh.")
         self.program = program.resolve()
         self.share_frames = share_frames
+        self.clamp = clamp
         self.version = run([self.program, "--version"]).stdout.strip().replace("\n", "; ")
-        self.identity = file_hash(self.program, Path(__file__))
+        self.identity = f"{file_hash(self.program, Path(__file__))}-{clamp}"
 
     def can_render(self, shot: Shot) -> bool:
         return True
 
     def run(self, folder: Path, shot: Shot, job: Job, frames: str, *options: object, **environment: str) -> Finished:
         settings = scene(shot, job)
-        settings["render"]["share_frames"] = self.share_frames
+        settings["render"].update(share_frames=self.share_frames, clamp=self.clamp)
         settings["output"] = [{"path": "####.exr", "compression": "none"}]
         file = write_scene(folder / "scene.yaml", settings)
         command = [self.program, "render", file, "-f", frames, "--force", "--progress", "json", *options]

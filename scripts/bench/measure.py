@@ -39,8 +39,9 @@ class Meter:
 
     def references(self, renderer: Renderer, shot: Shot, plan: Plan) -> list[Halves]:
         # Shared frames are held to the unshared picture, so that any bias of sharing counts as error.
-        plain = Hoarfrost(renderer.program, share_frames=False) if isinstance(renderer, Hoarfrost) else renderer
-        return converged(plain, shot, plan.frames, self.reference_samples)
+        if isinstance(renderer, Hoarfrost):
+            renderer = Hoarfrost(renderer.program, share_frames=False, clamp=renderer.clamp)
+        return converged(renderer, shot, plan.frames, self.reference_samples)
 
     def curves(self, renderer: Renderer, shot: Shot, plan: Plan) -> Curves:
         def measure() -> Curves:

@@ -63,6 +63,11 @@ def turntable_frames(bench: Bench) -> None:
         shot = staged(subject, bench.hdri, bench.size)
         able = [renderer for renderer in (bench.ours, *bench.peers.values()) if renderer.can_render(shot)]
         bench.scenes[subject.name] = {renderer.name: bench.meter.curves(renderer, shot, plan) for renderer in able}
+        if "OSPRay" in bench.scenes[subject.name] and b"KHR_materials_transmission" in subject.model.read_bytes():
+            # OSPRay sends shadow rays straight through glass instead of tracing caustics. So do we with any clamp.
+            straight = bench.meter.curves(Hoarfrost(bench.ours.program, clamp=1e9), shot, plan)
+            ospray = bench.scenes[subject.name].pop("OSPRay")
+            bench.scenes[f"{subject.name}, straight shadows"] = {"hoarfrost": straight, "OSPRay": ospray}
         # To see that they all drew the same thing.
         pictures = [np.mean(bench.meter.references(renderer, shot, plan)[0], axis=0) for renderer in able]
         write_image(bench.folder / f"{subject.name}.png", tone_mapped(np.hstack(pictures)))
@@ -77,7 +82,8 @@ def turntable_frames(bench: Bench) -> None:
             bench.at_least(f"Turntable frame, speed over {peer}", mean, goal, f"geometric mean of {len(speeds)} scenes")
     if speeds := ratios("Cycles"):
         bench.at_least("Worst scene, speed over Cycles", min(speeds.values()), 4, min(speeds, key=speeds.__getitem__))
-        memory = {name: both["hoarfrost"].peak_bytes / both["Cycles"].peak_bytes for name, both in bench.scenes.items()}
+        peaks = {name: bench.scenes[name] for name in speeds}
+        memory = {name: both["hoarfrost"].peak_bytes / both["Cycles"].peak_bytes for name, both in peaks.items()}
         bench.at_most("Peak memory over Blender's", max(memory.values()), 0.5, max(memory, key=memory.__getitem__))
 
 
@@ -113,7 +119,8 @@ def layer_costs(bench: Bench) -> None:
 
 
 def thread_scaling(bench: Bench) -> None:
-    for size, samples, frames in ((TINY, bench.samples, FRAMES_PER_TURN // 2), (LARGE, max(bench.samples // 32, 1), 4)):
+    cases = ((TINY, bench.samples, FRAMES_PER_TURN // 2), (LARGE, max(bench.samples // 16, 1), 12))
+    for size, samples, frames in cases:
         shot = replace(bench.shot("frost"), size=size)
         one, two = (bench.ours.time(shot, Job(1, samples), frames, "--threads", threads) for threads in (1, 2))
         bench.at_least(f"Speed of 2 threads over 1, {size[0]}x{size[1]}", one / two, 1.9, against(two, one))
