@@ -18,7 +18,7 @@ objects:
           progress: {keys: {1: 0, 45: 1}, ease: in}
       - dissolve:
           preset: arcane
-          progress: {keys: {32: 0, 64: 0.45, 75: 1}}
+          progress: {keys: {32: 0, 75: 1}}
 render: {size: [480, 540], bloom: 0.3}
 output:
   - ../out/both/both.####.png
