@@ -36,13 +36,13 @@ CutZone find_cut_zone(const FrameData& data, const std::vector<Bounds>& bounds) 
     CutZone zone;
     zone.heights.fill({infinity, -infinity});
     vec2 solid(-infinity, infinity);
-    const Part* first = nullptr;
+    bool first = true;
     for (size_t index = 0; index < data.parts.size(); ++index) {
         const Part& part = data.parts[index];
         const Shader& shader = data.shaders[part.shader];
         if (shader.kind != dissolving_parts) continue;
-        if (first == nullptr) first = &part;
-        zone.one_object = zone.one_object && part.object == first->object;
+        zone.only_object = first || zone.only_object == part.object ? part.object : ~0U;
+        first = false;
         const Bounds whole = world_bounds(part, bounds[index]);
         for (int frame = 0; frame < data.frames; ++frame) {
             vec2 present(-infinity, infinity);

@@ -107,7 +107,7 @@ struct CutZone {
     Bounds solid;    // inside it, nothing is
     Bounds uncertain;
     std::array<vec2, max_block> heights;  // of what is present in each frame
-    bool one_object = true;
+    uint32_t only_object = ~0U;           // when all the parts belong to one
 };
 
 // All that the kernel reads to trace a block of frames.

@@ -135,7 +135,7 @@ inline Float crossing(Wavefront& wave, const Paths& faces, Mask active, UInt bod
         if (!encloses(wave.data, shader)) return;
         // The other lanes may lack this shader's vertex arrays.
         Hit hit = faces.hit;
-        hit.part = UInts(hit.part)[first_lane(same)];
+        hit.part = select(same, hit.part, UInts(hit.part)[first_lane(same)]);
         hit.triangle = select(same, hit.triangle, 0U);
         const Point point(wave.data, wave.data.surfaces[shader.surface].attributes, hit, faces.ray.direction, 0.0f);
         same &= point.triangles.field(&Part::body) == body;

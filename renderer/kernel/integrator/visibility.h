@@ -44,7 +44,7 @@ HOARFROST_INLINE Float past_last_hole(const Ray& ray) {
 HOARFROST_INLINE Hit no_hit(Float end) { return {end, 0.0f, 0.0f, no_part, 0U}; }
 
 HOARFROST_INLINE Mask skips_dissolving(const FrameData& data, const Ray& ray) {
-    return ray.has(ignoring) & Mask::of(data.cut_zone.one_object);
+    return ray.has(ignoring) & (ray.ignored == data.cut_zone.only_object);
 }
 
 inline Hit closest_hit(Wavefront& wave, const Paths& paths, Mask active, Query query) {

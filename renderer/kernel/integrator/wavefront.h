@@ -51,14 +51,19 @@ public:
         push(static_cast<uint32_t>(index) * stage_count + stage, paths, active);
     }
 
-    // Calls route(index, shader, lanes) for each part that the packet has hit.
+    // Calls route(index, shader, lanes) for each shader that the packet has hit.
     template <class Route>
     HOARFROST_INLINE void dispatch(const Paths& paths, Mask active, const Route& route) {
         const UInts parts(paths.hit.part);
+        UInt shaders = 0U;
+        for (Mask left = active; any(left);) {
+            const uint32_t part = parts[first_lane(left)];
+            shaders = select(paths.hit.part == part, UInt(data.parts[part].shader), shaders);
+            left &= paths.hit.part != part;
+        }
         while (any(active)) {
-            const uint32_t part = parts[first_lane(active)];
-            const uint32_t next = data.parts[part].shader;
-            const Mask same = active & (paths.hit.part == part);
+            const uint32_t next = data.parts[parts[first_lane(active)]].shader;
+            const Mask same = active & (shaders == next);
             route(static_cast<int>(next), data.shaders[next], same);
             active &= ~same;
         }
