@@ -81,9 +81,9 @@ std::optional<Path> AssetFiles::find(const Path& model, const std::string& name)
     return std::nullopt;
 }
 
-Path AssetFiles::require(const Path& model, const std::string& name, const char* kind) {
+Path AssetFiles::require(const Path& model, const std::string& name, const char* kind, const char* way_out) {
     const std::optional<Path> found = find(model, name);
-    if (!found) refuse("the {} '{}' is missing; put it beside the model", kind, name);
+    if (!found) refuse("the {} '{}' is missing; put it beside the model{}", kind, name, way_out);
     return *found;
 }
 

@@ -23,7 +23,10 @@ public:
     // The file that `model` means by `name`, which may be a Windows path or a URI, or in the wrong case.
     std::optional<Path> find(const Path& model, const std::string& name);
     // The same, but a missing one is an error that calls it a `kind`.
-    Path require(const Path& model, const std::string& name, const char* kind);
+    Path require(const Path& model, const std::string& name, const char* kind, const char* way_out = "");
+    Path require_for_material(const Path& model, const std::string& name, const char* kind) {
+        return require(model, name, kind, ", or give the object a 'material' in a scene file");
+    }
 
 private:
     friend class TextureBatch;

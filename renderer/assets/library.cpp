@@ -28,7 +28,8 @@ bool is_gltf(std::string_view bytes, const Path& file) {
 
 struct AssetLibrary::Cache {
     AssetFiles files;
-    std::map<std::tuple<Path, std::optional<float>, std::optional<UpAxis>, bool>, std::shared_ptr<const Model>> models;
+    std::map<std::tuple<Path, std::optional<float>, std::optional<UpAxis>, bool, bool>, std::shared_ptr<const Model>>
+        models;
     std::map<Shape, std::shared_ptr<const Model>> shapes;
     std::map<Path, std::shared_ptr<const Image>> environments;
 };
@@ -37,17 +38,20 @@ AssetLibrary::AssetLibrary() : cache_(std::make_unique<Cache>()) {}
 AssetLibrary::~AssetLibrary() = default;
 
 std::shared_ptr<const Model> AssetLibrary::model(const Path& file, const ModelOptions& options) {
-    return cached(cache_->models, {file.lexically_normal(), options.units, options.up_axis, options.all_tangents}, [&] {
-        std::string bytes = cache_->files.read(file);
-        Model model = naming_errors(file, [&] {
-            if (bytes.empty()) refuse("the file is empty");
-            if (bytes.starts_with("version https://git-lfs")) refuse("the file is a Git LFS pointer; run git lfs pull");
-            const auto load = is_gltf(bytes, file) ? load_gltf : load_imported;
-            return load(std::move(bytes), file, options, cache_->files);
+    return cached(
+        cache_->models,
+        {file.lexically_normal(), options.units, options.up_axis, options.all_tangents, options.own_materials}, [&] {
+            std::string bytes = cache_->files.read(file);
+            Model model = naming_errors(file, [&] {
+                if (bytes.empty()) refuse("the file is empty");
+                if (bytes.starts_with("version https://git-lfs"))
+                    refuse("the file is a Git LFS pointer; run git lfs pull");
+                const auto load = is_gltf(bytes, file) ? load_gltf : load_imported;
+                return load(std::move(bytes), file, options, cache_->files);
+            });
+            model.source = file;
+            return model;
         });
-        model.source = file;
-        return model;
-    });
 }
 
 std::shared_ptr<const Model> AssetLibrary::shape(Shape shape) {

@@ -13,6 +13,7 @@ struct ModelOptions {
     std::optional<float> units;
     std::optional<UpAxis> up_axis;
     bool all_tangents = false;  // also for primitives whose own material has no normal map
+    bool own_materials = true;  // if not, materials keep their names, but no texture or MTL file is read
 };
 
 enum class TextureRole { color, data };

@@ -94,7 +94,7 @@ void Cast::add(const ObjectSpec& spec, int parent, Loading& loading) {
         for (int group = parent; group >= 0; group = actors_[group].parent) {
             tangents = tangents || brings_normal_map(actors_[group].spec->layers);
         }
-        actor.model = loading.assets.model(*spec.mesh, {spec.units, spec.up_axis, tangents});
+        actor.model = loading.assets.model(*spec.mesh, {spec.units, spec.up_axis, tangents, !spec.material});
     }
     if (actor.model) {
         if (spec.animation) actor.clip = &find_clip(spec.where, *actor.model, spec.animation->clip);

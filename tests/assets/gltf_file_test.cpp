@@ -109,6 +109,12 @@ TEST_F(Gltf, AnOptionalUnknownExtensionGetsOneWarning) {
     EXPECT_EQ(std::ranges::count(said, '\n'), 1);
 }
 
+TEST_F(Gltf, ReplacedMaterialsNeedNoImages) {
+    paint(R"({"name": "paint", "normalTexture": {"index": 0}})");
+    gltf.json["images"][0] = {{"uri", "gone.png"}};
+    EXPECT_EQ(load({.own_materials = false}).materials.front().name, "paint");
+}
+
 TEST_F(Gltf, BadFilesAreNamed) {
     paint(R"({"normalTexture": {"index": 0}})");
     expect_refused_with("/extensionsRequired", R"(["KHR_texture_basisu"])", "KHR_texture_basisu");

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "fixture.h"
@@ -192,7 +194,25 @@ TEST_F(Imported, MapsKeepTheirOptionsAndAreJudgedByContent) {
     EXPECT_TRUE(near(first(bumpy).vertices.tangents.at(0), {1, 0, 0, 1}));
 }
 
+TEST_F(Imported, ReplacedMaterialsNeedNoFilesAndKeepTheirNames) {
+    expect_refused("a.fbx", fbx, "give the object a 'material'");
+    const ModelOptions bare{.own_materials = false};
+    EXPECT_EQ(load("a.fbx", fbx, bare).materials.front().name, "paint");
+    const Model& model = load("a.obj", "mtllib gone.mtl\nusemtl paint\n" + obj_quad, bare);
+    EXPECT_EQ(model.materials.front().name, "paint");
+    EXPECT_FALSE(model.meshes.front().primitives.front().uvs[0].empty());
+}
+
+TEST_F(Imported, LinesMayEndInACarriageReturnAlone) {
+    folder.write("mac.mtl", "newmtl other\rKd 0 0 1\rnewmtl paint\rKd 1 0 0\r");
+    std::string obj = "# old\nmtllib mac.mtl\nusemtl paint\n" + obj_quad + "\n";
+    std::ranges::replace(obj, '\n', '\r');
+    EXPECT_TRUE(near(load("a.obj", obj).materials.front().color, {1, 0, 0}));
+}
+
 TEST_F(Imported, BadFilesAreNamed) {
+    folder.write("empty.mtl", "");
+    expect_refused("a.obj", "mtllib empty.mtl\nusemtl paint\n" + obj_quad, "not in the MTL");
     expect_refused("a.fbx", fbx, "WOOD.PNG' is missing");
     expect_refused("a.obj", "mtllib gone.mtl\n" + obj_quad, "'gone.mtl' is missing");
     expect_refused("a.obj", obj_with("map_Kd gone.png"), "'gone.png' is missing");

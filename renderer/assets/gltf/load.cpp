@@ -14,7 +14,8 @@ Model load_gltf(std::string bytes, const Path& file, const ModelOptions& options
         const gltf::Document document(std::move(bytes), file, files);
         TextureBatch textures(files);
         gltf::read_hierarchy(document, model);
-        const auto uv_sources = gltf::read_materials(document, files, textures, model);
+        const auto uv_sources =
+            gltf::read_materials(document, files, options.own_materials ? &textures : nullptr, model);
         tbb::parallel_invoke([&] { textures.decode(); }, [&] { gltf::read_meshes(document, uv_sources, model); });
     }
     finish_model(model, options);

@@ -57,7 +57,8 @@ private:
         const int index = webp >= 0 ? webp : texture.source;
         if (index == -1) refuse("a texture has no PNG, JPEG or WebP image");
         const ImageSource& image = item(document_.images, index, "image");
-        if (!image.uri.empty()) return textures_->from_file(files_.require(document_.file, image.uri, "texture"), role);
+        if (!image.uri.empty())
+            return textures_->from_file(files_.require_for_material(document_.file, image.uri, "texture"), role);
         return textures_->from_memory(image.bytes, fmt::format("embedded image {}{}", index, image.extension), role);
     }
 
@@ -181,7 +182,7 @@ std::vector<int> variant_materials(const Document& document, const tinygltf::Pri
     return materials;
 }
 
-std::vector<UvSources> read_materials(const Document& document, AssetFiles& files, TextureBatch& textures,
+std::vector<UvSources> read_materials(const Document& document, AssetFiles& files, TextureBatch* textures,
                                       Model& model) {
     const tinygltf::Model& root = document.root;
     for (const Value& variant : elements(member(member(root.extensions, "KHR_materials_variants"), "variants"))) {
@@ -198,7 +199,7 @@ std::vector<UvSources> read_materials(const Document& document, AssetFiles& file
     std::vector<UvSources> uv_sources;
     for (const tinygltf::Material& source : root.materials) {
         const int index = static_cast<int>(uv_sources.size());
-        MaterialReader reader(document, files, used.contains(index) ? &textures : nullptr,
+        MaterialReader reader(document, files, used.contains(index) ? textures : nullptr,
                               model.materials.emplace_back());
         uv_sources.push_back(naming_errors(fmt::format("material {}", index), [&] { return reader.read(source); }));
     }

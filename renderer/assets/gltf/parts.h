@@ -9,8 +9,9 @@ namespace hoarfrost::gltf {
 // Fills the nodes, skins, clips, cameras and lights.
 void read_hierarchy(const Document& document, Model& model);
 
-// Fills the materials and variants. Only materials that the nodes' meshes use are given their textures.
-std::vector<UvSources> read_materials(const Document& document, AssetFiles& files, TextureBatch& textures,
+// Fills the materials and variants. Only materials that the nodes' meshes use are given their textures,
+// and none without a batch.
+std::vector<UvSources> read_materials(const Document& document, AssetFiles& files, TextureBatch* textures,
                                       Model& model);
 
 // Fills the meshes that nodes use.

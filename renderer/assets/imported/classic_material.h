@@ -41,8 +41,9 @@ float roughness_from_blender(float exponent, float top);
 ClassicMaterial describe(const aiMaterial& source, bool blender_fbx);
 
 // The materials of the MTL files that an OBJ names. Assimp's own reader drops texture options and misreads Kd and Tr.
-std::map<std::string, ClassicMaterial> read_material_libraries(std::string_view obj, const Path& file,
-                                                               AssetFiles& files);
+// Nothing if it names none.
+std::optional<std::map<std::string, ClassicMaterial>> read_material_libraries(std::string_view obj, const Path& file,
+                                                                              AssetFiles& files);
 
 using OpenTexture = std::function<std::shared_ptr<const Texture>(const ClassicMap&, TextureRole)>;
 

@@ -80,12 +80,22 @@ std::string as_tga(const aiTexture& texture) {
         .append(reinterpret_cast<const char*>(texture.pcData), sizeof(aiTexel) * texture.mWidth * texture.mHeight);
 }
 
+ClassicMaterial placeholder_for(const ClassicMaterial& material) {
+    ClassicMaterial neutral{.is_placeholder = true};
+    neutral.values.name = material.values.name;
+    return neutral;
+}
+
 class Loader {
 public:
-    Loader(std::string bytes, const Path& file, AssetFiles& files)
-        : file_(file), extension_(lower_case(file.extension())), files_(files), textures_(files) {
+    Loader(std::string bytes, const Path& file, bool own_materials, AssetFiles& files)
+        : file_(file),
+          own_materials_(own_materials),
+          extension_(lower_case(file.extension())),
+          files_(files),
+          textures_(files) {
         const bool changed = preflight(bytes, extension_);
-        if (extension_ == ".obj") library_ = read_material_libraries(bytes, file, files);
+        if (extension_ == ".obj" && own_materials) library_ = read_material_libraries(bytes, file, files);
         // Assimp makes its own copy of the file, so ours goes first.
         std::optional<std::string> mended = std::move(bytes);
         if (!changed) mended.reset();
@@ -115,7 +125,8 @@ private:
         if (embedded == nullptr || embedded->mWidth == 0) {
             const std::optional<Path> by_library =
                 map.named_in.empty() ? std::nullopt : files_.find(map.named_in, map.name);
-            return textures_.from_file(by_library ? *by_library : files_.require(file_, map.name, "texture"), role);
+            return textures_.from_file(
+                by_library ? *by_library : files_.require_for_material(file_, map.name, "texture"), role);
         }
         const std::string name = fmt::format("embedded image {}", map.name);
         if (embedded->mHeight == 0) {
@@ -128,18 +139,17 @@ private:
     ClassicMaterial describe_material(const aiMaterial& source) const {
         const std::string generator = metadata(*scene_, AI_METADATA_SOURCE_GENERATOR, aiString()).C_Str();
         ClassicMaterial material = describe(source, extension_ == ".fbx" && generator.starts_with("Blender"));
+        if (!own_materials_) return placeholder_for(material);
         if (extension_ != ".obj") return material;
         const std::string name = source.GetName().C_Str();
-        if (library_.contains(name)) return library_.at(name);
-        if (material.is_placeholder && library_.size() == 1 && scene_->mNumMaterials == 1)
-            return library_.begin()->second;
+        if (library_ && library_->contains(name)) return library_->at(name);
+        if (material.is_placeholder && library_ && library_->size() == 1 && scene_->mNumMaterials == 1)
+            return library_->begin()->second;
         if (!material.is_placeholder && name != "None" && name != "(null)") {
-            if (!library_.empty()) refuse("it is not in the MTL file, which may be truncated");
+            if (library_) refuse("it is not in the MTL file, which may be truncated");
             warn(fmt::format("{}: no MTL file defines the material '{}', so it is grey", file_.string(), name));
         }
-        ClassicMaterial neutral{.is_placeholder = true};
-        neutral.values.name = material.values.name;
-        return neutral;
+        return placeholder_for(material);
     }
 
     // Only those that a mesh uses, so that a stray material's missing texture does no harm.
@@ -164,10 +174,11 @@ private:
     }
 
     Path file_;
+    bool own_materials_;
     std::string extension_;
     AssetFiles& files_;
     TextureBatch textures_;
-    std::map<std::string, ClassicMaterial> library_;
+    std::optional<std::map<std::string, ClassicMaterial>> library_;
     std::unique_ptr<aiScene> scene_;
     std::deque<std::string> raw_images_;
     std::set<int> placeholders_;
@@ -177,7 +188,7 @@ private:
 }  // namespace imported
 
 Model load_imported(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files) {
-    Model model = imported::Loader(std::move(bytes), file, files).load();
+    Model model = imported::Loader(std::move(bytes), file, options.own_materials, files).load();
     for_each_primitive(model, [](Primitive& primitive) {
         clean_primitive(primitive);
         weld(primitive);

@@ -138,7 +138,7 @@ std::vector<Path> find_libraries(std::string_view names, const Path& file, Asset
         const auto one = files.find(file, unquoted(take_word(rest)));
         if (!one) {
             const auto namesake = files.find(file, file.stem().concat(".mtl"));
-            return {namesake ? *namesake : files.require(file, unquoted(names), "material library")};
+            return {namesake ? *namesake : files.require_for_material(file, unquoted(names), "material library")};
         }
         found.push_back(*one);
     }
@@ -147,7 +147,7 @@ std::vector<Path> find_libraries(std::string_view names, const Path& file, Asset
 
 }  // namespace
 
-Library read_material_libraries(std::string_view obj, const Path& file, AssetFiles& files) {
+std::optional<Library> read_material_libraries(std::string_view obj, const Path& file, AssetFiles& files) {
     Library library;
     std::set<Path> done;
     while (!obj.empty()) {
@@ -159,6 +159,7 @@ Library read_material_libraries(std::string_view obj, const Path& file, AssetFil
             naming_errors(found, [&] { read_library(text, found, library); });
         }
     }
+    if (done.empty()) return std::nullopt;
     return library;
 }
 

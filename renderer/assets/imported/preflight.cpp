@@ -163,8 +163,10 @@ std::string_view take_word(std::string_view& text) {
 }
 
 std::string_view take_line(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    const std::string_view line(text.begin(),
+                                std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(text.size(), 1));
     return trimmed(line);
 }
 
