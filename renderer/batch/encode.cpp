@@ -8,6 +8,7 @@
 #include "batch/guard.h"
 #include "batch/wording.h"
 #include "core/error.h"
+#include "output/film_mark.h"
 #include "output/still.h"
 
 namespace hoarfrost {
@@ -68,6 +69,7 @@ void encode(const EncodeRequest& request, Progress& progress, const std::atomic<
         if (is_film(terms.format)) {
             require_encoder(terms.format);
             require_duration(frames.size(), options(terms));
+            if (!request.force && is_foreign_film(output.path)) foreign.push_back(output.path);
         } else if (terms.format == Format::exr || has_frame_number(output.path)) {
             throw InputError(fmt::format("cannot encode to {}: name a film, or one PNG or JPEG", shown(output.path)));
         } else if (!request.force && inspect(output.path).state == Inspection::State::foreign) {

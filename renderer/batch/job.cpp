@@ -1,5 +1,6 @@
 #include "batch/job.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -50,7 +51,10 @@ std::string output_settings(const OutputSpec& output) {
 }
 
 Job::Job(const JobRequest& request, AssetLibrary& assets)
-    : Job(requested_scene(request), request.overrides.frames, assets) {}
+    : Job(requested_scene(request), request.overrides.frames, assets) {
+    makes_films_ = !request.overrides.outputs.empty() || scene_.frames.size() == 1 ||
+                   std::ranges::includes(frames_, scene_.frames);
+}
 
 Job::Job(Scene scene, const std::optional<FrameList>& frames, AssetLibrary& assets)
     : scene_(std::move(scene)), frames_(frames.value_or(scene_.frames)), renderer_(scene_, assets, passes_of(scene_)) {

@@ -35,6 +35,8 @@ public:
     // The scene's stills and then, if it has films, the PNG frames that they are all made of.
     const std::vector<OutputSpec>& sequences() const { return sequences_; }
     const std::vector<OutputSpec>& films() const { return films_; }
+    // False for a part of the scene's frames, whose short film must not replace the whole one unless `-o` named it.
+    bool makes_films() const { return makes_films_; }
     const std::vector<Path>& inputs() const { return inputs_; }
 
     // Changes with anything that shapes the file, and with nothing else. Safe from any thread.
@@ -51,6 +53,7 @@ private:
     std::vector<OutputSpec> films_;
     std::vector<Path> inputs_;
     std::string settings_hash_;
+    bool makes_films_ = true;
 };
 
 // Everything about an output but its place.

@@ -36,6 +36,7 @@ void fill_gaps(Job& job, const std::vector<Gap>& gaps, Progress& progress, const
 }
 
 std::vector<const OutputSpec*> films_to_make(const Job& job, bool force, Progress& progress) {
+    if (!force) protect_foreign_films(job);
     std::vector<const OutputSpec*> films;
     for (const OutputSpec& film : job.films()) {
         if (!force && film_is_current(job, film)) {
@@ -44,7 +45,7 @@ std::vector<const OutputSpec*> films_to_make(const Job& job, bool force, Progres
         }
         require_encoder(format_of(film.path));
         films.push_back(&film);
-        if (std::ranges::includes(job.frames(), job.scene().frames)) continue;
+        if (job.scene().frames.size() == 1 || std::ranges::includes(job.frames(), job.scene().frames)) continue;
         warn(fmt::format("{} will hold frames {} of the scene's {}; --frames-only leaves the film alone",
                          shown(film.path), format_frames(job.frames()), format_frames(job.scene().frames)));
     }
@@ -56,7 +57,7 @@ std::vector<const OutputSpec*> films_to_make(const Job& job, bool force, Progres
 std::vector<Path> render_job(Job& job, const RenderOptions& options, Progress& progress,
                              const std::atomic<bool>& stop) {
     const FrameList frames = shard_frames(job.renderer().blocks(job.frames()), options.shard);
-    const bool with_films = options.shard.count == 1 && !options.frames_only;
+    const bool with_films = options.shard.count == 1 && !options.frames_only && job.makes_films();
     const std::vector<Gap> gaps = plan_work(job, frames, options.force, stop);
     std::vector<const OutputSpec*> films;
     if (with_films) films = films_to_make(job, options.force, progress);
@@ -73,7 +74,10 @@ std::vector<Path> render_job(Job& job, const RenderOptions& options, Progress& p
     fill_gaps(job, gaps, progress, stop);
     for (const OutputSpec* film : films) make_film(job, *film, progress, stop);
     if (!with_films && !job.films().empty()) {
-        progress.note("films are left to a last run without --shard or --frames-only");
+        progress.note(
+            job.makes_films()
+                ? "films are left to a last run without --shard or --frames-only"
+                : "films are left to a run of all the scene's frames; for a film of only these, name it with -o");
     }
 
     // A worker may have been killed beside us, or in a folder where nothing was left to do.

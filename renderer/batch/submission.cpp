@@ -67,7 +67,7 @@ Submission plan_submission(const JobRequest& request, const Job& job, const Subm
                           job_command(options.program, "render", request),
                           job_command(options.program, "verify", request)};
     if (options.threads) submission.render.push_back(fmt::format("--threads={}", *options.threads));
-    if (!job.films().empty()) {
+    if (job.makes_films() && !job.films().empty()) {
         submission.encode = submission.render;
         submission.render.emplace_back("--frames-only");
     }

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for_each.h>
 
 #include "batch/guard.h"
+#include "output/film_mark.h"
 #include "output/still.h"
 #include "output/stop.h"
 
@@ -46,6 +47,14 @@ std::vector<Gap> plan_work(const Job& job, const FrameList& frames, bool force, 
     }
     refuse_foreign(foreign);
     return gaps;
+}
+
+void protect_foreign_films(const Job& job) {
+    std::vector<Path> foreign;
+    for (const OutputSpec& film : job.films()) {
+        if (is_foreign_film(film.path)) foreign.push_back(film.path);
+    }
+    refuse_foreign(foreign);
 }
 
 FrameList frames_of(const std::vector<Gap>& gaps) {

@@ -24,6 +24,9 @@ std::vector<Gap> find_gaps(const Job& job, const FrameList& frames, const std::a
 // What a run has to write: with `force` everything, and otherwise the gaps. Throws InputError for foreign images.
 std::vector<Gap> plan_work(const Job& job, const FrameList& frames, bool force, const std::atomic<bool>& stop);
 
+// Throws InputError if a film of the job would replace a file that hoarfrost did not write.
+void protect_foreign_films(const Job& job);
+
 FrameList frames_of(const std::vector<Gap>& gaps);
 
 }  // namespace hoarfrost

@@ -131,6 +131,7 @@ void make_turntable(const TurntableBatch& batch, const std::vector<Shot>& shots,
         jobs.push_back(std::make_unique<Job>(parse_scene(scenes.back().second, unsaved), std::nullopt, assets));
         // So that a later shot is not refused after an earlier one was rendered.
         if (i > 0) plan_work(*jobs.back(), jobs.back()->frames(), batch.force, stop);
+        if (!batch.force) protect_foreign_films(*jobs.back());
     }
     for (size_t i = 0; i < shots.size(); ++i) {
         if (const auto& [file, yaml] = scenes[i]; batch.scene_file) {

@@ -16,6 +16,7 @@
 #include "batch/turntables.h"
 #include "batch/wording.h"
 #include "core/error.h"
+#include "output/film_mark.h"
 #include "output/still.h"
 #include "scene/schema.h"
 
@@ -103,7 +104,9 @@ public:
                 job.frames().size() > 1 ? " to " + shown(frame_path(sequence.path, job.frames().back())) : "";
             print(fmt::format("writes: {}{}\n", shown(frame_path(sequence.path, job.frames().front())), last));
         }
-        for (const OutputSpec& film : job.films()) print(fmt::format("writes: {}\n", shown(film.path)));
+        for (const OutputSpec& film : job.films()) {
+            if (job.makes_films()) print(fmt::format("writes: {}\n", shown(film.path)));
+        }
         print(fmt::format("memory: about {:.0f} MB\n", summary.memory_bytes / 1e6));
         print(fmt::format("time: about {} on {}\n", shown_time(job.renderer().estimate_seconds(job.frames())),
                           counted(threads(), "thread")));
@@ -129,6 +132,12 @@ public:
         }
         for (const OutputSpec& film : job.films()) require_encoder(format_of(film.path));
         plan_work(job, job.frames(), force, stop_);
+        // The last job is never forced, because it would render every frame again.
+        for (const OutputSpec& film : job.films()) {
+            if (!job.makes_films() || !is_foreign_film(film.path)) continue;
+            throw InputError(fmt::format("{} was not written by hoarfrost; move it away, or choose another output",
+                                         shown(film.path)));
+        }
         const SlurmJobs jobs = submit_to_slurm(submission, arguments_.site_options, stop_);
         print(fmt::format("{}\n{}\n", jobs.array, jobs.finish));
         progress_.note(fmt::format("job {0} renders {1} and job {2} finishes; to stop them: scancel {0} {2}",
@@ -171,6 +180,7 @@ private:
     }
 
     static bool report_films(const Job& job) {
+        if (!job.makes_films()) return true;
         bool current = true;
         for (const OutputSpec& film : job.films()) {
             if (film_is_current(job, film)) continue;

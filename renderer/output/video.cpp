@@ -8,6 +8,7 @@
 #include <tbb/task_arena.h>
 
 #include "core/error.h"
+#include "output/film_mark.h"
 #include "output/process.h"
 
 namespace hoarfrost {
@@ -110,6 +111,8 @@ ProcessResult run_ffmpeg(Format format, Reel& reel, const Cut& cut, double setti
                       "-c:v",
                       codec_for(format).encoder};
     std::ranges::copy(codec_arguments(format, setting, reel.has_alpha()), std::back_inserter(command));
+    // Unlike a comment, this tag does not pass to a film that a user encodes from ours.
+    command.insert(command.end(), {"-metadata:s:v", fmt::format("encoder={}", film_mark)});
     command.push_back("file:" + file.string());
 
     Player player(reel, cut);
@@ -148,7 +151,10 @@ Encoder video_encoder(Format format, Reel& reel, const Path& name) {
                     const ProcessResult result =
                         run_ffmpeg(format, reel, cut, codec.setting_at(loss), file.temporary());
                     // ffmpeg can print that it failed to finish the file and still exit with 0.
-                    if (result.status == 0 && result.errors.empty()) return;
+                    if (result.status == 0 && result.errors.empty()) {
+                        if (format == Format::webp || format == Format::apng) mark_animation(format, file.temporary());
+                        return;
+                    }
                     throw IoError(fmt::format("{}: ffmpeg failed (status {}): {}", name.string(), result.status,
                                               result.errors.substr(0, result.errors.find_last_not_of('\n') + 1)));
                 },

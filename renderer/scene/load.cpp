@@ -1,5 +1,12 @@
 #include "scene/load.h"
 
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "scene/names.h"
 #include "scene/reading/reader.h"
 #include "scene/reading/yaml.h"
 
@@ -15,6 +22,13 @@ std::string leading_comments(const std::string& yaml) {
 }  // namespace
 
 Scene load_scene(const Path& file, const Overrides& overrides) {
+    constexpr std::array<std::string_view, 7> models{".glb", ".gltf", ".fbx", ".obj", ".dae", ".ply", ".stl"};
+    if (std::ranges::count(models, folded(file.extension().string())) > 0) {
+        throw InputError(
+            fmt::format("{} is a model, not a scene; give it to 'hoarfrost turntable', or name it in a scene: "
+                        "'objects: [{{mesh: FILE}}]'",
+                        file.string()));
+    }
     return parse_scene(reading::read_scene_text(file), file, overrides);
 }
 

@@ -18,6 +18,9 @@ Format format_of(const Path& file) {
         {".apng", Format::apng}, {".mp4", Format::mp4}, {".webm", Format::webm}};
     const auto found = formats.find(folded(file.extension().string()));
     if (found != formats.end()) return found->second;
+    if (!file.has_filename()) {
+        throw InputError(fmt::format("'{0}' is a folder; name the files too, as in '{0}shot.####.png'", file.string()));
+    }
     throw InputError(fmt::format("'{}' must end in .exr, .png, .jpg, .jpeg, .gif, .webp, .apng, .mp4 or .webm",
                                  file.filename().string()));
 }

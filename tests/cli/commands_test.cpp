@@ -34,6 +34,8 @@ TEST_F(Commands, RefuseBadInputAndWriteNothing) {
         {{"render", "shot.yaml", "--max-size", "3MB"}, "film or JPEG"},
         {{"check", "shot.yaml", "--set", "render.sampels=4"}, "samples"},
         {{"preview", "shot.yaml", "--sweep", "render.seed=1,many"}, "many"},
+        {{"render", "wedge.obj"}, "is a model, not a scene"},
+        {{"render", "shot.yaml", "-o", "out/"}, "is a folder"},
         {{"encode", "none.####.png", "-o", "a.gif"}, "no file matches"},
         {{"turntable", "wedge.obj", "--for", "ich"}, "itch"},
         {{"turntable", "wedge.obj", "--for", "steam", "--frames", "400"}, "12 s"},

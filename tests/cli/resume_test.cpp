@@ -96,6 +96,47 @@ TEST_F(Resume, AFilmHoldsExactlyTheJobsFramesAndIsEncodedOnce) {
     EXPECT_EQ(probe("a.webm"), "32,24,3");
 }
 
+TEST_F(Resume, OnlyOurOwnFilmsAreReplaced) {
+    rendered({"render", "shot.yaml"});
+    for (const std::string film : {"a.gif", "a.webp", "a.apng", "a.mp4", "a.webm"}) {
+        SCOPED_TRACE(film);
+        ASSERT_TRUE(exits(run({"ffmpeg", "-v", "error", "-i", "out/shot.%04d.png", film}), 0));
+        const Files before = files(".");
+        const Words encode{"encode", "out/shot.####.png", "-o", film};
+        const std::string refusal = film + " was not written by hoarfrost";
+        EXPECT_TRUE(exits(hoarfrost(encode), 2, refusal));
+        if (film == "a.gif") {
+            EXPECT_TRUE(exits(hoarfrost({"render", "shot.yaml", "-o", film}), 2, refusal));
+            EXPECT_TRUE(exits(hoarfrost({"turntable", "wedge.obj", "-o", film}), 2, refusal));
+        }
+        EXPECT_EQ(files("."), before);
+        EXPECT_TRUE(exits(hoarfrost({"encode", "out/shot.####.png", "-o", film, "--force"}), 0));
+        EXPECT_TRUE(exits(hoarfrost(encode), 0));
+        resize_file(folder / film, 100);
+        EXPECT_TRUE(exits(hoarfrost(encode), 0));
+    }
+}
+
+TEST_F(Resume, AChunkOfFramesLeavesTheScenesFilmAlone) {
+    EXPECT_EQ(rendered({"render", "shot.yaml", "--set", "output=a.gif", "-f", "1-4"}), "1-4");
+    EXPECT_FALSE(has("a.gif"));
+    EXPECT_EQ(rendered({"render", "shot.yaml", "--set", "output=a.gif", "-f", "1-6"}), "5-6");
+    EXPECT_TRUE(exits(hoarfrost({"render", "shot.yaml", "--set", "output=a.gif", "-f", "2-3"}), 0, "films are left"));
+    EXPECT_EQ(probe("a.gif"), "32,24,6");
+}
+
+TEST_F(Resume, AReplacedMaterialsFilesAreNotInputs) {
+    folder.write("bare.obj", "mtllib gone.mtl\nusemtl paint\n" + read_file(folder / "wedge.obj"));
+    EXPECT_TRUE(exits(hoarfrost({"check", "shot.yaml", "--set", "objects=[{mesh: bare.obj}]"}), 2, "'material'"));
+    EXPECT_EQ(rendered({"render", "shot.yaml", "--set", "objects=[{mesh: bare.obj, material: {roughness: 1}}]"}),
+              "1-6");
+}
+
+TEST_F(Resume, AScenesNameIsNeverTakenForAFrameNumber) {
+    folder.write("take #####.yaml", "objects: [shape: box]\nrender: {size: 8}\n");
+    EXPECT_EQ(hoarfrost({"render", "take #####.yaml"}).out, "out/take #####.0001.png\n");
+}
+
 TEST_F(Resume, AFilmWaitsForTheLastStepAndAFailedEncodeCostsNoFrames) {
     EXPECT_TRUE(exits(run(program({"render", "shot.yaml", "-o", "a.mp4"}, {"PATH=/nonexistent"})), 2, "ffmpeg"));
     EXPECT_FALSE(has("a.frames"));
