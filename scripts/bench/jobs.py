@@ -27,7 +27,7 @@ def sequence(program: Path, model: Path, hdri: Path, shared: bool) -> list[str]:
     from bench.hoarfrost import write_scene
 
     frost = {"frost": {"frost_amount": {"keys": {1: 0, FRAMES: 1}}}}
-    plain = {"denoise": False, "noise_threshold": 0, "clamp": 0, "filter": "box"}
+    plain: dict[str, object] = {"denoise": False, "noise_threshold": 0, "clamp": 0, "filter": "box"}
     settings = {
         "frames": f"1-{FRAMES}",
         "environment": {"image": str(hdri)},
