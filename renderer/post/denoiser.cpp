@@ -5,8 +5,11 @@
 #ifdef HOARFROST_DENOISER
 
 #include <fmt/core.h>
-#include <tbb/concurrent_queue.h>
+
 #include <tbb/task_arena.h>
+#include <mutex>
+#include <vector>
+
 #include <OpenImageDenoise/oidn.hpp>
 
 namespace hoarfrost {
@@ -52,6 +55,26 @@ Engine new_engine() {
     return engine;
 }
 
+class EnginePool {
+public:
+    Engine take() {
+        const std::lock_guard lock(mutex_);
+        if (idle_.empty()) return new_engine();
+        Engine engine = idle_.back();
+        idle_.pop_back();
+        return engine;
+    }
+
+    void give_back(const Engine& engine) {
+        const std::lock_guard lock(mutex_);
+        idle_.push_back(engine);
+    }
+
+private:
+    std::mutex mutex_;
+    std::vector<Engine> idle_;
+};
+
 }  // namespace
 
 std::optional<std::string> denoiser_name() { return "Open Image Denoise " OIDN_VERSION_STRING; }
@@ -60,9 +83,8 @@ void denoise(Film& film, const DenoiseSettings& settings, const std::atomic<bool
     const std::optional<Crop> crop = surfaces_in(film);
     if (!crop) return;
     // Never destroyed: the denoiser unloads its own modules before static destructors run.
-    static auto& idle = *new tbb::concurrent_queue<Engine>;
-    Engine engine;
-    if (!idle.try_pop(engine)) engine = new_engine();
+    static auto& pool = *new EnginePool;
+    Engine engine = pool.take();
 
     const ivec2 size = crop->high - crop->low;
     Image clean(size.x, size.y);
@@ -87,7 +109,7 @@ void denoise(Film& film, const DenoiseSettings& settings, const std::atomic<bool
     const char* message = nullptr;
     if (engine.device.getError(message) != oidn::Error::None)
         throw IoError(fmt::format("the denoiser failed: {}", message));
-    idle.push(engine);
+    pool.give_back(engine);
 
     for (int y = 0; y < size.y; ++y) {
         for (int x = 0; x < size.x; ++x) {

@@ -1,6 +1,9 @@
 #include "scene/digest.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
+#include <numeric>
 
 #include <fmt/format.h>
 #include <xxhash.h>
@@ -133,7 +136,31 @@ struct FrameSampler {
     }
 };
 
+struct KeyRange {
+    double first = infinity, last = -infinity;
+
+    static void enter(std::string_view /*name*/) {}
+    static void leave() {}
+    static void value(const Parameter& /*parameter*/, const auto& /*constant*/) {}
+
+    template <class T>
+    void value(const Parameter& parameter, const Animated<T>& track) {
+        if (!track.moves() || parameter.effect != Parameter::Effect::weights) return;
+        first = std::min(first, std::floor(track.keys.front().frame));
+        last = std::max(last, std::ceil(track.keys.back().frame));
+    }
+};
+
 }  // namespace
+
+FrameList shareable_frames(const Scene& scene) {
+    KeyRange range;
+    Walk(range).visit({"scene", ""}, scene);
+    if (range.first > range.last) return {};
+    FrameList frames(static_cast<size_t>(std::min<double>(range.last - range.first + 1, max_frame_count)));
+    std::iota(frames.begin(), frames.end(), static_cast<int>(std::clamp(range.first, -1e9, 1e9)));
+    return frames;
+}
 
 std::string canonical_settings(const Scene& scene, const std::function<std::string(const Path&)>& identify) {
     SettingsWriter writer{identify};

@@ -20,4 +20,8 @@ struct FrameDigest {
 };
 FrameDigest frame_digest(const Scene& scene, double frame);
 
+// The whole frames from the first key to the last, of the values that frames may differ in and still share their
+// paths. Empty if none is keyed, and cut short at the longest frame list.
+FrameList shareable_frames(const Scene& scene);
+
 }  // namespace hoarfrost

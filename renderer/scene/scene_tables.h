@@ -154,7 +154,7 @@ struct Table<RenderSpec> {
         row(&S::seed, P("seed", "Picks other random numbers.").within(INT32_MIN, INT32_MAX));
         row(&S::clamp, P("clamp", "Caps bright samples, against fireflies; 0 is off.").at_least(0));
         row(&S::filter, P("filter", "The pixel filter."));
-        row(&S::share_frames, P("share_frames", "Lets frames that differ only in a layer's progress share their paths."));
+        row(&S::share_frames, P("share_frames", "Lets frames share their paths when only a layer's coverage or glow differs between them."));
         row(&S::view, P("view", "The view transform for all but EXR: Khronos PBR Neutral or plain sRGB."));
         row(&S::exposure, P("exposure", "In stops; EXR takes it too.").within(-64, 64).post());
         row(&S::bloom, P("bloom", "The strength of the halo around bright pixels.").at_least(0).true_is("0.25").post());

@@ -22,7 +22,7 @@ void absorb(uint64_t& hash, Value value) {
 }  // namespace
 
 Timeline::Timeline(const Scene& scene, const Cast& cast, size_t block_limit, bool motion_vectors)
-    : scene_(scene), cast_(cast), motion_vectors_(motion_vectors) {
+    : scene_(scene), cast_(cast), block_limit_(block_limit), motion_vectors_(motion_vectors) {
     const auto collect = [&](const std::vector<LayerSpec>& layers) {
         for (const LayerSpec& layer : layers) {
             if (const auto* dissolve = std::get_if<DissolveSpec>(&layer)) dissolves_.push_back(dissolve);
@@ -35,21 +35,22 @@ Timeline::Timeline(const Scene& scene, const Cast& cast, size_t block_limit, boo
     }
 
     if (std::ranges::any_of(dissolves_, [](const DissolveSpec* dissolve) { return !dissolve->blend_texture; })) {
-        block_limit = std::min(block_limit, block_with_holes);
+        block_limit_ = std::min(block_limit, block_with_holes);
     }
 
-    std::vector<State> states(scene.frames.size());
-    tbb::parallel_for(size_t{0}, states.size(), [&](size_t i) { states[i] = state_of(scene.frames[i]); });
+    const FrameList keyed = shareable_frames(scene);
+    std::vector<State> states(keyed.size());
+    tbb::parallel_for(size_t{0}, states.size(), [&](size_t i) { states[i] = state_of(keyed[i]); });
     std::map<uint64_t, size_t> open_blocks;
     for (size_t i = 0; i < states.size(); ++i) {
         if (places_.contains(states[i])) continue;
         const auto [open, added] = open_blocks.try_emplace(states[i].first, blocks_.size());
-        if (added || blocks_[open->second].size() >= block_limit) {
+        if (added || blocks_[open->second].size() >= block_limit_) {
             open->second = blocks_.size();
             blocks_.emplace_back();
         }
         places_[states[i]] = {open->second, blocks_[open->second].size()};
-        blocks_[open->second].push_back(scene.frames[i]);
+        blocks_[open->second].push_back(keyed[i]);
     }
 }
 
@@ -82,9 +83,26 @@ Timeline::State Timeline::state_of(int frame) const {
 Timeline::Place Timeline::place_of(int frame) const {
     const State state = state_of(frame);
     const auto found = places_.find(state);
-    if (found == places_.end()) return {{frame}, 0, state};
-    const auto [block, index] = found->second;
-    return {blocks_[block], index, {0, block}};
+    if (found != places_.end()) {
+        const auto [block, index] = found->second;
+        return {blocks_[block], index, {0, block}};
+    }
+    // Beyond the keys, such as where only noise scrolls, blocks lie on a fixed grid. A still has no use for one.
+    if (scene_.frames.size() == 1) return {{frame}, 0, state};
+    const int length = static_cast<int>(block_limit_);
+    const int first = frame - ((frame - 1) % length + length) % length;
+    Place place{{}, 0, {state.first, 0}};
+    std::vector<State> members;
+    for (int other = first; other < first + length; ++other) {
+        const State member = state_of(other);
+        if (member.first != state.first || places_.contains(member) || std::ranges::count(members, member) > 0)
+            continue;
+        if (member == state) place.index = members.size();
+        members.push_back(member);
+        place.block.push_back(other);
+        absorb(place.id.second, member.second);
+    }
+    return place;
 }
 
 }  // namespace hoarfrost

@@ -7,8 +7,8 @@
 
 namespace hoarfrost {
 
-// Decides which frames share one set of paths. It looks at the scene's own frames alone, never at those asked for, so
-// that a frame comes out the same however a job is split.
+// Decides which frames share one set of paths. It looks at the scene's keys, never at the frames asked for or listed,
+// so that a frame comes out the same however a job is split, shortened or extended.
 class Timeline {
 public:
     // With motion vectors, frames are alike only if their neighbours are too.
@@ -29,6 +29,7 @@ private:
 
     const Scene& scene_;
     const Cast& cast_;
+    size_t block_limit_;
     bool motion_vectors_;
     std::vector<const DissolveSpec*> dissolves_;
     std::vector<FrameList> blocks_;

@@ -27,12 +27,12 @@ def sequence(program: Path, model: Path, hdri: Path, shared: bool) -> list[str]:
     from bench.hoarfrost import write_scene
 
     frost = {"frost": {"frost_amount": {"keys": {1: 0, FRAMES: 1}}}}
-    plain: dict[str, object] = {"denoise": False, "noise_threshold": 0, "clamp": 0, "filter": "box"}
+    render = {"size": SIZE, "samples": SAMPLES, "bounces": 6, "denoise": False, "noise_threshold": 0, "clamp": 0}
     settings = {
         "frames": f"1-{FRAMES}",
         "environment": {"image": str(hdri)},
         "objects": [{"shape": "plane", "size": 40}, {"mesh": str(model), "layers": [frost]}],
-        "render": {"size": SIZE, "samples": SAMPLES, "bounces": 6, "share_frames": shared, **plain},
+        "render": render | {"share_frames": shared},
         "output": ["####.exr", "####.png"],
     }
     with scratch() as folder:

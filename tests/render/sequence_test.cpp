@@ -46,6 +46,7 @@ TEST_F(Sequence, AFrameIsTheSameAloneInARangeAndOnOneThread) {
         std::vector<Picture> range, alone;
         tbb::task_arena(2).execute([&] { range = render_frames(scene, {2, 3, 5, 7}, settings); });
         tbb::task_arena(1).execute([&] { alone = render_frames(scene, {5}, settings); });
+        EXPECT_TRUE(render_frames(scene, {5}, {settings[0], "frames=4-6"})[0].scene.pixels == alone[0].scene.pixels);
         EXPECT_TRUE(range[2].scene.pixels == alone[0].scene.pixels);
         EXPECT_FALSE(range[1].scene.pixels == alone[0].scene.pixels);
     }
