@@ -1,5 +1,5 @@
 # Frost creeps up a crate and a statue, and rims a steel ball.
-frames: 1-50
+frames: 1-48
 fps: 25
 camera: {position: [0, 2, 4.9], look_at: [0, 0.68, 0], fov: 23.5}
 environment: {studio: cold, intensity: 0.55}
@@ -14,7 +14,7 @@ objects:
     layers:
       - frost:
           preset: hoar
-          frost_amount: &growth {keys: {1: 0, 50: 1}, ease: in}
+          frost_amount: &growth {keys: {1: 0, 48: 1}, ease: in}
           frost_scale: 24
           ground_bias: 0.9
   - mesh: assets/statue.glb

@@ -24,11 +24,11 @@ struct CameraSpec {
     Animated<float> fov{36};
     Animated<float> ortho_height{1};  // when given, the camera is orthographic
     std::optional<OrbitSpec> orbit;
-    std::optional<std::string> from;     // a camera in one of the models, by name or index
-    Animated<float> margin{0.08f};       // of automatic framing, as a share of the picture
-    Animated<float> aperture{0};         // the lens's diameter
-    Animated<float> focus_distance{0};   // to look_at unless given
-    Animated<float> shutter{0};          // frames, centred on the frame
+    std::optional<std::string> from;    // a camera in one of the models, by name or index
+    Animated<float> margin{0.08f};      // of automatic framing, as a share of the picture
+    Animated<float> aperture{0};        // the lens's diameter
+    Animated<float> focus_distance{0};  // to look_at unless given
+    Animated<float> shutter{0};         // frames, centred on the frame
     std::string where;
 };
 
