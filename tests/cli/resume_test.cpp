@@ -242,11 +242,13 @@ TEST_F(Faults, AReaderThatLeavesDoesNotStopTheRun) {
 }
 
 TEST_F(Faults, MemoryIsFlatOverAThousandFrames) {
+    // AddressSanitizer would otherwise hold on to freed memory.
     const auto peak = [&](const char* frames) {
         Process worker(folder.path(),
                        program({"render", "shot.yaml", "--force", "--set", "frames=1-1000", "-f", frames, "--set",
                                 "render={size: [48, 48], samples: 1, bounces: 0, denoise: false}", "--set",
-                                "objects.0.rotation={keys: {1: [0, 0, 0], 1000: [0, 90, 0]}}"}));
+                                "objects.0.rotation={keys: {1: [0, 0, 0], 1000: [0, 90, 0]}}"},
+                               {"ASAN_OPTIONS=quarantine_size_mb=1"}));
         EXPECT_TRUE(exits(worker.wait(), 0));
         return worker.peak_kilobytes();
     };

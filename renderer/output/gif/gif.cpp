@@ -9,7 +9,6 @@
 #include <fmt/core.h>
 #include <tbb/parallel_for_each.h>
 
-#include "output/film_mark.h"
 #include "output/gif/targets.h"
 
 namespace hoarfrost {
