@@ -1,4 +1,4 @@
-#include "output/film_mark.h"
+#include "output/gif/gif.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 #include <tbb/parallel_for_each.h>
 
+#include "output/film_mark.h"
 #include "output/gif/targets.h"
 
 namespace hoarfrost {
