@@ -12,7 +12,7 @@ namespace {
 
 // Paths split wherever frames disagree about a hole. With longer blocks, one frame rendered alone would cost more
 // than 2.5 unshared ones.
-constexpr size_t block_with_holes = 8;
+constexpr size_t block_with_holes = 6;
 
 template <class Value>
 void absorb(uint64_t& hash, Value value) {
