@@ -4,6 +4,8 @@
 Each PNG shows hoarfrost, Cycles, and their difference four times enlarged about mid grey (lighter where we are).
 """
 
+from dataclasses import replace
+
 from bench.options import add_scene_options, common_parser
 from bench.system import install_tools, table
 
@@ -33,7 +35,7 @@ def main() -> None:
     patches = options.size // PATCH
     rows = []
     for subject in choose_subjects(options.scenes, options.models, ["prop", "statue", "glass", "foliage", "skinned"]):
-        shot = staged(subject, options.hdri or default_hdri(), patches * PATCH)
+        shot = replace(staged(subject, options.hdri or default_hdri(), patches * PATCH), matte_floor=True)
         halves = [converged(renderer, shot, (2,), options.samples)[0] for renderer in renderers]
         ours, theirs = (np.mean(pair, axis=0) for pair in halves)
         difference = tone_mapped(ours) - tone_mapped(theirs)

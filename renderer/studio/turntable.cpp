@@ -63,17 +63,18 @@ std::string loop_keys(int frames, const std::vector<std::tuple<float, float, con
     return "\n          keys:" + text + "\n          repeat: loop\n";
 }
 
-// Each effect is under way on the poster, goes on to its fullest, goes back to nothing and returns.
+// Each effect is under way on the poster and then clears, so that the buyer sees the front of the bare model.
+// It is at its fullest while the model faces away.
 std::string layers(const TurntableRequest& request) {
     std::string text;
     if (request.frost) {
         const std::string preset = request.frost->empty() ? "hoar" : *request.frost;
         text += fmt::format("    - frost:\n        preset: {}\n", file_or_name(preset));
         text += "        progress:" + loop_keys(request.frames, {{0, 0.55f, "out"},
-                                                                 {0.2f, 1, "linear"},
-                                                                 {0.28f, 1, "in_out"},
-                                                                 {0.68f, 0, "linear"},
-                                                                 {0.76f, 0, "in"},
+                                                                 {0.17f, 0, "linear"},
+                                                                 {0.25f, 0, "in_out"},
+                                                                 {0.65f, 1, "linear"},
+                                                                 {0.82f, 1, "in"},
                                                                  {1, 0.55f, "linear"}});
     }
     if (request.dissolve) {
@@ -81,10 +82,10 @@ std::string layers(const TurntableRequest& request) {
         text += fmt::format("    - dissolve:\n        preset: {}\n        noise_loop: {}\n", file_or_name(preset),
                             request.frames);
         text += "        progress:" + loop_keys(request.frames, {{0, 0.26f, "linear"},
-                                                                 {0.28f, 1, "linear"},
-                                                                 {0.29f, 1, "linear"},
-                                                                 {0.64f, 0, "linear"},
-                                                                 {0.9f, 0, "linear"},
+                                                                 {0.1f, 0, "linear"},
+                                                                 {0.34f, 0, "linear"},
+                                                                 {0.69f, 1, "linear"},
+                                                                 {0.7f, 1, "linear"},
                                                                  {1, 0.26f, "linear"}});
     }
     return text.empty() ? text : "    layers:\n" + text;

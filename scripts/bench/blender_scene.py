@@ -99,6 +99,11 @@ def add_stage(request: Request) -> None:
     surface = floor.node_tree.nodes["Principled BSDF"].inputs
     surface["Base Color"].default_value = [request["floor_grey"]] * 3 + [1]
     surface["Roughness"].default_value = request["floor_roughness"]
+    if request["matte_floor"]:
+        nodes = floor.node_tree.nodes
+        matte = nodes.new("ShaderNodeBsdfDiffuse")
+        matte.inputs["Color"].default_value = surface["Base Color"].default_value
+        floor.node_tree.links.new(matte.outputs[0], nodes["Material Output"].inputs["Surface"])
     bpy.context.object.data.materials.append(floor)
 
     scene.world = bpy.data.worlds.new("sky")

@@ -58,6 +58,7 @@ def scene_request(shot: Shot) -> dict[str, Any]:
         "bounces": shots.BOUNCES,
         "floor_centre": shot.floor_centre,
         "floor_size": shot.floor_size,
+        "matte_floor": shot.matte_floor,
         "floor_grey": shots.FLOOR_GREY,
         "floor_roughness": shots.FLOOR_ROUGHNESS,
         "frost_scale": shots.FROST_SCALE,

@@ -36,6 +36,7 @@ def scene(shot: Shot, job: Job) -> dict[str, Any]:
     frames = shots.GROWTH_FRAMES if shot.growing else shots.FRAMES_PER_TURN
     eye = shot.eye(1) if shot.growing else {"keys": {frame: shot.eye(frame) for frame in range(1, frames + 1)}}
     floor = {"color": {"linear": [shots.FLOOR_GREY] * 3}, "roughness": shots.FLOOR_ROUGHNESS}
+    floor["specular"] = 0 if shot.matte_floor else 1
     model = {"mesh": str(shot.subject.model), "lights": False, "layers": layers(shot)}
     if shot.subject.animated:
         model["animation"] = {"loop": True}

@@ -47,6 +47,7 @@ class Shot:
     hdri: Path
     size: tuple[int, int]
     growing: bool = False
+    matte_floor: bool = False  # Lambert's, on which the renderers have no room to disagree
 
     @property
     def key(self) -> object:
