@@ -75,7 +75,7 @@ struct RenderSpec {
     std::optional<int> samples;  // this and the next two follow `quality` unless given
     std::optional<float> noise_threshold;
     std::optional<bool> denoise;
-    int bounces = 16;
+    int bounces = 32;  // the rim of a thick glass turns black with fewer; roulette ends other paths early
     int seed = 0;
     float clamp = 10;
     Filter filter = Filter::gaussian;

@@ -133,6 +133,17 @@ TEST_F(Light, GlassPassesSunlightAndAbsorbsByDistance) {
     EXPECT_NEAR(floor.g, 0.96 * 0.96 * 0.25, 0.002);
 }
 
+TEST_F(Light, TheDefaultPathLengthGetsThroughManyGlassFaces) {
+    std::string panes = front_view + "environment: {color: [1, 1, 1]}\nobjects:\n";
+    for (int i = 0; i < 12; ++i) {
+        panes += fmt::format(
+            "  - {{shape: box, size: [9, 9, 0.1], position: [0, 0, {}], material: {{color: [1, 1, 1], transmission: 1, "
+            "roughness: 0, thickness: 1, ior: 1.05}}}}\n",
+            i * 0.2);
+    }
+    EXPECT_NEAR(mean(render(panes).scene).g, 1, 0.01);
+}
+
 TEST_F(Light, AdaptiveSamplingReachesItsThresholdWithoutDarkening) {
     const std::string scene = "objects: [{shape: plane, size: 9}, {shape: torus, position: [0, 0.15, 0]}]";
     const Image converged = render(scene, {"render.samples=2048", "render.seed=1"}).scene;
