@@ -1,7 +1,6 @@
 #include "batch/frame_renderer.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 #include <mutex>
 
@@ -10,6 +9,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "batch/progress.h"
 #include "batch/quality.h"
 #include "post/catcher.h"
 #include "post/compose.h"
@@ -195,14 +195,12 @@ double FrameRenderer::estimate_seconds(const FrameList& frames) {
     films[0] = &film;
     // An odd stride leaves some 40 tiles, scattered over the picture.
     const int stride = static_cast<int>(pixels_of(state_->scene) / 40'000) | 1;
-    const auto seconds_of = [](const auto& work) {
-        const auto begin = std::chrono::steady_clock::now();
-        work();
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
-    };
     const std::atomic<bool> never = false;
-    const double building = seconds_of([&] { state_->world.at(std::vector<double>(traced.begin(), traced.end())); });
-    const double tracing = seconds_of([&] { state_->trace(traced, films, stride, never, [](float) {}); }) * stride;
+    const Stopwatch clock;
+    state_->world.at(std::vector<double>(traced.begin(), traced.end()));
+    const double building = clock.seconds();
+    state_->trace(traced, films, stride, never, [](float) {});
+    const double tracing = (clock.seconds() - building) * stride;
     const double per_frame = static_cast<double>(pixels_of(state_->scene)) *
                              (finishing + (state_->denoised ? denoising : 0)) / tbb::this_task_arena::max_concurrency();
     return building + tracing * static_cast<double>(all.size()) + per_frame * static_cast<double>(frames.size());
