@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(hoarfrost VERSION 0.1.0 LANGUAGES C CXX
+project(hoarfrost VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Batch path tracer for frost and dissolve effects")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -11,6 +11,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(HOARFROST_TESTS "Build the tests" ON)
+option(HOARFROST_DENOISER "Use Open Image Denoise if it is found" ON)
 
 # The frost's hash is exact only while the compiler fuses no multiply with an add.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)

@@ -1,28 +1,42 @@
-# `cmake --install` and, with `cpack`, a Debian package.
+# `cmake --install`, a Debian package with `cpack`, and the archive's launcher.
 
-# The program looks for its data in share/hoarfrost above itself, so an installed tree can be moved.
+# The program looks for its data in share/hoarfrost above itself, so an installed tree can be moved. The build folder
+# has links there.
+file(REAL_PATH ${HOARFROST_FONT} font)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/hoarfrost)
+foreach(data ${PROJECT_SOURCE_DIR}/materials ${PROJECT_SOURCE_DIR}/stores.yaml ${HOARFROST_FONT})
+    cmake_path(GET data FILENAME name)
+    file(CREATE_LINK ${data} ${PROJECT_BINARY_DIR}/share/hoarfrost/${name} SYMBOLIC)
+endforeach()
+
 install(TARGETS hoarfrost)
 install(DIRECTORY materials DESTINATION share/hoarfrost)
 install(FILES stores.yaml docs/scene.schema.json DESTINATION share/hoarfrost)
+install(FILES ${font} RENAME DejaVuSans.ttf DESTINATION share/hoarfrost)
 install(FILES packaging/hoarfrost.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/hoarfrost.bash RENAME hoarfrost
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES LICENSE RENAME copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY scripts/farm USE_SOURCE_PERMISSIONS DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
-# The private folder holds the denoiser alone, so TBB and the C++ library stay the system's.
+# The private folder holds the denoiser alone, so TBB and the C++ library stay the system's. It is called lib,
+# because the libraries of the makers' release look for each other in ../lib.
 if(HOARFROST_DENOISER_LIBRARIES)
     foreach(library ${HOARFROST_DENOISER_LIBRARIES})
         cmake_path(GET library PARENT_PATH folder)
         cmake_path(GET library STEM name)
         file(GLOB file_and_links ${folder}/${name}.so.*)
-        install(FILES ${file_and_links} DESTINATION lib/hoarfrost)
+        install(FILES ${file_and_links} DESTINATION lib/hoarfrost/lib)
     endforeach()
-    file(GLOB notices ${folder}/../share/doc/OpenImageDenoise/*.txt)
+    file(GLOB notices ${folder}/../share/doc/OpenImageDenoise/*.txt ${folder}/../doc/*.txt)
     install(FILES ${notices} DESTINATION ${CMAKE_INSTALL_DOCDIR}/OpenImageDenoise)
-    file(RELATIVE_PATH private_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/lib/hoarfrost)
+    file(RELATIVE_PATH private_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/lib/hoarfrost/lib)
     set_target_properties(hoarfrost PROPERTIES INSTALL_RPATH "$ORIGIN/${private_folder}")
 endif()
+
+# For scripts/archive.sh.
+add_executable(launcher EXCLUDE_FROM_ALL packaging/launcher.cpp)
+target_link_options(launcher PRIVATE -static)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
@@ -32,6 +46,6 @@ set(CPACK_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ffmpeg, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS ffmpeg)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, parallel, slurm-client")
 include(CPack)

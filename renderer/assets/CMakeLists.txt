@@ -1,5 +1,3 @@
-pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
-
 hoarfrost_layer(assets hoarfrost_core)
 target_link_libraries(hoarfrost_assets PRIVATE
     assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO

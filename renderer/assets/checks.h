@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 #include "core/math.h"
@@ -14,8 +14,8 @@
 namespace hoarfrost {
 
 // docs/models.md states these.
-inline constexpr int max_image_side = 32768;
-inline constexpr size_t max_image_pixels = size_t{1} << 28;
+inline constexpr int max_texture_side = 32768;
+inline constexpr size_t max_texture_pixels = size_t{1} << 28;
 inline constexpr size_t max_elements = 600'000'000;  // vertices or indices in one mesh
 inline constexpr float max_coordinate = 1e12f;
 inline constexpr int max_json_depth = 64;

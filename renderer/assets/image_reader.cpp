@@ -38,10 +38,10 @@ bool png_is_whole(std::string_view bytes) {
 }
 
 void check_size(ivec2 size) {
-    if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > max_image_side ||
-        static_cast<size_t>(size.x) * size.y > max_image_pixels) {
-        refuse("the image is {} x {}; the limit is {} a side and {} pixels", size.x, size.y, max_image_side,
-               max_image_pixels);
+    if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > max_texture_side ||
+        static_cast<size_t>(size.x) * size.y > max_texture_pixels) {
+        refuse("the image is {} x {}; the limit is {} a side and {} pixels", size.x, size.y, max_texture_side,
+               max_texture_pixels);
     }
 }
 

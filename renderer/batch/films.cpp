@@ -1,6 +1,6 @@
 #include "batch/films.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "batch/hash.h"
 #include "batch/survey.h"

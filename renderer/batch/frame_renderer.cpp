@@ -99,6 +99,7 @@ struct FrameRenderer::State {
         for (int moment = 0; moment < moments && !stop; ++moment) {
             slice.first_sample = moment * sampling.max_samples / moments;
             slice.max_samples = (moment + 1) * sampling.max_samples / moments - slice.first_sample;
+            slice.min_samples = slice.max_samples;
             frames[0] = block[0] + shutter * ((moment + 0.5) / moments - 0.5);
             trace_tiles(world.at(frames), slice, films, stride, stop, on_tile);
         }

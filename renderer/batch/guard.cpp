@@ -6,7 +6,7 @@
 #include <optional>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "batch/wording.h"
 #include "core/error.h"

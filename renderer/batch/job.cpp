@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/parallel_for_each.h>
 
 #include "batch/guard.h"

@@ -4,9 +4,10 @@
 #include <bit>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
+#include "core/log.h"
 #include "post/denoiser.h"
 
 namespace hoarfrost {
@@ -30,6 +31,11 @@ bool is_denoised(const Scene& scene) {
             fmt::format("{}: error: 'denoise' is true, but this build has no Open Image Denoise; leave "
                         "'denoise' out to get a clean picture from more samples",
                         scene.file.string()));
+    }
+    if (!scene.render.denoise && !available) {
+        warn(
+            "this build has no denoiser, so a clean picture takes about ten times as long; to mend that, run "
+            "scripts/demo.sh again with a network, or install Open Image Denoise 2.3 or later and build again");
     }
     return scene.render.denoise.value_or(available);
 }

@@ -5,7 +5,7 @@
 
 namespace hoarfrost {
 
-// Throws InputError if the scene insists on a denoiser that this build lacks.
+// Throws InputError if the scene insists on a denoiser that this build lacks, and warns if it would have used one.
 bool is_denoised(const Scene& scene);
 
 // The scene's settings, with what it leaves open filled in from its quality level.

@@ -5,7 +5,7 @@
 #include <queue>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include "batch/threads.h"

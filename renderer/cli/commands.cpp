@@ -5,7 +5,7 @@
 #include <cstring>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "batch/encode.h"
 #include "batch/films.h"
@@ -16,6 +16,7 @@
 #include "batch/turntables.h"
 #include "batch/wording.h"
 #include "core/error.h"
+#include "core/installation.h"
 #include "output/film_mark.h"
 #include "output/still.h"
 #include "scene/schema.h"
@@ -30,8 +31,6 @@ void print(const std::string& text) {
 }
 
 void print_path(const Path& file) { print(shown(file) + "\n"); }
-
-Path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 class Commands {
 public:

@@ -1,7 +1,7 @@
 #include <cstring>
 #include <new>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.h"
 #include "cli/signals.h"

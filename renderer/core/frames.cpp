@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 

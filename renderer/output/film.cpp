@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 #include "output/gif/gif.h"
@@ -30,7 +30,7 @@ Written write_film(const std::vector<Path>& frames, const OutputSpec& spec, cons
         throw InputError(fmt::format("{}: a film must be a GIF, WebP, APNG, MP4 or WebM", spec.path.string()));
     require_duration(frames.size(), options);
     Reel reel(frames, options, stop);
-    Cut whole{reel.size(), static_cast<int>(frames.size())};
+    Rendition whole{reel.size(), static_cast<int>(frames.size())};
     if (format == Format::gif) whole.frames = std::min(whole.frames, most_gif_frames(reel.seconds()));
     const Encoder encoder = format == Format::gif ? gif_encoder(reel) : video_encoder(format, reel, spec.path);
     Written written = write_fitted(encoder, whole, reel.seconds(), with_fixed_size(spec, options));

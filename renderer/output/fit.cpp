@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/error.h"
 
@@ -27,28 +28,28 @@ std::string format_bytes(uint64_t bytes) {
 }
 
 struct Stage {
-    Cut cut;
+    Rendition rendition;
     double max_loss = tolerable_loss;
 };
 
 // Ever more visible sacrifices, each giving a smaller file at its greatest loss than the one before.
-std::vector<Stage> plan_stages(const Cut& whole, double seconds, bool keep_dimensions) {
+std::vector<Stage> plan_stages(const Rendition& whole, double seconds, bool keep_dimensions) {
     std::vector<Stage> stages{{whole}};
-    Cut cut = whole;
+    Rendition rendition = whole;
     const auto halve_rate_down_to = [&](double fps, double max_loss) {
-        while (cut.frames >= 4 && cut.frames / seconds >= 2 * fps - 1e-6) {
-            cut.frames = (cut.frames + 1) / 2;
-            stages.push_back({cut, max_loss});
+        while (rendition.frames >= 4 && rendition.frames / seconds >= 2 * fps - 1e-6) {
+            rendition.frames = (rendition.frames + 1) / 2;
+            stages.push_back({rendition, max_loss});
         }
     };
     halve_rate_down_to(smooth_fps, tolerable_loss);
     for (const float scale : {0.85f, 0.7f, 0.6f, 0.5f, 0.4f, 0.32f, 0.25f}) {
         const ivec2 size = 2 * ivec2(glm::round(vec2(whole.size) * scale / 2.0f));
         if (keep_dimensions || std::min(size.x, size.y) < least_side) break;
-        cut.size = size;
-        stages.push_back({cut});
+        rendition.size = size;
+        stages.push_back({rendition});
     }
-    stages.push_back({cut, 1});
+    stages.push_back({rendition, 1});
     halve_rate_down_to(least_fps, 1);
     return stages;
 }
@@ -106,7 +107,7 @@ public:
         const auto smallest = static_cast<uint64_t>(measure(stages_.size() - 1, last.max_loss));
         throw InputError(fmt::format("{}: cannot be made as small as {}; the least that would fit is {}, with {}",
                                      spec_.path.string(), format_bytes(static_cast<uint64_t>(limit_)),
-                                     format_bytes(smallest), sacrifices(last.cut, last.max_loss)));
+                                     format_bytes(smallest), sacrifices(last.rendition, last.max_loss)));
     }
 
 private:
@@ -114,7 +115,7 @@ private:
     double measure(size_t stage, double loss) {
         if (const auto known = measured_[stage].bytes_at(loss)) return *known;
         auto file = std::make_unique<PendingFile>(spec_.path);
-        encoder_.encode(stages_[stage].cut, loss, *file);
+        encoder_.encode(stages_[stage].rendition, loss, *file);
         const uint64_t bytes = std::filesystem::file_size(file->temporary());
         measured_[stage].add(loss, static_cast<double>(bytes));
         if (static_cast<double>(bytes) <= limit_ &&
@@ -127,7 +128,7 @@ private:
     double expected_bytes(size_t stage, double loss) {
         if (!encoder_.estimate) return measure(stage, loss);
         if (const auto known = estimated_[stage].bytes_at(loss)) return *known;
-        const double bytes = encoder_.estimate(stages_[stage].cut, loss);
+        const double bytes = encoder_.estimate(stages_[stage].rendition, loss);
         estimated_[stage].add(loss, bytes);
         return bytes;
     }
@@ -175,13 +176,14 @@ private:
         return found();
     }
 
-    std::string sacrifices(const Cut& cut, double loss) const {
-        const Cut& whole = stages_.front().cut;
+    std::string sacrifices(const Rendition& rendition, double loss) const {
+        const Rendition& whole = stages_.front().rendition;
         std::vector<std::string> parts{encoder_.describe(loss)};
-        if (cut.frames != whole.frames)
-            parts.push_back(fmt::format("{} frames instead of {}", cut.frames, whole.frames));
-        if (cut.size != whole.size) {
-            parts.push_back(fmt::format("{}x{} instead of {}x{}", cut.size.x, cut.size.y, whole.size.x, whole.size.y));
+        if (rendition.frames != whole.frames)
+            parts.push_back(fmt::format("{} frames instead of {}", rendition.frames, whole.frames));
+        if (rendition.size != whole.size) {
+            parts.push_back(
+                fmt::format("{}x{} instead of {}x{}", rendition.size.x, rendition.size.y, whole.size.x, whole.size.y));
         }
         std::erase(parts, "");
         return parts.empty() ? "nothing given up" : fmt::to_string(fmt::join(parts, ", "));
@@ -189,11 +191,11 @@ private:
 
     Written commit() {
         best_.file->commit();
-        const Cut& cut = stages_[best_.stage].cut;
-        Written written{best_.bytes, cut.size, cut.frames};
-        if (cut != stages_.front().cut || !encoder_.describe(best_.loss).empty()) {
+        const Rendition& rendition = stages_[best_.stage].rendition;
+        Written written{best_.bytes, rendition.size, rendition.frames};
+        if (rendition != stages_.front().rendition || !encoder_.describe(best_.loss).empty()) {
             written.given_up = fmt::format("To fit {} it has {}.", format_bytes(static_cast<uint64_t>(limit_)),
-                                           sacrifices(cut, best_.loss));
+                                           sacrifices(rendition, best_.loss));
         }
         return written;
     }
@@ -216,7 +218,7 @@ private:
 
 }  // namespace
 
-Written write_fitted(const Encoder& encoder, const Cut& whole, double seconds, const OutputSpec& spec) {
+Written write_fitted(const Encoder& encoder, const Rendition& whole, double seconds, const OutputSpec& spec) {
     return Fitter(encoder, spec, plan_stages(whole, seconds, spec.keep_dimensions)).write();
 }
 

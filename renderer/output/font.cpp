@@ -2,16 +2,14 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <freetype/freetype.h>
 
 #include "core/error.h"
-#include "core/files.h"
+#include "core/installation.h"
 
 namespace hoarfrost {
 namespace {
-
-constexpr const char* font_file = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
 
 std::u32string code_points(const std::string& text) {
     try {
@@ -27,8 +25,9 @@ Font::Font() {
     FT_Library library = nullptr;
     if (FT_Init_FreeType(&library) != 0) throw IoError("cannot start FreeType");
     library_.reset(library, FT_Done_FreeType);
-    if (FT_New_Face(library, font_file, 0, &face_) != 0) {
-        throw InputError(fmt::format("labels need {}: install fonts-dejavu-core", font_file));
+    const Path file = data_folder() / "DejaVuSans.ttf";
+    if (FT_New_Face(library, file.c_str(), 0, &face_) != 0) {
+        throw IoError(fmt::format("cannot read {}; install the program again", file.string()));
     }
 }
 

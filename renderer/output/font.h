@@ -13,7 +13,6 @@ namespace hoarfrost {
 // DejaVu Sans, drawn by FreeType. OpenImageIO's own text drawing garbles everything beyond ASCII.
 class Font {
 public:
-    // Throws InputError, naming the package, if the font is not installed.
     Font();
 
     // The coverage of a line of UTF-8, with `size` pixels to the em. Lines of one size share a height and a baseline.

@@ -1,6 +1,6 @@
 #include "output/frame_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 #include "output/image_codec.h"

@@ -8,7 +8,7 @@
 #include <Imath/half.h>
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 #include "output/stamp.h"

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -102,19 +102,19 @@ int Reel::batch_size() const {
     return static_cast<int>(std::clamp<size_t>(frames_in_cache(glm::max(size_, file_size_)) / 2, 2, wanted));
 }
 
-std::vector<SharedFrame> Reel::load(const Cut& cut, int first, int count) {
-    if (std::exchange(scaled_size_, cut.size) != cut.size) scaled_.assign(files_.size(), nullptr);
+std::vector<SharedFrame> Reel::load(const Rendition& rendition, int first, int count) {
+    if (std::exchange(scaled_size_, rendition.size) != rendition.size) scaled_.assign(files_.size(), nullptr);
     const Rgba8 padding = page_.value_or(Rgba8(0, 0, 0, has_alpha_ ? 0 : 255));
-    std::vector<SharedFrame> frames(std::clamp(cut.frames - first, 0, count));
+    std::vector<SharedFrame> frames(std::clamp(rendition.frames - first, 0, count));
     tbb::parallel_for(size_t{0}, frames.size(), [&](size_t i) {
         throw_if_stopped(stop_);
-        const size_t index = (first + i) * files_.size() / cut.frames;
+        const size_t index = (first + i) * files_.size() / rendition.frames;
         SharedFrame& frame = frames[i];
         frame = scaled_[index] ? scaled_[index] : decoded_[index];
         if (!frame) frame = std::make_shared<Frame>(read_frame(files_[index], view_));
-        if (size_of(*frame) == cut.size) return;
-        frame = std::make_shared<Frame>(fit_into(*frame, cut.size, padding));
-        if (index < frames_in_cache(cut.size)) scaled_[index] = frame;
+        if (size_of(*frame) == rendition.size) return;
+        frame = std::make_shared<Frame>(fit_into(*frame, rendition.size, padding));
+        if (index < frames_in_cache(rendition.size)) scaled_[index] = frame;
     });
     return frames;
 }

@@ -27,8 +27,8 @@ public:
     std::optional<Rgba8> page() const { return page_; }
     const std::atomic<bool>& stop() const { return stop_; }
 
-    // Up to `count` frames of the cut from `first` on, read and scaled in parallel.
-    std::vector<SharedFrame> load(const Cut& cut, int first, int count);
+    // Up to `count` frames of the rendition from `first` on, read and scaled in parallel.
+    std::vector<SharedFrame> load(const Rendition& rendition, int first, int count);
     // The count that keeps every thread busy within a bounded amount of memory.
     int batch_size() const;
 
@@ -46,22 +46,22 @@ private:
     ivec2 scaled_size_{0};
 };
 
-// Hands out a cut's frames one at a time, reading ahead in parallel.
+// Hands out a rendition's frames one at a time, reading ahead in parallel.
 class Player {
 public:
-    Player(Reel& reel, const Cut& cut) : reel_(reel), cut_(cut) {}
+    Player(Reel& reel, const Rendition& rendition) : reel_(reel), rendition_(rendition) {}
 
     SharedFrame frame(int index) {
         if (index < first_ || index >= first_ + static_cast<int>(batch_.size())) {
             first_ = index;
-            batch_ = reel_.load(cut_, first_, reel_.batch_size());
+            batch_ = reel_.load(rendition_, first_, reel_.batch_size());
         }
         return batch_[index - first_];
     }
 
 private:
     Reel& reel_;
-    Cut cut_;
+    Rendition rendition_;
     int first_ = 0;
     std::vector<SharedFrame> batch_;
 };

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cstdint>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace hoarfrost {
 namespace {

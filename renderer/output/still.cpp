@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 #include "output/fit.h"
@@ -19,8 +19,8 @@ Written write_jpeg(Frame frame, const OutputSpec& spec, const std::string& finge
     flatten(frame);
     const Encoder encoder{
         .encode =
-            [&](const Cut& cut, double loss, PendingFile& file) {
-                file.append(encode_jpeg(fit_into(frame, cut.size, Rgba8(255)), jpeg_quality(loss), fingerprint));
+            [&](const Rendition& rendition, double loss, PendingFile& file) {
+                file.append(encode_jpeg(fit_into(frame, rendition.size, Rgba8(255)), jpeg_quality(loss), fingerprint));
             },
         .describe =
             [](double loss) {

@@ -3,11 +3,11 @@
 #include <charconv>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
-#include "core/data_folder.h"
 #include "core/error.h"
+#include "core/installation.h"
 #include "output/pixels.h"
 #include "scene/names.h"
 

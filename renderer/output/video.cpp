@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/task_arena.h>
 
 #include "core/error.h"
@@ -41,11 +41,11 @@ Codec codec_for(Format format) {
 
 Arguments codec_arguments(Format format, double setting, bool alpha) {
     const auto bt709 = [](const std::string& layout, Arguments rest) {
-        rest.insert(
-            rest.end(),
-            {"-vf",
-             "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,format=" + layout,
-             "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-color_range", "tv"});
+        // The tags are set on the frames, because from ffmpeg 7.1 on theirs win over the output's options.
+        rest.insert(rest.end(), {"-vf",
+                                 "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,"
+                                 "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv,format=" +
+                                     layout});
         return rest;
     };
     const std::string value = fmt::format("{}", setting);
@@ -84,8 +84,8 @@ void coarsen(Frame& frame, double step, Rgba8 page) {
 }
 
 // Frames go in as raw pixels and the film comes out under a name of ours, so ffmpeg never parses a user's file name.
-ProcessResult run_ffmpeg(Format format, Reel& reel, const Cut& cut, double setting, const Path& file) {
-    const ivec2 size = coded_size(format, cut.size);
+ProcessResult run_ffmpeg(Format format, Reel& reel, const Rendition& rendition, double setting, const Path& file) {
+    const ivec2 size = coded_size(format, rendition.size);
     const std::string threads = std::to_string(tbb::this_task_arena::max_concurrency());
     Arguments command{"ffmpeg",
                       "-v",
@@ -101,7 +101,7 @@ ProcessResult run_ffmpeg(Format format, Reel& reel, const Cut& cut, double setti
                       "-video_size",
                       fmt::format("{}x{}", size.x, size.y),
                       "-framerate",
-                      fmt::format("{:.6f}", cut.frames / reel.seconds()),
+                      fmt::format("{:.6f}", rendition.frames / reel.seconds()),
                       "-i",
                       "pipe:0",
                       "-threads",
@@ -115,12 +115,12 @@ ProcessResult run_ffmpeg(Format format, Reel& reel, const Cut& cut, double setti
     command.insert(command.end(), {"-metadata:s:v", fmt::format("encoder={}", film_mark)});
     command.push_back("file:" + file.string());
 
-    Player player(reel, cut);
+    Player player(reel, rendition);
     Frame frame;
     int next = 0;
     return run_process(
         command, reel.stop(), Feed([&]() -> std::string_view {
-            if (next == cut.frames) return {};
+            if (next == rendition.frames) return {};
             frame = extended(*player.frame(next++), size);
             if (format == Format::mp4 && reel.has_alpha()) flatten(frame);
             if (format == Format::apng && setting > 1) coarsen(frame, setting, reel.page().value_or(Rgba8(0)));
@@ -147,9 +147,9 @@ void require_encoder(Format format) {
 Encoder video_encoder(Format format, Reel& reel, const Path& name) {
     const Codec codec = codec_for(format);
     return {.encode =
-                [=, &reel](const Cut& cut, double loss, PendingFile& file) {
+                [=, &reel](const Rendition& rendition, double loss, PendingFile& file) {
                     const ProcessResult result =
-                        run_ffmpeg(format, reel, cut, codec.setting_at(loss), file.temporary());
+                        run_ffmpeg(format, reel, rendition, codec.setting_at(loss), file.temporary());
                     // ffmpeg can print that it failed to finish the file and still exit with 0.
                     if (result.status == 0 && result.errors.empty()) {
                         if (format == Format::webp || format == Format::apng) mark_animation(format, file.temporary());

@@ -4,7 +4,7 @@
 
 #ifdef HOARFROST_DENOISER
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tbb/task_arena.h>
 #include <mutex>

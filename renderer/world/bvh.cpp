@@ -4,7 +4,7 @@
 #include <numeric>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 
 #include "core/error.h"
@@ -26,9 +26,25 @@ bool is_invertible(const mat4& matrix) {
 
 }  // namespace
 
-Bvh::Bvh(const Cast& cast, const std::vector<Vertices>& deformed, FrameData& data)
-    : cast_(cast), data_(data), device_(rtcNewDevice("frequency_level=simd512"), rtcReleaseDevice) {
-    if (!device_) throw IoError("Embree cannot start on this machine");
+EmbreeDevice new_embree_device() {
+    RTCDevice started = rtcNewDevice("frequency_level=simd512");
+    if (started == nullptr) throw IoError("Embree cannot start on this machine");
+    EmbreeDevice device(started, rtcReleaseDevice);
+    const auto require = [&](RTCDeviceProperty property, bool wanted, const char* trouble, const char* option) {
+        if ((rtcGetDeviceProperty(started, property) != 0) == wanted) return;
+        throw InputError(
+            fmt::format("this Embree was built {}, so holes and glass would come out wrong; use one built with {}={}, "
+                        "as Debian's is",
+                        trouble, option, wanted ? "ON" : "OFF"));
+    };
+    require(RTC_DEVICE_PROPERTY_RAY_MASK_SUPPORTED, true, "without ray masks", "EMBREE_RAY_MASK");
+    require(RTC_DEVICE_PROPERTY_FILTER_FUNCTION_SUPPORTED, true, "without filter functions", "EMBREE_FILTER_FUNCTION");
+    require(RTC_DEVICE_PROPERTY_BACKFACE_CULLING_ENABLED, false, "to cull back faces", "EMBREE_BACKFACE_CULLING");
+    return device;
+}
+
+Bvh::Bvh(EmbreeDevice device, const Cast& cast, const std::vector<Vertices>& deformed, FrameData& data)
+    : cast_(cast), data_(data), device_(std::move(device)) {
     form_groups();
     const auto triangles_of = [&](const Group& group) {
         size_t triangles = 0;

@@ -9,13 +9,18 @@
 
 namespace hoarfrost {
 
+using EmbreeDevice = std::shared_ptr<RTCDeviceTy>;
+
+// Throws InputError if this Embree was built without what the kernel relies on.
+EmbreeDevice new_embree_device();
+
 // Embree's scenes for a cast. Pieces that move together share one BVH, which is built once; a frame only places
 // instances and refits what deforms. Deforming meshes are built at rest, because hits on coincident triangles
 // depend on the pose that a BVH was built in.
 class Bvh {
 public:
     // `deformed` holds each deforming piece's vertices, at rest for now, and must not move.
-    Bvh(const Cast& cast, const std::vector<Vertices>& deformed, FrameData& data);
+    Bvh(EmbreeDevice device, const Cast& cast, const std::vector<Vertices>& deformed, FrameData& data);
 
     void update(const Moment& moment);
 
@@ -40,7 +45,7 @@ private:
 
     const Cast& cast_;
     FrameData& data_;
-    std::shared_ptr<RTCDeviceTy> device_;
+    EmbreeDevice device_;
     std::deque<VertexArray<vec3>> baked_;
     std::vector<Group> groups_;
     SceneHandle root_;

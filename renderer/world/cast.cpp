@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 
 #include "core/error.h"

@@ -136,7 +136,7 @@ const FrameData& World::at(std::span<const double> frames) {
     shaders_.update_surfaces(frame, data_);
     if (!bvh_) {
         create_parts();
-        bvh_.emplace(cast_, deformed_, data_);
+        bvh_.emplace(embree_, cast_, deformed_, data_);
     }
     const Moment moment = cast_.at(frame);
     data_.camera = camera_.at(frame, moment);

@@ -35,6 +35,7 @@ private:
     const Scene& scene_;
     const LayerProbe& probe_;
     bool motion_vectors_;
+    EmbreeDevice embree_ = new_embree_device();
     Cast cast_;
     Shaders shaders_;
     Camera camera_;

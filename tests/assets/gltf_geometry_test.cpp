@@ -175,6 +175,12 @@ TEST_F(Gltf, ClipsStepBlendAndHold) {
     }
 }
 
+TEST_F(Gltf, AChannelWithoutANodeIsIgnored) {
+    gltf.add_clip("half", 0, "translation", {0, 1}, {0, 0, 0, 0, 0, 4});
+    gltf.json["animations"][0]["channels"].push_back({{"sampler", 0}, {"target", {{"path", "scale"}}}});
+    EXPECT_EQ(load().clips.at(0).channels.size(), 1U);
+}
+
 TEST_F(Gltf, MorphsTakeTheNodesWeightsAndCubicKeys) {
     for (const float z : {1.0f, 10.0f}) {
         quad["targets"].push_back({{"POSITION", gltf.add_accessor("VEC3", {0, 0, z, 0, 0, 0, 0, 0, 0, 0, 0, 0})}});

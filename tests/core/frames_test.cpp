@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <set>
 
-#include "core/data_folder.h"
 #include "core/error.h"
+#include "core/installation.h"
 #include "core/property.h"
 
 namespace hoarfrost {

@@ -1,6 +1,6 @@
 // Scenes whose answer is known from a formula.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "render/stage.h"
 

@@ -1,6 +1,6 @@
 // A frame must not depend on how a job was split, nor a picture on whether its paths were shared.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/task_arena.h>
 
 #include "batch/frame_renderer.h"

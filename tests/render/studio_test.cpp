@@ -1,6 +1,6 @@
 // Framing, backdrops, bloom, denoising and the turntable.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/color.h"
 #include "post/view.h"

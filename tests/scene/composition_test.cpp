@@ -1,4 +1,4 @@
-#include "core/data_folder.h"
+#include "core/installation.h"
 #include "scene/scene_test.h"
 
 namespace hoarfrost {

@@ -176,7 +176,8 @@ private:
                                                                     {"rotation", Channel::Target::rotation},
                                                                     {"scale", Channel::Target::scale},
                                                                     {"weights", Channel::Target::weights}};
-        if (!targets.contains(source.target_path)) return;
+        // glTF asks that a channel without a node be ignored.
+        if (source.target_node < 0 || !targets.contains(source.target_path)) return;
         Channel channel{item(places_, source.target_node, "node"), targets.at(source.target_path)};
         size_t width = channel.target == Channel::Target::rotation ? 4 : 3;
         if (channel.target == Channel::Target::weights) width = model_.nodes[channel.node].morph_weights.size();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <string_view>
 
 #include <tiny_gltf.h>
 
@@ -13,13 +14,13 @@ namespace hoarfrost::gltf {
 
 using tinygltf::Value;
 
-inline const Value& member(const tinygltf::ExtensionMap& members, const std::string& key) {
+inline const Value& member(const tinygltf::ExtensionMap& members, std::string_view key) {
     static const Value absent;
-    const auto found = members.find(key);
+    const auto found = members.find(std::string(key));
     return found == members.end() ? absent : found->second;
 }
 
-inline const Value& member(const Value& object, const std::string& key) {
+inline const Value& member(const Value& object, std::string_view key) {
     return member(object.Get<Value::Object>(), key);
 }
 

@@ -73,7 +73,7 @@ void read_cameras(const aiScene& scene, const NodeNames& names, Model& model) {
 
 // Raw texels are blue, green, red and alpha, which is a TGA file but for its header.
 std::string as_tga(const aiTexture& texture) {
-    if (std::max(texture.mWidth, texture.mHeight) > max_image_side) refuse("an embedded image is too large");
+    if (std::max(texture.mWidth, texture.mHeight) > max_texture_side) refuse("an embedded image is too large");
     const std::array<uint16_t, 9> header{
         0, 2, 0, 0, 0, 0, static_cast<uint16_t>(texture.mWidth), static_cast<uint16_t>(texture.mHeight), 0x2820};
     return std::string(reinterpret_cast<const char*>(header.data()), sizeof header)

@@ -6,7 +6,7 @@
 #include <map>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/parallel_for_each.h>
 
 #include "output/film_mark.h"
@@ -155,44 +155,49 @@ public:
         if (reel.page() && reel.page()->a == 255) page_ = reel.page();
     }
 
-    void write(const Cut& cut, double loss, PendingFile& file) {
-        const Palette& palette = palette_for(cut, loss);
+    void write(const Rendition& rendition, double loss, PendingFile& file) {
+        const Palette& palette = palette_for(rendition, loss);
         const bool on_page = page_ && !reel_.has_alpha();
-        file.append(file_header(cut.size, palette, on_page ? palette.nearest(*page_) : palette.transparent()));
-        std::vector<int> frames(cut.frames);
+        file.append(file_header(rendition.size, palette, on_page ? palette.nearest(*page_) : palette.transparent()));
+        std::vector<int> frames(rendition.frames);
         std::iota(frames.begin(), frames.end(), 0);
-        code(cut, loss, frames, [&](const std::string& bytes) { file.append(bytes); });
+        code(rendition, loss, frames, [&](const std::string& bytes) { file.append(bytes); });
         file.append(";");
     }
 
     // The first of each pair is drawn whole, as a film's first frame is. The second is like all the rest.
-    double estimate(const Cut& cut, double loss) {
+    double estimate(const Rendition& rendition, double loss) {
         std::vector<int> frames;
         for (int pair = 0; pair < sample_pairs; ++pair) {
-            const int first = pair * (cut.frames - 1) / sample_pairs;
+            const int first = pair * (rendition.frames - 1) / sample_pairs;
             frames.insert(frames.end(), {first, first + 1});
         }
         std::vector<double> sizes;
-        code(cut, loss, frames, [&](const std::string& bytes) { sizes.push_back(static_cast<double>(bytes.size())); });
+        code(rendition, loss, frames,
+             [&](const std::string& bytes) { sizes.push_back(static_cast<double>(bytes.size())); });
         double total = sizes[0];
-        for (size_t i = 1; i < sizes.size(); i += 2) total += sizes[i] * (cut.frames - 1) / sample_pairs;
+        for (size_t i = 1; i < sizes.size(); i += 2) total += sizes[i] * (rendition.frames - 1) / sample_pairs;
         return total;
     }
 
 private:
     // A frame is coded against what the last one left on the canvas, so frames cannot be coded apart. Instead each
     // follows one band behind the one before, and all that are under way advance together.
-    void code(const Cut& cut, double loss, const std::vector<int>& frames,
+    void code(const Rendition& rendition, double loss, const std::vector<int>& frames,
               const std::function<void(const std::string&)>& take) {
-        const int affordable = std::clamp((32 << 20) / (cut.size.x * cut.size.y), 4, 16);  // a frame in memory for each
-        Screen screen{
-            palette_for(cut, loss),  page_, reel_.has_alpha(), loss, std::min(affordable, (cut.size.y + 15) / 16),
-            {cut.size.x, cut.size.y}};
+        const int affordable =
+            std::clamp((32 << 20) / (rendition.size.x * rendition.size.y), 4, 16);  // a frame in memory for each
+        Screen screen{palette_for(rendition, loss),
+                      page_,
+                      reel_.has_alpha(),
+                      loss,
+                      std::min(affordable, (rendition.size.y + 15) / 16),
+                      {rendition.size.x, rendition.size.y}};
 
         // Delays are differences of rounded times, so that rounding does not add up.
         const long total = std::max(centiseconds(reel_.seconds()), 2L);
-        const auto time_of = [&](long frame) { return (frame * total + cut.frames / 2) / cut.frames; };
-        Player player(reel_, cut);
+        const auto time_of = [&](long frame) { return (frame * total + rendition.frames / 2) / rendition.frames; };
+        Player player(reel_, rendition);
         Shot shot;
         std::deque<FrameCoder> under_way;
         for (size_t i = 0; i < frames.size() || !under_way.empty(); ++i) {
@@ -200,8 +205,8 @@ private:
             if (i < frames.size()) {
                 const int frame = frames[i];
                 const bool follows = i > 0 && frames[i - 1] == frame - 1;
-                shot = {follows ? shot.frame : player.frame((frame + cut.frames - 1) % cut.frames), player.frame(frame),
-                        player.frame((frame + 1) % cut.frames), !follows};
+                shot = {follows ? shot.frame : player.frame((frame + rendition.frames - 1) % rendition.frames),
+                        player.frame(frame), player.frame((frame + 1) % rendition.frames), !follows};
                 under_way.emplace_back(screen, shot, time_of(frame + 1) - time_of(frame));
             }
             tbb::parallel_for_each(under_way, [](FrameCoder& coder) { coder.code_band(); });
@@ -211,9 +216,9 @@ private:
         }
     }
 
-    const Palette& palette_for(const Cut& cut, double loss) {
+    const Palette& palette_for(const Rendition& rendition, double loss) {
         const int count = color_count(loss);
-        if (palettes_.empty()) samples_ = sample_colors(reel_, cut);
+        if (palettes_.empty()) samples_ = sample_colors(reel_, rendition);
         if (!palettes_.contains(count)) palettes_.emplace(count, Palette::fit(samples_, count, page_));
         return palettes_.at(count);
     }
@@ -231,7 +236,9 @@ int most_gif_frames(double seconds) { return static_cast<int>(std::clamp(centise
 Encoder gif_encoder(Reel& reel) {
     const auto coder = std::make_shared<GifCoder>(reel);
     Encoder encoder;
-    encoder.encode = [coder](const Cut& cut, double loss, PendingFile& file) { coder->write(cut, loss, file); };
+    encoder.encode = [coder](const Rendition& rendition, double loss, PendingFile& file) {
+        coder->write(rendition, loss, file);
+    };
     encoder.describe = [](double loss) -> std::string {
         if (loss == 0) return "";
         const std::string detail = loss < 0.45  ? "slightly coarser texture"
@@ -240,7 +247,7 @@ Encoder gif_encoder(Reel& reel) {
         return color_count(loss) == color_count(0) ? detail : fmt::format("{}, {} colours", detail, color_count(loss));
     };
     if (reel.frame_count() < 4 * sample_pairs) return encoder;
-    encoder.estimate = [coder](const Cut& cut, double loss) { return coder->estimate(cut, loss); };
+    encoder.estimate = [coder](const Rendition& rendition, double loss) { return coder->estimate(rendition, loss); };
     return encoder;
 }
 

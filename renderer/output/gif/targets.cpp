@@ -81,12 +81,12 @@ void favour_rare_colors(std::vector<Sample>& samples) {
 
 }  // namespace
 
-std::vector<Sample> sample_colors(Reel& reel, const Cut& cut) {
-    const auto stride =
-        static_cast<size_t>(std::ceil(static_cast<double>(cut.frames) * cut.size.x * cut.size.y / most_samples));
-    std::vector<std::vector<Sample>> by_frame(cut.frames);
-    for (int first = 0; first < cut.frames; first += reel.batch_size()) {
-        const std::vector<SharedFrame> frames = reel.load(cut, first, reel.batch_size());
+std::vector<Sample> sample_colors(Reel& reel, const Rendition& rendition) {
+    const auto stride = static_cast<size_t>(
+        std::ceil(static_cast<double>(rendition.frames) * rendition.size.x * rendition.size.y / most_samples));
+    std::vector<std::vector<Sample>> by_frame(rendition.frames);
+    for (int first = 0; first < rendition.frames; first += reel.batch_size()) {
+        const std::vector<SharedFrame> frames = reel.load(rendition, first, reel.batch_size());
         tbb::parallel_for(0, static_cast<int>(frames.size()), [&](int i) {
             by_frame[first + i] = sample_frame(*frames[i], first + i, stride, reel.page());
         });

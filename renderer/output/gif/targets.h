@@ -14,7 +14,7 @@ namespace hoarfrost::gif {
 inline bool is_solid(Rgba8 pixel) { return pixel.a >= 128; }
 
 // Colours from all over the film, each once, weighted by how often it occurs and how visible its error would be.
-std::vector<Sample> sample_colors(Reel& reel, const Cut& cut);
+std::vector<Sample> sample_colors(Reel& reel, const Rendition& rendition);
 
 // A frame and those around it in the loop.
 struct Shot {

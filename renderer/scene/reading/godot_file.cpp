@@ -1,6 +1,6 @@
 #include "scene/reading/godot_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/limits.h"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "core/data_folder.h"
+#include "core/installation.h"
 #include "scene/names.h"
 #include "scene/reading/documents.h"
 #include "scene/reading/values.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/names.h"
 #include "scene/reading/documents.h"

@@ -1,14 +1,22 @@
-#include "core/data_folder.h"
+#include "core/installation.h"
 
-#include <fmt/core.h>
+#include <cstdlib>
+
+#include <fmt/format.h>
 
 #include "core/error.h"
 
 namespace hoarfrost {
 
+Path own_program() {
+    // From the archive, the running file is the dynamic loader; see packaging/launcher.cpp.
+    const char* launcher = std::getenv("HOARFROST_LAUNCHER");
+    return launcher != nullptr ? Path(launcher) : std::filesystem::read_symlink("/proc/self/exe");
+}
+
 Path data_folder() {
     std::error_code error;
-    const Path program = std::filesystem::read_symlink("/proc/self/exe", error);
+    const Path program = own_program();
     for (Path folder = program; folder.has_relative_path();) {
         folder = folder.parent_path();
         Path data = folder / "share/hoarfrost";
