@@ -35,13 +35,13 @@ install_from_conda() {
         "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2 && return 0
         rm -rf "$prefix"
     done
-    echo "Could not get ${*: -1} from conda-forge, which takes micromamba, mamba or conda and a network." >&2
     return 1
 }
 
 # Ninja is only the default, so a build folder made with another generator keeps working.
 configure() {
-    CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S . -B build --log-level=WARNING
+    CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S . -B build --log-level=WARNING \
+        -DHOARFROST_DENOISER="${HOARFROST_DENOISER:-on}"
 }
 
 # build [--target NAME]

@@ -16,7 +16,8 @@ lint_shell() {
 
 lint_python() {
     install_packages mypy python3-numpy
-    command -v ruff >/dev/null || install_from_conda ruff --no-deps ruff
+    command -v ruff >/dev/null || install_from_conda ruff --no-deps ruff ||
+        { echo "Install ruff, or micromamba, mamba or conda to get it from conda-forge." >&2 && return 1; }
     PATH=$PATH:$PWD/.deps/ruff/bin
     ruff check --quiet
     ruff format --quiet --check scripts

@@ -57,7 +57,7 @@ TEST_F(Commands, RenderDefaultsToFrameOneAndTakesNegativeFrames) {
 
 TEST_F(Commands, ProgressSpeaksToFarmManagers) {
     const auto progress = [&](const char* style) {
-        return hoarfrost({"render", "shot.yaml", "--force", "--progress", style}).err;
+        return hoarfrost({"render", "shot.yaml", "--force", "--set=render.denoise=false", "--progress", style}).err;
     };
     std::istringstream lines(progress("json"));
     std::map<std::string, int> counts;

@@ -118,6 +118,10 @@ void Workshop::mock(const std::string& name, const std::string& script) const {
     permissions(folder.write("bin/" + name, "#!/bin/sh\n" + script), std::filesystem::perms::owner_all);
 }
 
+Words Workshop::preloading(const std::string& name) {
+    return {"LD_PRELOAD=" HOARFROST_PRELOAD_DIR "/lib" + name + ".so", "ASAN_OPTIONS=verify_asan_link_order=0"};
+}
+
 Words Workshop::on_path() const { return {"PATH=" + (folder / "bin").string() + ":/usr/bin:/bin"}; }
 
 }  // namespace hoarfrost::testing

@@ -65,6 +65,8 @@ protected:
     // A program in bin/, which `on_path` puts first.
     void mock(const std::string& name, const std::string& script) const;
     Words on_path() const;
+    // Loads the library made from preload/NAME.cpp before the program's own.
+    static Words preloading(const std::string& name);
 
     TempFolder folder;
 };
