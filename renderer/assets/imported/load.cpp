@@ -5,6 +5,7 @@
 #include <span>
 
 #include <assimp/commonMetaData.h>
+#include <assimp/version.h>
 
 #include "assets/checks.h"
 #include "assets/geometry.h"
@@ -38,7 +39,10 @@ mat4 fbx_to_metres(const aiScene& scene) {
 
 // Kept apart from the nodes, so that a scene can override it.
 mat4 take_units_and_axes(aiScene& scene, const std::string& extension) {
-    if (extension == ".fbx") return fbx_to_metres(scene);
+    if (extension == ".fbx") {
+        scene.mRootNode->mTransformation = {};  // from 5.4 on, Assimp puts the axes there too
+        return fbx_to_metres(scene);
+    }
     if (extension == ".3mf") return {mat3(y_up_from(UpAxis::z)) * 0.001f};
     const bool in_root = extension == ".dae" || extension == ".zae" || extension == ".3ds";
     return in_root ? to_matrix(std::exchange(scene.mRootNode->mTransformation, {})) : mat4(1);
@@ -57,14 +61,20 @@ std::vector<const aiNode*> read_nodes(const aiScene& scene, Model& model) {
     return sources;
 }
 
+// In radians. For FBX alone, Assimp gives half the angle from 5.3 on.
+float horizontal_fov(const aiCamera& camera, const std::string& extension) {
+    const bool halved = extension == ".fbx" && std::pair(aiGetVersionMajor(), aiGetVersionMinor()) >= std::pair(5U, 3U);
+    return camera.mHorizontalFOV * (halved ? 2.0f : 1.0f);
+}
+
 // Each gets a child node that turns the format's own viewing axis to -Z.
-void read_cameras(const aiScene& scene, const NodeNames& names, Model& model) {
+void read_cameras(const aiScene& scene, const NodeNames& names, const std::string& extension, Model& model) {
     for (const aiCamera* camera : std::span(scene.mCameras, scene.mNumCameras)) {
         const int parent = names.find(camera->mName.C_Str());
         const vec3 back = unit_or(-to_vector(camera->mLookAt), {0, 0, 1});
         const vec3 right = unit_or(glm::cross(to_vector(camera->mUp), back), {1, 0, 0});
         const float aspect = camera->mAspect > 0 ? camera->mAspect : 1;
-        const float fov = glm::degrees(2 * std::atan(std::tan(camera->mHorizontalFOV / 2) / aspect));
+        const float fov = glm::degrees(2 * std::atan(std::tan(horizontal_fov(*camera, extension) / 2) / aspect));
         if (parent < 0 || !(fov > 0)) continue;
         model.cameras.push_back({camera->mName.C_Str(), static_cast<int>(model.nodes.size()), fov});
         model.nodes.push_back({.parent = parent, .matrix = mat3(right, glm::cross(back, right), back)});
@@ -109,7 +119,7 @@ public:
         const std::vector<UvSources> uv_sources = read_materials(model);
         read_meshes(*scene_, sources, {names, uv_sources, extension_ == ".stl"}, model);
         read_clips(*scene_, sources, names, model);
-        read_cameras(*scene_, names, model);
+        read_cameras(*scene_, names, extension_, model);
         for (const Mesh& mesh : model.meshes) {
             for (const Primitive& primitive : mesh.primitives) {
                 const bool painted = !primitive.colors.empty() && placeholders_.contains(primitive.material);
