@@ -2,6 +2,7 @@
 macro(hoarfrost_require package least)
     find_package(${package} REQUIRED)
     hoarfrost_require_version(${package} "${${package}_VERSION}" ${least})
+    string(APPEND HOARFROST_LIBRARY_VERSIONS " ${package}-${${package}_VERSION}")
 endmacro()
 
 function(hoarfrost_require_version name found least)

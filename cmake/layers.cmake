@@ -5,14 +5,23 @@ function(hoarfrost_layer name)
     target_link_libraries(hoarfrost_${name} PUBLIC ${ARGN})
 endfunction()
 
-# hoarfrost_tests(NAME LIBRARY...): the sources in this folder as the test program NAME_tests.
-# One process runs them all, because loading OpenImageIO takes longer than most tests do.
+# hoarfrost_tests(NAME LIBRARY... [SHARDS N]): the sources in this folder as the test program NAME_tests.
+# One process, or N side by side, runs them all, because loading OpenImageIO takes longer than most tests do.
 function(hoarfrost_tests name)
+    cmake_parse_arguments(suite "" SHARDS "" ${ARGN})
+    if(NOT suite_SHARDS)
+        set(suite_SHARDS 1)
+    endif()
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     add_executable(${name}_tests ${sources})
-    target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+    target_link_libraries(${name}_tests PRIVATE ${suite_UNPARSED_ARGUMENTS} GTest::gmock GTest::gtest_main)
     target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
     target_compile_definitions(${name}_tests PRIVATE HOARFROST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_compile_options(${name}_tests PRIVATE -O0)
-    add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+    foreach(shard RANGE 1 ${suite_SHARDS})
+        math(EXPR index "${shard} - 1")
+        add_test(NAME ${name}_${shard} COMMAND ${name}_tests --gtest_brief=1)
+        set_tests_properties(${name}_${shard} PROPERTIES
+                             ENVIRONMENT "GTEST_TOTAL_SHARDS=${suite_SHARDS};GTEST_SHARD_INDEX=${index}")
+    endforeach()
 endfunction()

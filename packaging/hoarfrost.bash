@@ -21,7 +21,7 @@ _hoarfrost() {
     if ((COMP_CWORD == 1)); then
         words='render turntable encode preview check verify submit schema --help --version'
     elif [[ $current == -* ]]; then
-        words=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -nE 's/^  (-[a-zA-Z],)?(--[a-z-]+).*/\2/p')
+        words=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -nE 's/^ {2,10}(-[a-zA-Z], *)?(--[a-z-]+).*/\2/p')
     fi
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }

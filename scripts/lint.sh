@@ -28,6 +28,7 @@ lint_tidy() {
     scripts/setup.sh
     install_packages clang-tidy jq
     configure
+    cmake --build build --target renderer/batch/code_hash.h
     # The kernel is compiled once for each instruction set. Checking one of them is enough.
     mkdir -p build/tidy
     jq 'unique_by(.file)' build/compile_commands.json >build/tidy/compile_commands.json

@@ -10,32 +10,10 @@
 #include "assets/checks.h"
 #include "assets/parallel.h"
 #include "core/color.h"
+#include "core/image_file.h"
 
 namespace hoarfrost {
 namespace {
-
-// libjpeg fills a cut-off picture with grey and reports success. Segments are stepped over because a thumbnail
-// inside one has an end marker of its own.
-bool jpeg_is_whole(std::string_view bytes) {
-    const auto byte = [&](size_t i) -> size_t { return static_cast<unsigned char>(bytes[i]); };
-    size_t at = 2;
-    while (at + 4 <= bytes.size() && byte(at) == 0xff && byte(at + 1) != 0xda) {
-        at += byte(at + 1) == 0xff ? 1 : 2 + byte(at + 2) * 256 + byte(at + 3);
-    }
-    return bytes.find("\xff\xd9", at) != std::string_view::npos;
-}
-
-// When a PNG runs out, libpng prints a message of its own and OpenImageIO leaks memory.
-bool png_is_whole(std::string_view bytes) {
-    constexpr size_t framing = 12;  // of each chunk: its length, type and checksum
-    for (size_t at = 8; at + framing <= bytes.size();) {
-        size_t length = 0;
-        for (const char byte : bytes.substr(at, 4)) length = length << 8 | static_cast<unsigned char>(byte);
-        if (bytes.substr(at + 4, 4) == "IEND") return length == 0;
-        at += framing + length;
-    }
-    return false;
-}
 
 void check_size(ivec2 size) {
     if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > max_texture_side ||
@@ -52,22 +30,24 @@ public:
         std::call_once(once, [] {
             OIIO::attribute("threads", 1);
             OIIO::attribute("exr_threads", -1);
+            OIIO::attribute("debug", 0);
         });
         if (bytes.empty()) refuse("the image is empty");
         if (bytes.starts_with("\xabKTX")) refuse("KTX images are not supported; use PNG, JPEG or WebP");
-        if (bytes.starts_with("\x89PNG") && !png_is_whole(bytes)) refuse("the PNG image is truncated or corrupt");
+        // libjpeg would fill in grey and report success, and libpng would print a message of its own.
+        if (is_cut_short(bytes)) refuse("the image is truncated or corrupt");
         OIIO::ImageSpec config;
         config["oiio:UnassociatedAlpha"] = 1;
-        // ImageInput::open would first look for `name` on the disk.
-        input_ = OIIO::ImageInput::create(name, true, &config, &memory_);
+        // ImageInput::open would first look for the name on the disk, and both take a '?' in it for options.
+        input_ = OIIO::ImageInput::create(plain_image_name(name, bytes), true, &config, &memory_);
         if (!input_) {
             OIIO::geterror();
-            refuse("the image is corrupt, or in an unknown format");
+            // Newer versions check the size while opening, and lose the cause among their other readers' complaints.
+            refuse("the image is truncated, corrupt, over the size limit or in an unknown format");
         }
         if (input_->spec().nchannels < 1 || input_->spec().depth != 1)
             refuse("the file holds no two-dimensional image");
         check_size(size());
-        if (is("jpeg") && !jpeg_is_whole(bytes)) refuse("the JPEG image is truncated");
     }
 
     ivec2 size() const { return {input_->spec().width, input_->spec().height}; }

@@ -18,7 +18,8 @@ struct ModelOptions {
 
 enum class TextureRole { color, data };
 
-// Reads each file once. Everything throws InputError naming the file and the cause. For one thread at a time.
+// Reads each model once. Images stay empty until `decode`.
+// Everything throws InputError naming the file and the cause. For one thread at a time.
 class AssetLibrary {
 public:
     AssetLibrary();
@@ -33,8 +34,13 @@ public:
     // Linear, finite and never negative.
     std::shared_ptr<const Image> environment(const Path& file);
 
+    // Fills the images handed out so far, and settles what models' materials leave to their content.
+    void decode();
+
+    // Of the bytes that were used.
+    const std::string& hash_of(const Path& file);
     // Every file read so far, with the buffers, MTL files and textures that models name, in order of first use.
-    const std::vector<Path>& files_read() const;
+    const std::vector<Path>& files_read();
 
 private:
     struct Cache;

@@ -60,6 +60,7 @@ struct ModelLight {
 
 struct Model {
     std::string source;  // the file, for messages
+    std::string hash;    // of its file and side files; empty for a shape
     mat4 to_metres{1};   // parent of the root nodes: the file's units and axes to metres, Y up
     std::vector<Node> nodes;
     std::vector<Mesh> meshes;

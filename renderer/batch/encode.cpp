@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 #include <fmt/format.h>
+#include <tbb/parallel_for.h>
 
-#include "batch/guard.h"
 #include "batch/wording.h"
 #include "core/error.h"
-#include "output/film_mark.h"
-#include "output/still.h"
+#include "output/inspection.h"
 
 namespace hoarfrost {
 namespace {
@@ -17,9 +17,8 @@ namespace {
 FrameList frames_on_disk(const Path& pattern) {
     const size_t start = split_pattern(pattern).before.size();
     FrameList frames;
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator(absolute(pattern).parent_path(), ignored)) {
-        const std::string name = entry.path().filename();
+    for (const Path& file : list_folder(pattern.parent_path())) {
+        const std::string name = file.filename();
         const size_t after = split_pattern(pattern).after.size();
         if (name.size() <= start + after) continue;
         int frame = 0;
@@ -29,6 +28,26 @@ FrameList frames_on_disk(const Path& pattern) {
     }
     std::ranges::sort(frames);
     return frames;
+}
+
+// Frames that are not ours, or were retouched, say nothing of their shot and join any.
+void require_one_shot(const Path& pattern, const FrameList& frames) {
+    std::vector<Inspection> found(frames.size());
+    tbb::parallel_for(size_t{0}, frames.size(), [&](size_t i) { found[i] = inspect(frame_path(pattern, frames[i])); });
+    std::map<std::string, FrameList> by_shot;
+    for (size_t i = 0; i < frames.size(); ++i) {
+        const std::string& shot = found[i].provenance.shot;
+        if (found[i].state == Inspection::State::ours && shot != Provenance::none) by_shot[shot].push_back(frames[i]);
+    }
+    if (by_shot.size() < 2) return;
+    std::map<int, std::string> lists;
+    for (const auto& [shot, list] : by_shot) lists[list.front()] = format_frames(list);
+    std::string text;
+    for (const auto& [first, list] : lists) text += "\n  frames " + list;
+    throw InputError(
+        fmt::format("{} mixes frames of different scenes, settings or builds:{}\n"
+                    "Choose one set with -f, or render them all again.",
+                    shown(pattern), text));
 }
 
 }  // namespace
@@ -54,34 +73,38 @@ void encode(const EncodeRequest& request, Progress& progress, const std::atomic<
         throw InputError(
             fmt::format("{} holds no frame number; write it as ####, %04d or $F4", shown(request.pattern)));
     }
+    const FrameList numbers = request.frames ? *request.frames : find_frames(request.pattern);
     std::vector<Path> frames;
-    for (const int frame : request.frames ? *request.frames : find_frames(request.pattern)) {
-        frames.push_back(frame_path(request.pattern, frame));
-    }
+    frames.reserve(numbers.size());
+    for (const int frame : numbers) frames.push_back(frame_path(request.pattern, frame));
     const auto options = [&](const Deliverable& terms) {
         return FilmOptions{request.fps, request.view, terms.size, terms.max_seconds};
     };
 
     std::vector<Path> files;
-    std::vector<Path> foreign;
+    std::vector<Claim> claims;
+    bool joins_frames = false;
     for (const auto& [output, terms] : request.deliveries) {
         files.push_back(output.path);
+        claims.push_back({output.path});
         if (is_film(terms.format)) {
+            joins_frames = true;
             require_encoder(terms.format);
-            require_duration(frames.size(), options(terms));
-            if (!request.force && is_foreign_film(output.path)) foreign.push_back(output.path);
+            require_possible_film(terms.format, terms.size, frames.size(), options(terms));
         } else if (terms.format == Format::exr || has_frame_number(output.path)) {
             throw InputError(fmt::format("cannot encode to {}: name a film, or one PNG or JPEG", shown(output.path)));
-        } else if (!request.force && inspect(output.path).state == Inspection::State::foreign) {
-            foreign.push_back(output.path);
         }
     }
-    protect_inputs(files, frames);
-    refuse_foreign(foreign);
+    Inputs inputs(frames);
+    inputs.add(request.other_inputs);
+    inputs.protect_from(files);
+    require_replaceable(claims, request.force);
+    if (joins_frames) require_one_shot(request.pattern, numbers);
     prepare_folders(files);
 
     for (const auto& [output, terms] : request.deliveries) {
         const Stopwatch clock;
+        require_replaceable({{output.path}}, request.force);
         const Written written = is_film(terms.format) ? write_film(frames, output, options(terms), stop)
                                                       : write_poster(frames.front(), output, options(terms));
         progress.film_written(output.path, written, clock.seconds());

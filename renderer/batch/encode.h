@@ -6,6 +6,7 @@
 
 #include "batch/deliverables.h"
 #include "batch/progress.h"
+#include "batch/replacement.h"
 #include "core/frames.h"
 
 namespace hoarfrost {
@@ -19,7 +20,8 @@ struct EncodeRequest {
     std::vector<Delivery> deliveries;  // a still is made from the first frame
     double fps = 25;
     View view = View::neutral;
-    bool force = false;
+    Force force;
+    std::vector<Path> other_inputs;
 };
 
 void encode(const EncodeRequest& request, Progress& progress, const std::atomic<bool>& stop);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ctime>
 #include <mutex>
 
 #include <fmt/format.h>
@@ -9,6 +10,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "batch/build.h"
 #include "batch/progress.h"
 #include "batch/quality.h"
 #include "post/catcher.h"
@@ -37,6 +39,28 @@ size_t block_limit(const Scene& scene, const FilmPlanes& planes) {
     return std::clamp<size_t>(block_bytes / (pixels_of(scene) * planes.bytes_per_pixel()), 1, max_block);
 }
 
+// The times that an open shutter is traced at. None if it is shut.
+std::vector<double> shutter_times(const Scene& scene, const Sampling& sampling, int frame) {
+    const float shutter = scene.camera.shutter.at(frame);
+    std::vector<double> times(shutter > 0 ? std::min(sampling.max_samples, shutter_moments) : 0);
+    for (size_t i = 0; i < times.size(); ++i) times[i] = frame + shutter * ((i + 0.5) / times.size() - 0.5);
+    return times;
+}
+
+// With defaults filled in, so that writing one out changes nothing. What only some outputs use is left to them.
+SceneDigest digest_of(Scene scene, const Sampling& sampling, bool denoised, AssetLibrary& assets) {
+    scene.background = background_of(scene);
+    scene.environment = environment_of(scene);
+    scene.fps = 0;
+    RenderSpec& render = scene.render;
+    render.view = {};
+    render.share_frames = true;
+    render.samples = sampling.max_samples;
+    render.noise_threshold = sampling.noise_threshold;
+    render.denoise = denoised;
+    return {scene, [&](const Path& file) { return assets.hash_of(file); }};
+}
+
 // A traced state, cleaned once however many frames show it.
 struct Negative {
     Film film;
@@ -48,36 +72,48 @@ struct Negative {
 
 struct FrameRenderer::State {
     const Scene& scene;
+    AssetLibrary& assets;
     std::set<Pass> passes;
     const Kernel& kernel = chosen_kernel();
     bool denoised = is_denoised(scene);
     Sampling sampling = sampling_of(scene);
     World world;
     FilmPlanes planes{passes, denoised, has_catcher(world.cast())};
-    Timeline timeline{scene, world.cast(), block_limit(scene, planes), passes.contains(Pass::motion)};
+    SceneDigest digest = digest_of(scene, sampling, denoised, assets);
+    Timeline timeline{scene, digest, world.cast(), block_limit(scene, planes), passes.contains(Pass::motion)};
+    uint64_t structure = Hash(build_hash(denoised), denoised ? *denoiser_name() : "", digest.structure(),
+                              world.structure(), denoised || sampling.noise_threshold > 0 ? sampling.exposure : 1)
+                             .value();
+    Hash object_names, material_names;
     std::mutex cost_mutex;
     EmbreeCost cost;
 
-    State(const Scene& to_render, AssetLibrary& assets, std::set<Pass> wanted)
+    State(const Scene& to_render, AssetLibrary& library, std::set<Pass> wanted)
         : scene(to_render),
+          assets(library),
           passes(std::move(wanted)),
           world(scene, assets, kernel.probe, passes.contains(Pass::motion)) {
         sampling.motion_vectors = passes.contains(Pass::motion);
         sampling.time_embree = std::getenv("HOARFROST_PROFILE") != nullptr;
+        for (size_t piece = 0; piece < world.cast().pieces().size(); ++piece) {
+            const uint32_t matte = world.matte_of(piece);
+            object_names.add(matte, world.matte_names()[matte].object);
+            material_names.add(matte, world.matte_names()[matte].material);
+        }
     }
 
-    // Traces every `stride`th tile, and calls on_tile(share of them all) after each.
-    void trace_tiles(const FrameData& data, Sampling settings, const std::vector<Film*>& films, int stride,
+    // Calls on_tile(share of them all) after each tile.
+    void trace_tiles(const FrameData& data, Sampling settings, const std::vector<Film*>& films,
                      const std::atomic<bool>& stop, const std::function<void(float)>& on_tile) {
         // A block's sums for a full-sized tile would not stay in cache.
         if (data.frames > 2) settings.tile_size = 16;
         const ivec2 tiles = (settings.size + settings.tile_size - 1) / settings.tile_size;
-        const int count = (tiles.x * tiles.y + stride - 1) / stride;
+        const int count = tiles.x * tiles.y;
         tbb::parallel_for(
             0, count,
             [&](int index) {
                 if (stop) return;
-                const ivec2 corner = ivec2(index * stride % tiles.x, index * stride / tiles.x) * settings.tile_size;
+                const ivec2 corner = ivec2(index % tiles.x, index / tiles.x) * settings.tile_size;
                 const EmbreeCost tile = kernel.render_tile({&data, &settings, films.data(), corner, &stop});
                 const std::lock_guard lock(cost_mutex);
                 cost = {cost.seconds + tile.seconds / tbb::this_task_arena::max_concurrency(), cost.rays + tile.rays};
@@ -86,13 +122,14 @@ struct FrameRenderer::State {
             tbb::simple_partitioner());
     }
 
-    void trace(const FrameList& block, const std::vector<Film*>& films, int stride, const std::atomic<bool>& stop,
+    void trace(const FrameList& block, const std::vector<Film*>& films, const std::atomic<bool>& stop,
                const std::function<void(float)>& on_tile) {
-        std::vector<double> frames(block.begin(), block.end());
-        const float shutter = scene.camera.shutter.at(block[0]);
-        if (shutter <= 0) return trace_tiles(world.at(frames), sampling, films, stride, stop, on_tile);
-
-        const int moments = std::min(sampling.max_samples, shutter_moments);
+        const std::vector<double> times = shutter_times(scene, sampling, block[0]);
+        if (times.empty()) {
+            return trace_tiles(world.at(std::vector<double>(block.begin(), block.end())), sampling, films, stop,
+                               on_tile);
+        }
+        const int moments = static_cast<int>(times.size());
         Sampling slice = sampling;
         slice.noise_threshold = 0;
         slice.share = 1 / static_cast<float>(moments);
@@ -100,16 +137,19 @@ struct FrameRenderer::State {
             slice.first_sample = moment * sampling.max_samples / moments;
             slice.max_samples = (moment + 1) * sampling.max_samples / moments - slice.first_sample;
             slice.min_samples = slice.max_samples;
-            frames[0] = block[0] + shutter * ((moment + 0.5) / moments - 0.5);
-            trace_tiles(world.at(frames), slice, films, stride, stop, on_tile);
+            trace_tiles(world.at({&times[moment], 1}), slice, films, stop, on_tile);
         }
     }
 
-    Picture develop(Negative& negative, int frame, const std::atomic<bool>& stop) const {
+    void clean(Negative& negative, const std::atomic<bool>& stop) const {
         tbb::collaborative_call_once(negative.cleaned, [&] {
             if (denoised) denoise(negative.film, {scene.render.quality == Quality::draft, sampling.exposure}, stop);
             if (planes.catcher) negative.catcher = catcher_effect(negative.film, denoised);
         });
+    }
+
+    Picture develop(Negative& negative, int frame, const std::atomic<bool>& stop) const {
+        clean(negative, stop);
         Picture picture = compose(negative.film, negative.catcher, scene.render, background_of(scene), frame);
         picture.fps = scene.fps;
         for (const Pass pass : passes) picture.passes[pass] = extract_pass(negative.film, pass, world.matte_names());
@@ -137,11 +177,24 @@ std::vector<FrameList> FrameRenderer::blocks(const FrameList& frames) const {
     return blocks;
 }
 
-std::string FrameRenderer::recipe(int frame) const {
-    const FrameList block = state_->timeline.place_of(frame).block;
-    return fmt::format("frame {}; shares {}; framing {}; denoiser {}", frame,
-                       block.size() > 1 ? format_frames(block) : "", state_->world.camera().framing(),
-                       state_->denoised ? denoiser_name().value_or("") : "");
+void FrameRenderer::decode() { state_->assets.decode(); }
+
+uint64_t FrameRenderer::shot_hash() const { return Hash(state_->structure, state_->digest.constants()).value(); }
+
+uint64_t FrameRenderer::picture_hash(int frame, const std::vector<Pass>& passes) const {
+    const State& state = *state_;
+    const Timeline::Place place = state.timeline.place_of(frame);
+    Hash hash(state.structure, frame, state.timeline.hash_of(place.block), place.index, state.digest.at(frame).post);
+    const auto has = [&](Pass pass) { return std::ranges::count(passes, pass) > 0; };
+    std::vector<double> times = shutter_times(state.scene, state.sampling, frame);
+    for (const double time : times) hash.add(state.timeline.paths_at(time), state.digest.at(time).weights);
+    if (has(Pass::motion)) {
+        if (times.empty()) times.push_back(frame);
+        for (const double time : times) hash.add(state.timeline.paths_at(time - 1), state.timeline.paths_at(time + 1));
+    }
+    if (has(Pass::crypto_object)) hash.add(state.object_names.value());
+    if (has(Pass::crypto_material)) hash.add(state.material_names.value());
+    return hash.value();
 }
 
 std::vector<FrameRenderer::Develop> FrameRenderer::render(const FrameList& block, const std::atomic<bool>& stop,
@@ -154,15 +207,16 @@ std::vector<FrameRenderer::Develop> FrameRenderer::render(const FrameList& block
         const size_t index = state_->timeline.place_of(frame).index;
         if (!negatives[index]) negatives[index] = std::make_shared<Negative>();
         films[index] = &negatives[index]->film;
-        develops.emplace_back([state = state_.get(), negative = negatives[index], frame, &stop] {
-            return state->develop(*negative, frame, stop);
-        });
+        const State* const state = state_.get();
+        const std::shared_ptr<Negative> negative = negatives[index];
+        develops.push_back({[=, &stop] { state->clean(*negative, stop); },
+                            [=, &stop] { return state->develop(*negative, frame, stop); }});
     }
     tbb::parallel_for(size_t{0}, films.size(), [&](size_t index) {
         if (films[index] != nullptr) *films[index] = state_->planes.blank(state_->sampling.size);
     });
     float done = 0;
-    state_->trace(traced, films, 1, stop, [&](float share) {
+    state_->trace(traced, films, stop, [&](float share) {
         if (progress) progress(done += share);
     });
     if (stop) develops.clear();
@@ -170,41 +224,53 @@ std::vector<FrameRenderer::Develop> FrameRenderer::render(const FrameList& block
 }
 
 FrameRenderer::Summary FrameRenderer::summary() const {
-    constexpr size_t program_bytes = 150'000'000, denoiser_bytes = 350'000'000, triangle_bytes = 180;
-    const State& state = *state_;
-    Summary summary{state.world.camera().bounds()};
-    std::set<const Primitive*> stored;
-    size_t stored_triangles = 0;
-    for (const Piece& piece : state.world.cast().pieces()) {
-        summary.triangles += piece.primitive->triangles.size();
-        if (stored.insert(piece.primitive).second) stored_triangles += piece.primitive->triangles.size();
-    }
-    const size_t block = state.timeline.place_of(state.scene.frames[0]).block.size();
-    summary.memory_bytes = program_bytes + (state.denoised ? denoiser_bytes : 0) + stored_triangles * triangle_bytes +
-                           pixels_of(state.scene) * (2 * block * state.planes.bytes_per_pixel() + 4 * sizeof(vec4));
+    Summary summary{state_->world.camera().bounds()};
+    for (const Piece& piece : state_->world.cast().pieces()) summary.triangles += piece.primitive->triangles.size();
     return summary;
 }
 
-double FrameRenderer::estimate_seconds(const FrameList& frames) {
-    if (frames.empty()) return 0;
-    // Core seconds a pixel for developing and writing, and for denoising, on a processor with AVX-512.
-    constexpr double finishing = 1e-7, denoising = 1e-6;
-    const std::vector<FrameList> all = blocks(frames);
-    const FrameList traced = state_->timeline.place_of(all[all.size() / 2][0]).block;
-    Film film = state_->planes.blank(state_->sampling.size);
+FrameRenderer::Trial FrameRenderer::try_fullest(const std::vector<FrameList>& blocks) {
+    constexpr double most_pixels = 40'000, most_paths = 2e6;
+    constexpr int most_samples = 1024;
+    State& state = *state_;
+    // From the middle on, where the first of several is the most typical.
+    FrameList traced;
+    for (size_t i = 0; i < blocks.size(); ++i) {
+        FrameList block = state.timeline.place_of(blocks[(i + blocks.size() / 2) % blocks.size()][0]).block;
+        if (block.size() > traced.size()) traced = std::move(block);
+    }
+    const size_t moments = shutter_times(state.scene, state.sampling, traced[0]).size();
+    const std::vector<double> frames(traced.begin(), traced.end());
+    Trial trial{.states = traced.size(), .planes = state.planes};
+
+    Sampling small = state.sampling;
+    const double fewer_samples = std::max(1.0, static_cast<double>(small.max_samples) / most_samples);
+    small.max_samples = std::min(small.max_samples, most_samples);
+    small.min_samples = std::max(1, static_cast<int>(small.min_samples / fewer_samples));
+    if (moments > 0) small.noise_threshold = 0;
+    const double pixels = static_cast<double>(pixels_of(state.scene));
+    const double shrink = std::sqrt(std::min({pixels, most_pixels, most_paths / small.max_samples}) / pixels);
+    small.size = glm::max(ivec2(glm::round(glm::dvec2(small.size) * shrink)), 1);
+    small.tile_size = 16;
+    Film film = state.planes.blank(small.size);
     std::vector<Film*> films(traced.size());
     films[0] = &film;
-    // An odd stride leaves some 40 tiles, scattered over the picture.
-    const int stride = static_cast<int>(pixels_of(state_->scene) / 40'000) | 1;
-    const std::atomic<bool> never = false;
-    const Stopwatch clock;
-    state_->world.at(std::vector<double>(traced.begin(), traced.end()));
-    const double building = clock.seconds();
-    state_->trace(traced, films, stride, never, [](float) {});
-    const double tracing = (clock.seconds() - building) * stride;
-    const double per_frame = static_cast<double>(pixels_of(state_->scene)) *
-                             (finishing + (state_->denoised ? denoising : 0)) / tbb::this_task_arena::max_concurrency();
-    return building + tracing * static_cast<double>(all.size()) + per_frame * static_cast<double>(frames.size());
+
+    const Stopwatch building;
+    state.world.at(frames);
+    trial.building_seconds = building.seconds();
+    const Stopwatch updating;
+    const FrameData& data = state.world.at(frames);
+    trial.tracing_seconds = updating.seconds() * static_cast<double>(std::max<size_t>(moments, 1));
+    trial.tracing_core_seconds = trial.tracing_seconds;
+    const Stopwatch tracing;
+    const std::clock_t started = std::clock();
+    state.trace_tiles(data, small, films, std::atomic(false), [](float) {});
+    const double scale = fewer_samples * pixels / static_cast<double>(film.color.pixels.size());
+    trial.tracing_seconds += tracing.seconds() * scale;
+    trial.tracing_core_seconds += static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC * scale;
+    if (state.denoised) trial.denoised_share = denoised_share(film);
+    return trial;
 }
 
 std::string FrameRenderer::instruction_set() { return chosen_kernel().name; }

@@ -1,16 +1,12 @@
 #include "batch/job.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
-#include <fmt/format.h>
-#include <tbb/parallel_for_each.h>
-
-#include "batch/guard.h"
-#include "batch/hash.h"
+#include "batch/frame_folders.h"
 #include "core/error.h"
-#include "scene/digest.h"
+#include "core/hash.h"
+#include "output/film.h"
 
 namespace hoarfrost {
 namespace {
@@ -27,9 +23,21 @@ std::set<Pass> passes_of(const Scene& scene) {
     return passes;
 }
 
-}  // namespace
+// What the format takes from the scene besides the picture.
+uint64_t format_context(const Scene& scene, const OutputSpec& output) {
+    return (format_of(output.path) == Format::exr ? Hash(scene.fps) : Hash(scene.render.view)).value();
+}
 
-std::string version() { return HOARFROST_VERSION; }
+// Everything about an output but its place.
+uint64_t output_settings(const OutputSpec& output) {
+    const Format format = format_of(output.path);
+    Hash hash(format, output.bit_depth.value_or(format == Format::exr ? 16 : 8), output.compression);
+    if (output.max_size) hash.add(*output.max_size, output.keep_dimensions);
+    for (const Pass pass : std::set(output.passes.begin(), output.passes.end())) hash.add(pass);
+    return hash.value();
+}
+
+}  // namespace
 
 void limit_sizes(std::vector<OutputSpec>& outputs, uint64_t max_size) {
     bool applied = false;
@@ -42,14 +50,6 @@ void limit_sizes(std::vector<OutputSpec>& outputs, uint64_t max_size) {
     if (!applied) throw InputError("--max-size needs a film or JPEG output; PNG and EXR have nothing to give up");
 }
 
-std::string output_settings(const OutputSpec& output) {
-    std::string text =
-        fmt::format("{} {} {} {} {}", static_cast<int>(format_of(output.path)), output.bit_depth.value_or(0),
-                    static_cast<int>(output.compression), output.max_size.value_or(0), output.keep_dimensions);
-    for (const Pass pass : output.passes) text += fmt::format(" {}", static_cast<int>(pass));
-    return text;
-}
-
 Job::Job(const JobRequest& request, AssetLibrary& assets)
     : Job(requested_scene(request), request.overrides.frames, assets) {
     makes_films_ = !request.overrides.outputs.empty() || scene_.frames.size() == 1 ||
@@ -58,60 +58,49 @@ Job::Job(const JobRequest& request, AssetLibrary& assets)
 
 Job::Job(Scene scene, const std::optional<FrameList>& frames, AssetLibrary& assets)
     : scene_(std::move(scene)), frames_(frames.value_or(scene_.frames)), renderer_(scene_, assets, passes_of(scene_)) {
-    hash_inputs(assets);
-    plan_outputs();
-}
-
-void Job::hash_inputs(const AssetLibrary& assets) {
-    const auto key = [](const Path& file) { return weakly_canonical(absolute(file)); };
-    std::map<Path, std::string> hashes;
-    for (const Path& file : assets.files_read()) hashes[key(file)];
-    tbb::parallel_for_each(hashes, [](auto& entry) { entry.second = hash_file(entry.first); });
-
-    std::set<Path> named;
-    std::string text = version() + "\n" + canonical_settings(scene_, [&](const Path& file) {
-                           std::string& hash = hashes[*named.insert(key(file)).first];
-                           if (hash.empty()) hash = hash_file(file);
-                           return hash;
-                       });
-    // The files that only models name count in their order of use, which no move or renaming changes.
-    for (const Path& file : assets.files_read()) {
-        if (!named.contains(key(file))) text += "\n" + hashes[key(file)];
-    }
-    settings_hash_ = hash_text(text);
-
     std::set<Path> listed;
-    for (const auto& files : {scene_.sources, assets.files_read(), std::vector(named.begin(), named.end())}) {
+    for (const auto& files : {scene_.sources, assets.files_read()}) {
         for (const Path& file : files) {
-            if (listed.insert(key(file)).second) inputs_.push_back(file);
+            if (listed.insert(real_path(file)).second) inputs_.push_back(file);
         }
     }
+    plan_outputs();
+    Inputs(inputs_).protect_from(files());
 }
 
 void Job::plan_outputs() {
+    for (const OutputSpec& output : scene_.outputs) {
+        const Format format = format_of(output.path);
+        if (is_film(format)) require_possible_film(format, scene_.render.size, frames_.size(), {.fps = scene_.fps});
+        (is_film(format) ? films_ : sequences_).push_back(output);
+    }
+    if (!films_.empty()) sequences_.push_back({.path = film_frames_pattern(films_.front().path)});
+}
+
+std::vector<Path> Job::files() const {
     std::vector<Path> files;
-    for (OutputSpec output : scene_.outputs) {
-        if (!is_film(format_of(output.path))) {
-            sequences_.push_back(std::move(output));
-            continue;
-        }
-        files.push_back(output.path);
-        films_.push_back(std::move(output));
-    }
-    if (!films_.empty()) {
-        // With the size in their names, a store's films of two sizes do not replace each other's frames.
-        const Path folder = Path(films_.front().path).replace_extension(".frames");
-        sequences_.push_back(
-            {.path = folder / fmt::format("{}x{}.####.png", scene_.render.size.x, scene_.render.size.y)});
-    }
+    files.reserve(films_.size() + sequences_.size() * frames_.size());
+    for (const OutputSpec& film : films_) files.push_back(film.path);
     for (const OutputSpec& sequence : sequences_) {
         for (const int frame : frames_) files.push_back(frame_path(sequence.path, frame));
     }
-    protect_inputs(files, inputs_);
+    return files;
 }
 
-std::string Job::fingerprint(int frame, const OutputSpec& output) const {
-    return hash_text(fmt::format("{}\n{}\n{}", settings_hash_, renderer_.recipe(frame), output_settings(output)));
+std::string Job::shot(const OutputSpec& sequence) const {
+    return Hash(renderer_.shot_hash(), format_context(scene_, sequence)).hex();
+}
+
+Provenance Job::provenance(int frame, const OutputSpec& sequence) const {
+    const Hash fingerprint(renderer_.picture_hash(frame, sequence.passes), format_context(scene_, sequence),
+                           output_settings(sequence));
+    return {fingerprint.hex(), shot(sequence), claim_on(sequence.path, sequence).source()};
+}
+
+Provenance Job::film_provenance(const OutputSpec& film) const {
+    Hash fingerprint(scene_.fps, output_settings(film));
+    for (const int frame : frames_) fingerprint.add(provenance(frame, film_frames()).fingerprint);
+    return {.fingerprint = fingerprint.hex(), .source = claim_on(film.path, film).source()};
 }
 
 }  // namespace hoarfrost

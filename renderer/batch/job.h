@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "batch/frame_renderer.h"
+#include "batch/replacement.h"
+#include "output/stamp.h"
 #include "scene/load.h"
 
 namespace hoarfrost {
@@ -15,8 +17,6 @@ struct JobRequest {
     Overrides overrides;
     std::optional<uint64_t> max_size;
 };
-
-std::string version();
 
 // Sets the limit on the films and JPEG stills. Throws InputError if there are none.
 void limit_sizes(std::vector<OutputSpec>& outputs, uint64_t max_size);
@@ -39,12 +39,17 @@ public:
     bool makes_films() const { return makes_films_; }
     const std::vector<Path>& inputs() const { return inputs_; }
 
-    // Changes with anything that shapes the file, and with nothing else. Safe from any thread.
-    std::string fingerprint(int frame, const OutputSpec& output) const;
+    const OutputSpec& film_frames() const { return sequences_.back(); }
+    // Every file that the job writes.
+    std::vector<Path> files() const;
+
+    // The fingerprint changes with anything that shapes the file, and with nothing else. Safe from any thread.
+    Provenance provenance(int frame, const OutputSpec& sequence) const;
+    Provenance film_provenance(const OutputSpec& film) const;
+    std::string shot(const OutputSpec& sequence) const;
 
 private:
     void plan_outputs();
-    void hash_inputs(const AssetLibrary& assets);
 
     Scene scene_;
     FrameList frames_;
@@ -52,11 +57,9 @@ private:
     std::vector<OutputSpec> sequences_;
     std::vector<OutputSpec> films_;
     std::vector<Path> inputs_;
-    std::string settings_hash_;
     bool makes_films_ = true;
 };
 
-// Everything about an output but its place.
-std::string output_settings(const OutputSpec& output);
+inline Claim claim_on(const Path& file, const OutputSpec& output) { return {file, output.named_after}; }
 
 }  // namespace hoarfrost

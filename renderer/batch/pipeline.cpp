@@ -2,26 +2,20 @@
 
 #include <algorithm>
 #include <deque>
+#include <latch>
 #include <thread>
 
-#include <tbb/parallel_pipeline.h>
+#include <tbb/flow_graph.h>
 #include <tbb/task_arena.h>
 
 #include "output/stop.h"
+#include "post/denoiser.h"
 
 namespace hoarfrost {
 namespace {
 
 // The part of a frame's progress that tracing stands for.
 constexpr double tracing_share = 0.8;
-
-// One for each thread and one for the tracing, as far as memory allows.
-size_t frames_in_flight(ivec2 size) {
-    constexpr double memory = 1.5e9;
-    constexpr double bytes_per_pixel = 100;
-    const double fitting = memory / bytes_per_pixel / size.x / size.y;
-    return static_cast<size_t>(std::clamp<double>(fitting, 2, tbb::this_task_arena::max_concurrency() + 1));
-}
 
 struct Traced {
     FrameReport report;
@@ -40,20 +34,41 @@ public:
             while (!stop && !done.stop_requested()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
             halt_ = true;
         });
-        const auto next = [&](tbb::flow_control& control) {
+        // A ticket goes round the stages with each frame, and then fetches the next.
+        using Ticket = tbb::flow::continue_msg;
+        using Frame = std::shared_ptr<Traced>;
+        using Source = tbb::flow::multifunction_node<Ticket, std::tuple<Frame>>;
+        // Only workers run the stages. A thread that waited in TBB could not go over to help the denoiser.
+        tbb::task_arena workers(tbb::this_task_arena::max_concurrency(), 0);
+        tbb::flow::graph graph;
+        workers.execute([&] { graph.reset(); });
+        std::latch tickets(static_cast<ptrdiff_t>(in_flight));
+        Source tracing(graph, tbb::flow::serial, [&](Ticket, Source::output_ports_type& ports) {
             if (traced_.empty() && next_block_ < blocks_.size()) step([&] { trace(blocks_[next_block_++]); });
-            Traced frame;
-            if (traced_.empty() || halt_) {
-                control.stop();
-            } else {
-                frame = std::move(traced_.front());
-                traced_.pop_front();
-            }
+            if (traced_.empty() || halt_) return tickets.count_down();
+            std::get<0>(ports).try_put(std::make_shared<Traced>(std::move(traced_.front())));
+            traced_.pop_front();
+        });
+        tbb::flow::function_node<Frame, Frame> denoising(graph, denoiser_count(), [&](const Frame& frame) {
+            const Stopwatch clock;
+            step(std::exchange(frame->develop.denoise, {}));
+            frame->report.develop_seconds = clock.seconds();
             return frame;
-        };
-        const auto last = [&](Traced frame) { step([&] { finish(frame); }); };
-        tbb::parallel_pipeline(in_flight, tbb::make_filter<void, Traced>(tbb::filter_mode::serial_in_order, next) &
-                                              tbb::make_filter<Traced, void>(tbb::filter_mode::parallel, last));
+        });
+        tbb::flow::function_node<Frame, Ticket> finishing(graph, tbb::flow::unlimited, [&](const Frame& frame) {
+            step([&] { finish(*frame); });
+            return Ticket();
+        });
+        make_edge(tbb::flow::output_port<0>(tracing), denoising);
+        make_edge(denoising, finishing);
+        make_edge(finishing, tracing);
+        graph.reserve_wait();
+        workers.enqueue([&] {
+            for (size_t ticket = 0; ticket < in_flight; ++ticket) tracing.try_put(Ticket());
+            graph.release_wait();
+        });
+        tickets.wait();
+        graph.wait_for_all();
         throw_if_stopped(stop);
         if (failure_) std::rethrow_exception(failure_);
     }
@@ -85,8 +100,8 @@ private:
 
     void finish(Traced& frame) {
         const Stopwatch clock;
-        Picture picture = std::exchange(frame.develop, {})();
-        frame.report.develop_seconds = clock.seconds();
+        Picture picture = std::exchange(frame.develop.finish, {})();
+        frame.report.develop_seconds += clock.seconds();
         if (halt_) return;
         deliver_(std::move(picture), std::move(frame.report));
         ++delivered_count_;
@@ -106,6 +121,14 @@ private:
 };
 
 }  // namespace
+
+// One for each thread and one for the tracing, as far as memory allows.
+size_t frames_in_flight(ivec2 size) {
+    constexpr double memory = 1.5e9;
+    constexpr double bytes_per_pixel = 100;
+    const double fitting = memory / bytes_per_pixel / size.x / size.y;
+    return static_cast<size_t>(std::clamp<double>(fitting, 2, tbb::this_task_arena::max_concurrency() + 1));
+}
 
 void run_pipeline(FrameRenderer& renderer, ivec2 size, const FrameList& frames, const Deliver& deliver,
                   const std::function<void(double)>& advance, const std::atomic<bool>& stop) {

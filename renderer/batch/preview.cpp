@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "batch/guard.h"
 #include "batch/pipeline.h"
 #include "batch/wording.h"
 #include "core/error.h"
@@ -89,9 +88,9 @@ Sweep parse_sweep(const std::string& text) {
 }
 
 void preview(const PreviewRequest& request, Progress& progress, const std::atomic<bool>& stop) {
-    if (is_film(format_of(request.output))) {
-        throw InputError(
-            fmt::format("a contact sheet is one picture, so {} must be a PNG, JPEG or EXR", shown(request.output)));
+    const Path& sheet = request.sheet.file;
+    if (is_film(format_of(sheet))) {
+        throw InputError(fmt::format("a contact sheet is one picture, so {} must be a PNG, JPEG or EXR", shown(sheet)));
     }
     const std::vector<Variant> variants = load_variants(request);
     const FrameList& timeline = variants.front().scene.frames;
@@ -103,14 +102,18 @@ void preview(const PreviewRequest& request, Progress& progress, const std::atomi
     }
 
     AssetLibrary assets;
+    Inputs inputs;
     std::vector<std::unique_ptr<FrameRenderer>> renderers;
     for (const Variant& variant : variants) {
         renderers.push_back(std::make_unique<FrameRenderer>(variant.scene, assets, std::set<Pass>{}));
-        protect_inputs({request.output}, variant.scene.sources);
+        inputs.add(variant.scene.sources);
+        check_label(variant.label);
     }
-    protect_inputs({request.output}, assets.files_read());
-    if (!request.force && inspect(request.output).state == Inspection::State::foreign) refuse_foreign({request.output});
-    prepare_folders({request.output});
+    inputs.add(assets.files_read());
+    inputs.protect_from({sheet});
+    require_replaceable({request.sheet}, request.force);
+    assets.decode();
+    prepare_folders({sheet});
 
     std::vector<SheetCell> cells(variants.size() * frames.size());
     progress.start(cells.size(), 0);
@@ -128,7 +131,8 @@ void preview(const PreviewRequest& request, Progress& progress, const std::atomi
             [&](double done) { progress.advance(i * frames.size() + done); }, stop);
         renderers[i].reset();
     }
-    write_still(request.output, contact_sheet(cells), {.path = request.output}, "preview");
+    require_replaceable({request.sheet}, request.force);
+    write_still(sheet, contact_sheet(cells), {.path = sheet}, {.source = request.sheet.source()});
     progress.finish();
 }
 

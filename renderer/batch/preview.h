@@ -25,8 +25,8 @@ struct PreviewRequest {
     std::vector<std::string> settings;
     std::optional<FrameList> frames;  // twelve are picked from these; a sweep without them shows the middle frame
     std::optional<Sweep> sweep;
-    Path output;
-    bool force = false;
+    Claim sheet;
+    Force force;
 };
 
 // Writes a labelled contact sheet of small draft pictures.

@@ -5,17 +5,29 @@
 #include "batch/job.h"
 #include "batch/progress.h"
 #include "batch/shard.h"
+#include "batch/survey.h"
 
 namespace hoarfrost {
 
 struct RenderOptions {
     Shard shard;
-    bool force = false;
+    Force force;
     bool frames_only = false;  // leave the films to a later run, as one shard of several does
 };
 
-// Brings the job's files up to date. Whatever can be refused is refused before the first frame is traced.
-// Returns the films and still patterns that this run answers for.
-std::vector<Path> render_job(Job& job, const RenderOptions& options, Progress& progress, const std::atomic<bool>& stop);
+// What a run has to do.
+struct RenderPlan {
+    Force force;
+    FrameList frames;  // this run's share
+    std::vector<Gap> gaps;
+    bool with_films = false;
+    std::vector<const OutputSpec*> films;  // to encode
+};
+
+// Refuses whatever can be refused, and writes nothing.
+RenderPlan plan_render(Job& job, const RenderOptions& options, const std::atomic<bool>& stop);
+
+// Brings the job's files up to date. Returns the films and still patterns that this run answers for.
+std::vector<Path> render_job(Job& job, RenderPlan plan, Progress& progress, const std::atomic<bool>& stop);
 
 }  // namespace hoarfrost

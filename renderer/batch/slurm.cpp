@@ -1,6 +1,10 @@
 #include "batch/slurm.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <regex>
+#include <sstream>
 #include <thread>
 
 #include <fmt/format.h>
@@ -56,18 +60,59 @@ std::string finish_line(const Submission& submission) {
     return shell_line(submission.verify) + (submission.encode.empty() ? "" : " && " + shell_line(submission.encode));
 }
 
+// Slurm's commands take defaults from the environment, and a site's or user's may filter our jobs out.
+Command without_defaults(std::string_view prefix, const Command& command) {
+    Command wrapped{"env"};
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+        const std::string_view setting = *variable;
+        if (setting.starts_with(prefix))
+            wrapped.push_back(fmt::format("--unset={}", setting.substr(0, setting.find('='))));
+    }
+    wrapped.insert(wrapped.end(), command.begin(), command.end());
+    return wrapped;
+}
+
+// The groups of the last line that matches. Sites print banners and notices around what was asked for.
+std::vector<std::string> last_match(const std::string& output, const std::regex& pattern) {
+    constexpr size_t longest_line = 1000;  // std::regex recurses for each character
+    std::vector<std::string> groups;
+    std::istringstream lines(output);
+    std::smatch match;
+    for (std::string line; std::getline(lines, line);) {
+        if (line.size() <= longest_line && std::regex_match(line, match, pattern))
+            groups.assign(match.begin(), match.end());
+    }
+    return groups;
+}
+
+[[noreturn]] void throw_refusal(const ProcessResult& result) {
+    const std::string said = result.errors + result.output;
+    if (said.find("Invalid job array specification") != std::string::npos) {
+        throw InputError("sbatch refused an array of this size; give --shards no more than the site's MaxArraySize");
+    }
+    const std::string message = "sbatch did not queue the job: " + said;
+    for (const char* lasting :
+         {"nvalid partition", "nvalid account", "nvalid qos", "nrecognized option", "nvalid option", "Invalid --",
+          "node configuration is not available", "time limit is invalid"}) {
+        if (said.find(lasting) != std::string::npos) throw InputError(message);
+    }
+    throw IoError(message);
+}
+
 // Returns the job's number and cluster.
 std::pair<std::string, std::string> sbatch(const std::string& script, const Command& options,
                                            const std::atomic<bool>& stop) {
     Command command{"sbatch", "--parsable"};
     command.insert(command.end(), options.begin(), options.end());
-    const ProcessResult result = run_process(command, stop, script);
-    const std::string line = result.output.substr(0, result.output.find('\n'));
-    const size_t end = line.find_first_not_of("0123456789");
-    if (result.status != 0 || line.empty() || end == 0) {
-        throw IoError(fmt::format("sbatch did not queue the job: {}{}", result.errors, result.output));
+    const ProcessResult result = run_process(without_defaults("SBATCH_ARRAY_INX", command), stop, script);
+    if (result.status != 0) throw_refusal(result);
+    // A site's wrapper may drop --parsable.
+    static const std::regex job(R"(\s*(?:Submitted batch job )?(\d+)(?:(?:;| on cluster )(\S+))?\s*)");
+    const std::vector<std::string> found = last_match(result.output, job);
+    if (found.empty()) {
+        throw IoError("sbatch gave no job number; look in squeue before trying again. It said: " + result.output);
     }
-    return {line.substr(0, end), end == line.npos ? "" : line.substr(end + 1)};
+    return {found[1], found[2]};
 }
 
 Command on_cluster(Command command, const SlurmJobs& jobs) {
@@ -79,7 +124,8 @@ Command on_cluster(Command command, const SlurmJobs& jobs) {
 
 std::string slurm_script(const Submission& submission, const std::vector<std::string>& site_options) {
     check_site_options(site_options);
-    return fmt::format(R"({header}#SBATCH --array=0-{last}
+    return fmt::format(R"({header}#SBATCH --signal=B:USR1@60
+#SBATCH --array=0-{last}
 {site}
 # To verify the frames and encode the films once the array has run:
 #     sbatch --array=0 --dependency=afterany:ARRAY_JOB THIS_SCRIPT finish
@@ -88,11 +134,17 @@ if [ "${{1-}}" = finish ]; then
     exit
 fi
 
-{render} "$SLURM_ARRAY_TASK_ID/{shards}"
-status=$?
+requeue() {{
+    [ "${{SLURM_RESTART_COUNT:-0}}" -ge {requeues} ] || scontrol requeue "${{SLURM_ARRAY_JOB_ID}}_$SLURM_ARRAY_TASK_ID"
+}}
+# The time limit is near. It would end the task as scancel does, for good.
+trap 'warned=yes; requeue' USR1
+
+{render} "$SLURM_ARRAY_TASK_ID/{shards}" &
+while warned=; wait $!; status=$?; [ "$warned" ] && [ $status -gt 128 ]; do :; done
 case $status in
     0 | 2 | 130 | 143) ;; # done, beyond a retry's help, or stopped on purpose
-    *) [ "${{SLURM_RESTART_COUNT:-0}}" -ge {requeues} ] || scontrol requeue "${{SLURM_ARRAY_JOB_ID}}_$SLURM_ARRAY_TASK_ID" ;;
+    *) requeue ;;
 esac
 exit $status
 )",
@@ -119,7 +171,7 @@ SlurmJobs submit_to_slurm(const Submission& submission, const std::vector<std::s
             header(submission, submission.name + "-finish", "%j") + finish_line(submission) + "\n";
         jobs.finish = sbatch(script, options, stop).first;
     } catch (...) {
-        run_process(on_cluster({"scancel", jobs.array}, jobs), std::atomic(false));
+        run_process(without_defaults("SCANCEL_", on_cluster({"scancel", jobs.array}, jobs)), std::atomic(false));
         throw;
     }
     return jobs;
@@ -129,13 +181,15 @@ void wait_for_slurm(const SlurmJobs& jobs, const Job& job, Progress& progress, c
     FrameList waiting = frames_of(find_gaps(job, job.frames(), stop));
     const size_t total = waiting.size();
     progress.start(total, job.frames().size() - total);
-    const Command squeue =
-        on_cluster({"squeue", "--noheader", "--format=queued %i", "--jobs=" + jobs.array + "," + jobs.finish}, jobs);
+    const Command squeue = without_defaults(
+        "SQUEUE_",
+        on_cluster({"squeue", "--noheader", "--format=queued %i", "--jobs=" + jobs.array + "," + jobs.finish}, jobs));
+    const std::regex listed_job(R"(\s*queued \d.*)");
     const Stopwatch waited;
     for (Stopwatch answered;;) {
         const ProcessResult queue = run_process(squeue, stop);
         const bool forgotten = queue.errors.find("Invalid job id") != std::string::npos;
-        if (forgotten || (queue.status == 0 && queue.output.find("queued") == std::string::npos)) return;
+        if (forgotten || (queue.status == 0 && last_match(queue.output, listed_job).empty())) return;
         if (queue.status == 0) answered = {};
         if (answered.seconds() > controller_patience_seconds) throw IoError("squeue keeps failing: " + queue.errors);
         // A long job asks a shared controller seldom.

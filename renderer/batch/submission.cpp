@@ -1,6 +1,7 @@
 #include "batch/submission.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -13,12 +14,17 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr size_t default_shard_limit = 100;
+constexpr size_t most_paths = 15;  // a step has at most 16 parameters, and the shard is one
 
 Command job_command(const Path& program, const char* verb, const JobRequest& request) {
     const Path scene = request.scene.string().starts_with('-') ? "." / request.scene : request.scene;
-    Command command{program, verb, "--directory=" + std::filesystem::current_path().string(), scene};
+    Command command{program, verb, "--directory", std::filesystem::current_path(), scene};
     if (request.overrides.frames) command.push_back("--frames=" + format_frames(*request.overrides.frames));
-    for (const Path& output : request.overrides.outputs) command.push_back("--output=" + output.string());
+    for (const Path& output : request.overrides.outputs) {
+        // An absolute path is a word of its own, for path mapping to find.
+        if (output.is_absolute()) command.emplace_back("--output");
+        command.push_back((output.is_absolute() ? "" : "--output=") + output.string());
+    }
     for (const std::string& setting : request.overrides.settings) command.push_back("--set=" + setting);
     if (request.max_size) command.push_back(fmt::format("--max-size={}", *request.max_size));
     return command;
@@ -34,13 +40,28 @@ std::string plain_name(const Path& scene) {
 
 class TemplateWriter {
 public:
-    Json step(const std::string& name, const Command& command) {
-        Json arguments = Json::array();
-        for (size_t i = 1; i < command.size(); ++i) arguments.push_back(literal(command[i]));
+    // Paths become task parameters: only a PATH is mapped between hosts, and a job parameter's default may not be
+    // absolute.
+    Json step(const std::string& name, const Command& command, std::optional<int> threads) {
+        Json arguments = Json::array(), paths = Json::array();
+        for (size_t i = 1; i < command.size(); ++i) {
+            if (!command[i].starts_with('/') || paths.size() == most_paths) {
+                arguments.push_back(literal(command[i]));
+                continue;
+            }
+            const std::string parameter = fmt::format("Path{}", paths.size() + 1);
+            paths.push_back({{"name", parameter}, {"type", "PATH"}, {"range", Json::array({literal(command[i])})}});
+            arguments.push_back("{{Task.Param." + parameter + "}}");
+        }
         const Json action{{"command", literal(command.front())},
                           {"args", arguments},
                           {"cancelation", {{"mode", "NOTIFY_THEN_TERMINATE"}, {"notifyPeriodInSeconds", 5}}}};
-        return {{"name", name}, {"script", {{"actions", {{"onRun", action}}}}}};
+        Json step{{"name", name}, {"script", {{"actions", {{"onRun", action}}}}}};
+        step["parameterSpace"]["taskParameterDefinitions"] = paths;
+        Json& host = step["hostRequirements"];
+        host["attributes"].push_back({{"name", "attr.worker.os.family"}, {"anyOf", Json::array({"linux"})}});
+        if (threads) host["amounts"].push_back({{"name", "amount.worker.vcpu"}, {"min", *threads}});
+        return step;
     }
 
     const Json& parameters() const { return parameters_; }
@@ -67,31 +88,33 @@ Submission plan_submission(const JobRequest& request, const Job& job, const Subm
                           job_command(options.program, "render", request),
                           job_command(options.program, "verify", request)};
     if (options.threads) submission.render.push_back(fmt::format("--threads={}", *options.threads));
+    if (options.force) {
+        // Not --force, with which a task that is run again would start from its first frame.
+        const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
+        submission.render.push_back(fmt::format("--force-before={:.6f}", now.count()));
+    }
     if (job.makes_films() && !job.films().empty()) {
         submission.encode = submission.render;
         submission.render.emplace_back("--frames-only");
     }
-    if (options.force) submission.render.emplace_back("--force");
     submission.render.emplace_back("--shard");
     return submission;
 }
 
 std::string openjd_template(const Submission& submission) {
     TemplateWriter writer;
-    Json render = writer.step("Render", submission.render);
+    Json render = writer.step("Render", submission.render, submission.threads);
     Json& arguments = render["script"]["actions"]["onRun"]["args"];
     arguments.push_back("{{Task.Param.Shard}}/" + std::to_string(submission.shards));
     arguments.push_back("--progress=openjd");
     const Json shard{{"name", "Shard"}, {"type", "INT"}, {"range", fmt::format("0-{}", submission.shards - 1)}};
-    render["parameterSpace"]["taskParameterDefinitions"].push_back(shard);
-    if (submission.threads) {
-        render["hostRequirements"]["amounts"].push_back({{"name", "amount.worker.vcpu"}, {"min", *submission.threads}});
-    }
+    Json& parameters = render["parameterSpace"]["taskParameterDefinitions"];
+    parameters.insert(parameters.begin(), shard);
 
     Json steps = Json::array({render});
     for (const auto& [name, command] : {std::pair{"Verify", submission.verify}, {"Encode", submission.encode}}) {
         if (command.empty()) continue;
-        Json step = writer.step(name, command);
+        Json step = writer.step(name, command, command == submission.encode ? submission.threads : std::nullopt);
         step["dependencies"].push_back({{"dependsOn", steps.back()["name"]}});
         steps.push_back(step);
     }

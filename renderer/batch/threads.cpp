@@ -51,7 +51,8 @@ int default_threads() {
 }
 
 void with_threads(int threads, const std::function<void()>& work) {
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    // The one more takes this thread's place while it sleeps through the frame pipeline.
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads + 1);
     tbb::task_arena(threads).execute(work);
 }
 

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <sstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <yaml-cpp/emitter.h>
 
 #include "batch/deliverables.h"
-#include "batch/guard.h"
 #include "batch/render.h"
-#include "batch/survey.h"
 #include "batch/wording.h"
 #include "core/error.h"
 #include "output/atomic_file.h"
@@ -21,8 +19,8 @@ namespace hoarfrost {
 namespace {
 
 constexpr std::string_view name_mark = "{name}";
-constexpr const char* scene_heading =
-    "# hoarfrost turntable wrote this scene, and may replace it until this line is removed.";
+
+bool has_name_mark(const Path& file) { return file.string().find(name_mark) != std::string::npos; }
 
 std::string with_name(std::string text, const std::string& name) {
     for (size_t at = text.find(name_mark); at != text.npos; at = text.find(name_mark, at + name.size())) {
@@ -31,16 +29,15 @@ std::string with_name(std::string text, const std::string& name) {
     return text;
 }
 
-// Characters of the name become '_' only where they would be taken for a frame number or a folder's end.
+// Characters of the name become '_' only where they would be taken for a frame number.
 Path pattern_with_name(const Path& pattern, std::string name) {
-    std::ranges::replace(name, '\\', '_');
     Path named = with_name(pattern, name);
     const bool stays_text = is_film(format_of(pattern))
                                 ? split_pattern(named).digits <= 1
                                 : frame_path(named, 0) == with_name(frame_path(pattern, 0), name);
     if (stays_text) return named;
     std::ranges::replace_if(
-        name, [](char c) { return c == '#' || c == '%' || c == '$'; }, '_');
+        name, [](char c) { return c == '#' || c == '%' || c == '$' || c == '\\'; }, '_');
     return with_name(pattern, name);
 }
 
@@ -66,7 +63,8 @@ std::vector<Shot> plan_shots(const TurntableBatch& batch) {
         if (terms.max_seconds && !wanted.is_poster) {
             const int most = std::max(1, static_cast<int>(*terms.max_seconds * batch.request.fps));
             if (!batch.frames_given) wanted.frames = std::min(wanted.frames, most);
-            require_duration(wanted.frames, {.fps = batch.request.fps, .max_seconds = terms.max_seconds});
+            require_possible_film(terms.format, wanted.size, wanted.frames,
+                                  {.fps = batch.request.fps, .max_seconds = terms.max_seconds});
         }
         auto shot = std::ranges::find_if(shots, [&](const Shot& other) {
             return other.size == wanted.size && other.is_poster == wanted.is_poster && other.frames == wanted.frames;
@@ -77,32 +75,41 @@ std::vector<Shot> plan_shots(const TurntableBatch& batch) {
     return shots;
 }
 
-std::string output_setting(const Shot& shot, const std::string& name) {
-    YAML::Emitter yaml;
-    yaml << YAML::Flow << YAML::BeginSeq;
+std::string output_setting(const Shot& shot, const std::string& name, const std::optional<Path>& model) {
+    std::vector<std::string> outputs;
     for (const OutputSpec& output : shot.outputs) {
-        yaml << YAML::BeginMap << "path" << YAML::DoubleQuoted
-             << absolute(pattern_with_name(output.path, name)).string();
-        if (output.max_size) yaml << "max_size" << *output.max_size;
-        if (output.keep_dimensions) yaml << "keep_dimensions" << true;
-        yaml << YAML::EndMap;
+        std::string keys = "path: " + yaml_string(absolute(pattern_with_name(output.path, name)));
+        if (output.max_size) keys += fmt::format(", max_size: {}", *output.max_size);
+        if (output.keep_dimensions) keys += ", keep_dimensions: true";
+        if (model && has_name_mark(output.path)) keys += ", named_after: " + yaml_string(absolute(*model));
+        outputs.push_back("{" + keys + "}");
     }
-    yaml << YAML::EndSeq;
-    return std::string("output=") + yaml.c_str();
+    return fmt::format("output=[{}]", fmt::join(outputs, ", "));
 }
 
-std::string shot_scene(const TurntableBatch& batch, const Shot& shot, size_t model, const std::string& name,
-                       const Path& file, AssetLibrary& assets) {
+// The turn of one model, with the user's settings yet to be applied.
+struct Turn {
+    std::string yaml;
+    std::vector<std::string> settings;
+
+    std::string with_outputs(const std::string& output_setting, const Path& file) const {
+        std::vector<std::string> all = settings;
+        all.insert(all.begin(), output_setting);
+        return apply_settings(yaml, file, all);
+    }
+};
+
+Turn turn_for(const TurntableBatch& batch, const Shot& shot, const Path& model, const Path& file,
+              AssetLibrary& assets) {
     TurntableRequest request = batch.request;
-    request.model = batch.models[model];
+    request.model = model;
     request.size = shot.size;
     request.frames = shot.frames;
-    const std::string turn = turntable_scene(request, assets);
-    std::vector<std::string> settings = batch.settings;
-    if (shot.is_poster)
-        settings.push_back(fmt::format("frames={}", parse_scene(turn, file, {settings}).frames.front()));
-    settings.insert(settings.begin(), output_setting(shot, name));
-    return apply_settings(turn, file, settings);
+    Turn turn{turntable_scene(request, assets), batch.settings};
+    if (shot.is_poster) {
+        turn.settings.push_back(fmt::format("frames={}", parse_scene(turn.yaml, file, {turn.settings}).frames.front()));
+    }
+    return turn;
 }
 
 // A scene has one size, so each shot after the first is saved under a name of its own.
@@ -112,49 +119,70 @@ Path scene_file(const TurntableBatch& batch, size_t index, const std::string& na
     return file.replace_filename(fmt::format("{}-{}{}", file.stem().string(), index + 1, file.extension().string()));
 }
 
-void save_scene(const Path& file, const std::string& yaml, bool force) {
-    std::error_code ignored;
-    const std::string before = is_regular_file(file, ignored) ? read_file(file) : "";
-    if (!force && !before.empty() && !before.starts_with(scene_heading)) refuse_foreign({file});
-    write_file(file, fmt::format("{}\n{}", scene_heading, yaml));
+void save_scene(const Claim& claim, const std::string& yaml) {
+    std::string text = fmt::format("# hoarfrost turntable replaces this scene only while it is unedited. {}\n{}",
+                                   blank_stamp({.source = claim.source()}), yaml);
+    seal(text);
+    write_file(claim.file, text);
 }
 
-void make_turntable(const TurntableBatch& batch, const std::vector<Shot>& shots, size_t model, const std::string& name,
-                    const std::function<void(const Path&)>& made, Progress& progress, const std::atomic<bool>& stop) {
+void make_turntable(const TurntableBatch& batch, const std::vector<Shot>& shots, const Path& model,
+                    const std::string& name, const Inputs& batch_inputs, const std::function<void(const Path&)>& made,
+                    Progress& progress, const std::atomic<bool>& stop) {
     AssetLibrary assets;
+    Inputs inputs;
     std::vector<std::unique_ptr<Job>> jobs;
-    std::vector<std::pair<Path, std::string>> scenes;
+    std::vector<std::string> yamls;
+    std::vector<Claim> scenes;
+    std::vector<Path> files;
     for (size_t i = 0; i < shots.size(); ++i) {
         const Path file = scene_file(batch, i, name);
         // It is read from the same folder, but under a name that no input has.
         const Path unsaved = Path(file).replace_filename("<turntable>");
-        scenes.emplace_back(file, shot_scene(batch, shots[i], model, name, unsaved, assets));
-        jobs.push_back(std::make_unique<Job>(parse_scene(scenes.back().second, unsaved), std::nullopt, assets));
-        // So that a later shot is not refused after an earlier one was rendered.
-        if (i > 0) plan_work(*jobs.back(), jobs.back()->frames(), batch.force, stop);
-        if (!batch.force) protect_foreign_films(*jobs.back());
+        const Turn turn = turn_for(batch, shots[i], model, unsaved, assets);
+        yamls.push_back(turn.with_outputs(output_setting(shots[i], name, model), unsaved));
+        const Job& job =
+            *jobs.emplace_back(std::make_unique<Job>(parse_scene(yamls[i], unsaved), std::nullopt, assets));
+        inputs.add(job.inputs());
+        std::ranges::copy(job.files(), std::back_inserter(files));
+        if (!batch.scene_file) continue;
+        files.push_back(file);
+        scenes.push_back({file, has_name_mark(*batch.scene_file) ? std::optional(model) : std::nullopt,
+                          "# hoarfrost turntable wrote this scene, and may replace it until this line is removed.\n" +
+                              turn.with_outputs(output_setting(shots[i], name, std::nullopt), unsaved)});
     }
+    inputs.protect_from(files);
+    batch_inputs.protect_from(files);
+    require_replaceable(scenes, batch.force);
+    // So that a later shot is not refused after an earlier one was rendered.
+    std::vector<RenderPlan> plans;
+    plans.reserve(jobs.size());
+    for (const auto& job : jobs) plans.push_back(plan_render(*job, {.force = batch.force}, stop));
+    prepare_folders(files);
+
+    for (size_t i = 0; i < scenes.size(); ++i) save_scene(scenes[i], yamls[i]);
     for (size_t i = 0; i < shots.size(); ++i) {
-        if (const auto& [file, yaml] = scenes[i]; batch.scene_file) {
-            protect_inputs({file}, jobs[i]->inputs());
-            save_scene(file, yaml, batch.force);
-            made(file);
-        }
-        for (const Path& result : render_job(*jobs[i], {.force = batch.force}, progress, stop)) made(result);
+        if (batch.scene_file) made(scenes[i].file);
+        for (const Path& result : render_job(*jobs[i], std::move(plans[i]), progress, stop)) made(result);
         jobs[i].reset();
     }
 }
 
-void try_import(std::vector<std::string> command, const Path& model, const std::atomic<bool>& stop) {
+// Adds the model's files to the inputs. Returns why it cannot be used, if it cannot.
+std::string try_import(std::vector<std::string> command, const Path& model, Inputs& inputs,
+                       const std::atomic<bool>& stop) {
     command.push_back(absolute(model));
     const ProcessResult result = run_process(command, stop);
-    if (result.status == 0) return;
-    if (result.status < 128) throw InputError(result.errors);
-    throw InputError(fmt::format("{} crashed its importer ({})", shown(model), strsignal(result.status - 128)));
+    std::istringstream listed(result.output);
+    for (std::string file; std::getline(listed, file, '\0');) inputs.add({file});
+    if (result.status == 0) return "";
+    if (result.status == 1) throw IoError(result.errors);
+    if (result.status < 128) return result.errors;
+    return fmt::format("{} crashed its importer ({})", shown(model), strsignal(result.status - 128));
 }
 
 void require_name_mark(const Path& file) {
-    if (file.string().find(name_mark) != std::string::npos) return;
+    if (has_name_mark(file)) return;
     throw InputError(fmt::format("several models would all be written to {}; put {} in it", shown(file), name_mark));
 }
 
@@ -194,18 +222,29 @@ void make_turntables(const TurntableBatch& batch, const std::function<void(const
                      const std::atomic<bool>& stop) {
     const std::vector<Shot> shots = plan_shots(batch);
     const std::vector<std::string> names = model_names(batch.models);
-    if (names.size() == 1) return make_turntable(batch, shots, 0, names.front(), made, progress, stop);
+    Inputs inputs(batch.models);
+    inputs.add(batch.other_inputs);
+    const auto make = [&](size_t i) {
+        make_turntable(batch, shots, batch.models[i], names[i], inputs, made, progress, stop);
+    };
+    if (names.size() == 1) return make(0);
 
     for (const Shot& shot : shots) {
         for (const OutputSpec& output : shot.outputs) require_name_mark(output.path);
     }
     if (batch.scene_file) require_name_mark(*batch.scene_file);
+    // All are read before anything is written, since one model's output may be another's texture.
+    progress.note(fmt::format("reading {} models", names.size()));
+    std::vector<std::string> faults;
+    faults.reserve(names.size());
+    for (const Path& model : batch.models) faults.push_back(try_import(batch.trial_import, model, inputs, stop));
+
     std::vector<std::string> failed;
     for (size_t i = 0; i < names.size(); ++i) {
         progress.note(fmt::format("model {} of {}: {}", i + 1, names.size(), shown(batch.models[i])));
         try {
-            try_import(batch.trial_import, batch.models[i], stop);
-            make_turntable(batch, shots, i, names[i], made, progress, stop);
+            if (!faults[i].empty()) throw InputError(faults[i]);
+            make(i);
         } catch (const InputError& error) {
             progress.error(error.what());
             failed.push_back(shown(batch.models[i]));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "batch/progress.h"
+#include "batch/replacement.h"
 #include "output/stores.h"
 #include "studio/turntable.h"
 
@@ -21,8 +22,10 @@ struct TurntableBatch {
     std::optional<Store> store;
     std::optional<uint64_t> max_size;
     std::vector<std::string> settings;
-    bool force = false;
-    // A command that reads the model named after it. In a batch it runs first, and takes an importer's crash for us.
+    Force force;
+    std::vector<Path> other_inputs;
+    // A command that reads the model named after it, and prints the files that it read, each ended by a zero byte.
+    // In a batch it runs first, and takes an importer's crash for us.
     std::vector<std::string> trial_import;
 };
 

@@ -123,7 +123,8 @@ public:
     }
 
     Options& writing(const char* force_help) {
-        flag("--force", force_help, arguments_.render.force);
+        app.add_flag_callback(
+            "--force", [&a = arguments_] { a.render.force = Force::all(); }, force_help);
         value("--progress", "STYLE", "auto, bar, plain, json, alf, openjd or none", [&a = arguments_](Text text) {
             a.progress =
                 static_cast<ProgressStyle>(choice(text, {"auto", "bar", "plain", "json", "alf", "openjd", "none"}));
@@ -137,14 +138,21 @@ private:
     Arguments& arguments_;
 };
 
-constexpr const char* redo_help = "Redo up-to-date frames too, and replace images that hoarfrost did not write";
-constexpr const char* replace_help = "Replace an image that hoarfrost did not write";
+constexpr const char* redo_help =
+    "Redo up-to-date frames too, and replace files that are not hoarfrost's own, untouched";
+constexpr const char* replace_help = "Replace a file that is not hoarfrost's own, untouched";
 
 void add_render(CLI::App& program, Arguments& a) {
     Options options(program, a, "render", "Render a scene's frames and films, skipping those that are up to date");
     options.job().value("--shard", "K/N", "Render only part K, counted from 0, of N",
                         [&a](Text text) { a.render.shard = parse_shard(text); });
     options.flag("--frames-only", "Leave the films to a later run", a.render.frames_only);
+    options.value(
+        "--force-before", "TIME", "As --force, for files last changed before this Unix time", [&a](Text text) {
+            const std::chrono::duration<double> seconds(number(text, 0.0, 9e9));
+            a.render.force.before = std::chrono::file_clock::from_sys(std::chrono::sys_time<std::chrono::nanoseconds>(
+                std::chrono::duration_cast<std::chrono::nanoseconds>(seconds)));
+        });
     options.writing(redo_help).machine();
 }
 

@@ -7,7 +7,9 @@
 
 #include <fmt/format.h>
 
+#include "batch/build.h"
 #include "batch/encode.h"
+#include "batch/estimate.h"
 #include "batch/films.h"
 #include "batch/preview.h"
 #include "batch/slurm.h"
@@ -17,7 +19,6 @@
 #include "batch/wording.h"
 #include "core/error.h"
 #include "core/installation.h"
-#include "output/film_mark.h"
 #include "output/still.h"
 #include "scene/schema.h"
 
@@ -26,7 +27,8 @@ namespace {
 
 // A reader that has had enough, as `head` has, is no failure.
 void print(const std::string& text) {
-    if ((std::fputs(text.c_str(), stdout) >= 0 && std::fflush(stdout) == 0) || errno == EPIPE) return;
+    if ((std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) || errno == EPIPE)
+        return;
     throw IoError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
 }
 
@@ -39,7 +41,8 @@ public:
 
     int render() {
         Job job(arguments_.job, assets_);
-        for (const Path& result : render_job(job, arguments_.render, progress_, stop_)) print_path(result);
+        RenderPlan plan = plan_render(job, arguments_.render, stop_);
+        for (const Path& result : render_job(job, std::move(plan), progress_, stop_)) print_path(result);
         return 0;
     }
 
@@ -53,13 +56,23 @@ public:
                                    .max_size = arguments_.job.max_size,
                                    .settings = overrides_.settings,
                                    .force = arguments_.render.force,
+                                   .other_inputs = store_files(),
                                    .trial_import = {own_program(), "import", fmt::format("--threads={}", threads())}};
         make_turntables(batch, print_path, progress_, stop_);
         return 0;
     }
 
     int import() {
-        assets_.model(arguments_.job.scene);
+        // The files are listed before a fault can end the run, since those of a bad model are inputs too.
+        std::exception_ptr failure;
+        try {
+            assets_.model(arguments_.job.scene);
+        } catch (const InputError&) {
+            failure = std::current_exception();
+        }
+        for (const Path& file : assets_.files_read()) print(file.string() + '\0');
+        if (failure) std::rethrow_exception(failure);
+        assets_.decode();
         return 0;
     }
 
@@ -69,7 +82,8 @@ public:
                                     .deliveries = plan_deliveries(overrides_.outputs, store(), arguments_.job.max_size),
                                     .fps = arguments_.fps,
                                     .view = arguments_.view,
-                                    .force = arguments_.render.force};
+                                    .force = arguments_.render.force,
+                                    .other_inputs = store_files()};
         hoarfrost::encode(request, progress_, stop_);
         for (const Delivery& delivery : request.deliveries) print_path(delivery.output.path);
         return 0;
@@ -77,19 +91,20 @@ public:
 
     int preview() {
         const Path& scene = arguments_.job.scene;
-        const Path sheet =
-            overrides_.outputs.empty() ? "out" / scene.stem().concat(".preview.png") : overrides_.outputs.front();
+        const Claim sheet = overrides_.outputs.empty() ? Claim{"out" / scene.stem().concat(".preview.png"), scene}
+                                                       : Claim{overrides_.outputs.front()};
         PreviewRequest request{scene, overrides_.settings,    overrides_.frames, std::nullopt,
                                sheet, arguments_.render.force};
         if (arguments_.sweep) request.sweep = parse_sweep(*arguments_.sweep);
         hoarfrost::preview(request, progress_, stop_);
-        print_path(sheet);
+        print_path(sheet.file);
         return 0;
     }
 
     int check() {
         Job job(arguments_.job, assets_);
         for (const OutputSpec& film : job.films()) require_encoder(format_of(film.path));
+        job.renderer().decode();
         const FrameRenderer::Summary summary = job.renderer().summary();
         const auto point = [](vec3 p) { return fmt::format("[{:.4g}, {:.4g}, {:.4g}]", p.x, p.y, p.z); };
         const ivec2 size = job.scene().render.size;
@@ -106,8 +121,10 @@ public:
         for (const OutputSpec& film : job.films()) {
             if (job.makes_films()) print(fmt::format("writes: {}\n", shown(film.path)));
         }
-        print(fmt::format("memory: about {:.0f} MB\n", summary.memory_bytes / 1e6));
-        print(fmt::format("time: about {} on {}\n", shown_time(job.renderer().estimate_seconds(job.frames())),
+        const Estimate estimate = estimate_job(job);
+        const std::string encoder = fmt::format(", and {:.0f} MB more while ffmpeg runs", estimate.encoder_bytes / 1e6);
+        print(fmt::format("memory: about {:.0f} MB{}\ntime: about {} on {}\n", estimate.peak_bytes / 1e6,
+                          estimate.encoder_bytes > 0 ? encoder : "", shown_time(estimate.seconds),
                           counted(threads(), "thread")));
         return 0;
     }
@@ -121,22 +138,16 @@ public:
     }
 
     int submit() {
-        const Job job(arguments_.job, assets_);
-        const bool force = arguments_.render.force;
+        Job job(arguments_.job, assets_);
+        const bool force = arguments_.render.force.before.has_value();
         const Submission submission =
             plan_submission(arguments_.job, job, {own_program(), arguments_.shards, arguments_.threads, force});
         if (arguments_.print || arguments_.openjd) {
             print(arguments_.print ? slurm_script(submission, arguments_.site_options) : openjd_template(submission));
             return 0;
         }
-        for (const OutputSpec& film : job.films()) require_encoder(format_of(film.path));
-        plan_work(job, job.frames(), force, stop_);
-        // The last job is never forced, because it would render every frame again.
-        for (const OutputSpec& film : job.films()) {
-            if (!job.makes_films() || !is_foreign_film(film.path)) continue;
-            throw InputError(fmt::format("{} was not written by hoarfrost; move it away, or choose another output",
-                                         shown(film.path)));
-        }
+        const RenderPlan plan = plan_render(job, arguments_.render, stop_);
+        for (const OutputSpec* film : plan.films) prepare_folders({film->path});
         const SlurmJobs jobs = submit_to_slurm(submission, arguments_.site_options, stop_);
         print(fmt::format("{}\n{}\n", jobs.array, jobs.finish));
         progress_.note(fmt::format("job {0} renders {1} and job {2} finishes; to stop them: scancel {0} {2}",
@@ -168,6 +179,11 @@ private:
 
     std::optional<Store> store() const {
         return arguments_.store ? std::optional(load_store(*arguments_.store)) : std::nullopt;
+    }
+
+    // A store's name that is no file protects nothing.
+    std::vector<Path> store_files() const {
+        return arguments_.store ? std::vector<Path>{*arguments_.store} : std::vector<Path>();
     }
 
     // Both return whether all is well.

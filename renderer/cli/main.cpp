@@ -6,9 +6,11 @@
 #include "cli/commands.h"
 #include "cli/signals.h"
 #include "core/error.h"
+#include "core/memory.h"
 
 int main(int count, char** words) {
     using namespace hoarfrost;
+    return_large_blocks();
     const std::atomic<bool>& stop = watch_signals();
     std::optional<Progress> progress(ProgressStyle::automatic);
     const auto fail = [&](const std::string& message, int code) {

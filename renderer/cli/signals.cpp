@@ -50,6 +50,8 @@ void enforce_stop() {
 const std::atomic<bool>& watch_signals() {
     sem_init(&alarm_bell, 0, 0);
     std::thread(enforce_stop).detach();
+    // A daemon may have left it ignored, which hides how our children end.
+    std::signal(SIGCHLD, SIG_DFL);
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     std::signal(SIGTERM, request_stop);

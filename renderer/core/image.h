@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/math.h"
+#include "core/memory.h"
 
 namespace hoarfrost {
 
@@ -15,8 +16,12 @@ struct Grid {
     std::vector<Pixel> pixels;
 
     Grid() = default;
-    Grid(int columns, int rows, Pixel fill = Pixel(0))
-        : width(columns), height(rows), pixels(static_cast<size_t>(columns) * rows, fill) {}
+    Grid(int columns, int rows, Pixel fill = Pixel(0)) : width(columns), height(rows) {
+        const size_t count = static_cast<size_t>(columns) * rows;
+        pixels.reserve(count);
+        prefer_huge_pages(pixels.data(), count * sizeof(Pixel));
+        pixels.assign(count, fill);
+    }
 
     bool empty() const { return pixels.empty(); }
     Pixel& at(int x, int y) { return pixels[static_cast<size_t>(y) * width + x]; }

@@ -26,11 +26,22 @@ constexpr std::string_view suffix = ".tmp";
 
 }  // namespace
 
-// A temporary is locked for as long as its writer lives, which is how clear_abandoned_files tells.
-PendingFile::PendingFile(Path target) : target_(std::move(target)) {
+Path destination_of(const Path& file) {
     std::error_code error;
-    const Path folder = std::filesystem::absolute(target_, error).parent_path();
-    if (!error) std::filesystem::create_directories(folder, error);
+    const std::filesystem::file_status status = status_of(file, error);
+    if (status.type() == std::filesystem::file_type::none) fail(file, error.value());
+    if (exists(status) && !is_regular_file(status)) {
+        throw IoError(fmt::format("cannot write {}: it is {}", file.string(),
+                                  is_directory(status) ? "a folder" : "not a plain file"));
+    }
+    return is_symlink(file, error) ? real_path(file) : absolute(file);
+}
+
+// A temporary is locked for as long as its writer lives, which is how clear_abandoned_files tells.
+PendingFile::PendingFile(Path target) : target_(std::move(target)), destination_(destination_of(target_)) {
+    std::error_code error;
+    const Path folder = destination_.parent_path();
+    std::filesystem::create_directories(folder, error);
     if (error) fail(target_, error.value());
 
     std::random_device random;
@@ -59,8 +70,15 @@ void PendingFile::append(std::string_view bytes) {
     }
 }
 
+void PendingFile::overwrite(std::string_view bytes) {
+    if (lseek(descriptor_, 0, SEEK_SET) != 0 || ftruncate(descriptor_, 0) != 0) fail(target_, errno);
+    append(bytes);
+}
+
 void PendingFile::commit() {
-    if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) fail(target_, errno);
+    // A result that was made private stays so.
+    if (struct stat old{}; stat(destination_.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & 0777);
+    if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), destination_.c_str()) != 0) fail(target_, errno);
     temporary_.clear();
 }
 

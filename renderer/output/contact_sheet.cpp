@@ -47,6 +47,8 @@ void print(Image& sheet, const Grid<float>& text, ivec2 corner, int width) {
 
 }  // namespace
 
+void check_label(const std::string& label) { Font().draw(label, least_text_size); }
+
 Picture contact_sheet(const std::vector<SheetCell>& cells) {
     if (cells.empty()) throw InputError("a contact sheet needs at least one picture");
     ivec2 slot(0);

@@ -12,6 +12,9 @@ struct SheetCell {
     std::string label;
 };
 
+// Throws what contact_sheet would for this label.
+void check_label(const std::string& label);
+
 // The pictures in a grid, each above its label, for write_still. They may differ in size.
 Picture contact_sheet(const std::vector<SheetCell>& cells);
 

@@ -6,12 +6,35 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
+#include "output/film_stamp.h"
 #include "output/gif/gif.h"
 #include "output/video.h"
 
 namespace hoarfrost {
+namespace {
 
-void require_duration(size_t frame_count, const FilmOptions& options) {
+int largest_side(Format format) { return format == Format::webp ? 16383 : 16384; }
+
+// So that every attempt at a size limit is measured with its stamp.
+Encoder stamping(Encoder encoder, Format format, const Path& name, const Provenance& provenance) {
+    encoder.encode = [=, encode = encoder.encode](const Rendition& rendition, double loss, PendingFile& file) {
+        encode(rendition, loss, file);
+        std::string bytes = read_file(file.temporary());
+        if (!stamp_film(format, bytes, provenance)) {
+            throw IoError(fmt::format("{}: the encoder left no whole film", name.string()));
+        }
+        file.overwrite(bytes);
+    };
+    return encoder;
+}
+
+}  // namespace
+
+void require_possible_film(Format format, ivec2 size, size_t frame_count, const FilmOptions& options) {
+    if (const int most = largest_side(format); std::max(size.x, size.y) > most) {
+        throw InputError(fmt::format("a film in this format is at most {} pixels a side, but the frames are {}x{}",
+                                     most, size.x, size.y));
+    }
     if (!(options.fps >= 0.01 && options.fps <= 1000)) {
         throw InputError(fmt::format("a film's frame rate must be between 0.01 and 1000, but is {:g}", options.fps));
     }
@@ -28,11 +51,14 @@ Written write_film(const std::vector<Path>& frames, const OutputSpec& spec, cons
     const Format format = format_of(spec.path);
     if (!is_film(format))
         throw InputError(fmt::format("{}: a film must be a GIF, WebP, APNG, MP4 or WebM", spec.path.string()));
-    require_duration(frames.size(), options);
+    require_possible_film(format, options.size, frames.size(), options);
     Reel reel(frames, options, stop);
+    require_possible_film(format, reel.size(), frames.size(), options);
     Rendition whole{reel.size(), static_cast<int>(frames.size())};
     if (format == Format::gif) whole.frames = std::min(whole.frames, most_gif_frames(reel.seconds()));
-    const Encoder encoder = format == Format::gif ? gif_encoder(reel) : video_encoder(format, reel, spec.path);
+    const Encoder encoder =
+        stamping(format == Format::gif ? gif_encoder(reel) : video_encoder(format, reel, spec.path, options.provenance),
+                 format, spec.path, options.provenance);
     Written written = write_fitted(encoder, whole, reel.seconds(), with_fixed_size(spec, options));
     written.size = coded_size(format, written.size);
     return written;

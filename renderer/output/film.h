@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "output/stamp.h"
 #include "output/stop.h"
 #include "scene/output_spec.h"
 #include "scene/scene.h"
@@ -18,6 +19,8 @@ struct FilmOptions {
     // Frames are scaled to fit and padded with the page colour. A side of 0 follows the frames' shape.
     ivec2 size{0};
     std::optional<double> max_seconds;  // a longer film is refused, never cut
+    Provenance provenance;
+    std::vector<std::string> frame_fingerprints;  // that the files must carry, if they are a job's own
 };
 
 struct Written {
@@ -30,8 +33,8 @@ struct Written {
 // Throws InputError if the program or codec that this format needs is not installed. Stills and GIF need none.
 void require_encoder(Format format);
 
-// Throws InputError if that many frames would last longer than `options.max_seconds`. write_film checks this too.
-void require_duration(size_t frame_count, const FilmOptions& options);
+// Throws InputError for a frame rate, a duration or a picture that the film cannot have. write_film checks this too.
+void require_possible_film(Format format, ivec2 size, size_t frame_count, const FilmOptions& options);
 
 // Encodes PNG, JPEG or EXR files, in order, to `spec.path`, whole or not at all. Runs on the caller's TBB arena.
 // A side given in `options.size` implies `spec.keep_dimensions`. Throws InputError naming the frames that are missing,

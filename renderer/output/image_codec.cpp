@@ -11,7 +11,7 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
-#include "output/stamp.h"
+#include "core/image_file.h"
 #include "output/still.h"
 #include "post/view.h"
 
@@ -23,14 +23,16 @@ using OIIO::TypeDesc;
 
 constexpr int max_side = 16384;
 
-// Its own pools know nothing of affinity or TBB. Frames are encoded side by side instead.
-void disable_library_threads() {
-    [[maybe_unused]] static const bool done = OIIO::attribute("threads", 1) && OIIO::attribute("exr_threads", -1);
+// Its own pools know nothing of affinity or TBB, so frames are encoded side by side instead. Some distributions build
+// it to print debugging lines.
+void set_up_library() {
+    [[maybe_unused]] static const bool done =
+        OIIO::attribute("threads", 1) && OIIO::attribute("exr_threads", -1) && OIIO::attribute("debug", 0);
 }
 
 std::string encode(const std::string& name, const ImageSpec& spec, const TypeDesc& type, const void* pixels,
                    OIIO::stride_t stride) {
-    disable_library_threads();
+    set_up_library();
     OIIO::Filesystem::IOVecOutput memory;
     const auto output = OIIO::ImageOutput::create(name, &memory);
     if (!output) throw IoError(OIIO::geterror());
@@ -41,13 +43,13 @@ std::string encode(const std::string& name, const ImageSpec& spec, const TypeDes
 }
 
 template <class Pixel>
-std::string encode_png_as(const Grid<Pixel>& frame, const TypeDesc& type, bool opaque, const std::string& fingerprint) {
+std::string encode_png_as(const Grid<Pixel>& frame, const TypeDesc& type, bool opaque, const Provenance& provenance) {
     ImageSpec spec(frame.width, frame.height, opaque ? 3 : 4, type);
     spec.attribute("oiio:ColorSpace", "sRGB");
     spec.attribute("oiio:UnassociatedAlpha", 1);
     spec.attribute("png:compressionLevel", 1);
     spec.attribute("png:filter", 16);  // "sub" alone: a third faster than trying all five
-    spec.attribute(std::string(stamp_key), blank_stamp(fingerprint));
+    spec.attribute(std::string(stamp_key), blank_stamp(provenance));
     std::string bytes = encode("frame.png", spec, type, frame.pixels.data(), sizeof(Pixel));
     seal(bytes);
     return bytes;
@@ -132,7 +134,7 @@ vec4 to_display_light(vec4 scene, View view) {
 
 std::string image_library() { return "OpenImageIO " OIIO_VERSION_STRING; }
 
-std::string encode_exr(const Picture& picture, const OutputSpec& spec, const std::string& fingerprint) {
+std::string encode_exr(const Picture& picture, const OutputSpec& spec, const Provenance& provenance) {
     const TypeDesc color_type = spec.bit_depth == 32 ? TypeDesc::FLOAT : TypeDesc::HALF;
     ImageSpec header(picture.scene.width, picture.scene.height, 4, color_type);
     header.channelformats.assign(4, color_type);
@@ -181,21 +183,21 @@ std::string encode_exr(const Picture& picture, const OutputSpec& spec, const std
     header.attribute("FramesPerSecond", OIIO::TypeRational, frame_rate(picture.fps).data());
     header.attribute("compression", compression_name(spec.compression, has_data));
     header.attribute("DateTime", "");  // left out, it would be filled in with the time
-    header.attribute(std::string(stamp_key), blank_stamp(fingerprint));
+    header.attribute(std::string(stamp_key), blank_stamp(provenance));
     std::string bytes = encode("frame.exr", header, TypeDesc::UNKNOWN, native.data(), OIIO::AutoStride);
     seal(bytes);
     return bytes;
 }
 
-std::string encode_png(const Frame& frame, bool opaque, const std::string& fingerprint) {
-    return encode_png_as(frame, TypeDesc::UINT8, opaque, fingerprint);
+std::string encode_png(const Frame& frame, bool opaque, const Provenance& provenance) {
+    return encode_png_as(frame, TypeDesc::UINT8, opaque, provenance);
 }
 
-std::string encode_png(const Grid<glm::u16vec4>& frame, bool opaque, const std::string& fingerprint) {
-    return encode_png_as(frame, TypeDesc::UINT16, opaque, fingerprint);
+std::string encode_png(const Grid<glm::u16vec4>& frame, bool opaque, const Provenance& provenance) {
+    return encode_png_as(frame, TypeDesc::UINT16, opaque, provenance);
 }
 
-std::string encode_jpeg(const Frame& opaque_frame, int quality, const std::string& fingerprint) {
+std::string encode_jpeg(const Frame& opaque_frame, int quality, const Provenance& provenance) {
     ImageSpec spec(opaque_frame.width, opaque_frame.height, 3, TypeDesc::UINT8);
     spec.attribute("oiio:ColorSpace", "sRGB");
     spec.attribute("compression", fmt::format("jpeg:{}", quality));
@@ -203,7 +205,7 @@ std::string encode_jpeg(const Frame& opaque_frame, int quality, const std::strin
     std::string bytes = encode("frame.jpg", spec, TypeDesc::UINT8, opaque_frame.pixels.data(), sizeof(Rgba8));
 
     // The comment goes after the JFIF segment, which must come first.
-    const std::string stamp = blank_stamp(fingerprint);
+    const std::string stamp = blank_stamp(provenance);
     const size_t length = stamp.size() + 2;
     const size_t jfif_end = 4 + static_cast<uint8_t>(bytes[4]) * 256 + static_cast<uint8_t>(bytes[5]);
     bytes.insert(jfif_end,
@@ -212,16 +214,18 @@ std::string encode_jpeg(const Frame& opaque_frame, int quality, const std::strin
     return bytes;
 }
 
-std::optional<Frame> decode_image(const Path& file, View view) {
-    disable_library_threads();
+std::optional<Frame> decode_image(const Path& file, std::string_view bytes, View view) {
+    set_up_library();
     ImageSpec config;
     config.attribute("oiio:UnassociatedAlpha", 1);
-    const auto input = OIIO::ImageInput::open(file.string(), &config);
+    OIIO::Filesystem::IOMemReader memory(const_cast<char*>(bytes.data()), bytes.size());
+    const auto input = OIIO::ImageInput::create(plain_image_name(file, bytes), true, &config, &memory);
     if (!input) {
         OIIO::geterror();  // unread, it would be printed at exit
         return std::nullopt;
     }
     const ImageSpec spec = input->spec();
+    if (spec.deep) return std::nullopt;
     if (std::max({spec.width, spec.height, spec.full_width, spec.full_height}) > max_side) {
         throw InputError(fmt::format("{}: the image is over {} pixels a side", file.string(), max_side));
     }

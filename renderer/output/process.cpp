@@ -100,11 +100,13 @@ public:
 
     int wait(const std::atomic<bool>& stop) {
         int status = 0;
-        while (waitpid(id_, &status, WNOHANG) == 0) {
+        pid_t ended = 0;
+        while ((ended = waitpid(id_, &status, WNOHANG)) == 0) {
             throw_if_stopped(stop);
             poll(nullptr, 0, 1);
         }
         id_ = 0;
+        if (ended < 0) throw IoError("cannot tell how a program ended: " + std::generic_category().message(errno));
         return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
     }
 

@@ -70,13 +70,18 @@ ivec2 common_size(const std::vector<Path>& files, const std::vector<Survey>& sur
 }  // namespace
 
 Reel::Reel(std::vector<Path> files, const FilmOptions& options, const std::atomic<bool>& stop)
-    : files_(std::move(files)), fps_(options.fps), view_(options.view), stop_(stop), decoded_(files_.size()) {
+    : files_(std::move(files)),
+      fingerprints_(options.frame_fingerprints),
+      fps_(options.fps),
+      view_(options.view),
+      stop_(stop),
+      decoded_(files_.size()) {
     if (files_.empty()) throw InputError("there are no frames to encode");
     std::vector<Survey> surveys(files_.size());
     tbb::parallel_for(size_t{0}, files_.size(), [&](size_t i) {
         throw_if_stopped(stop_);
         try {
-            Frame frame = read_frame(files_[i], view_);
+            Frame frame = read(i);
             surveys[i] = {"",
                           {frame.width, frame.height},
                           border_color(frame),
@@ -97,6 +102,10 @@ Reel::Reel(std::vector<Path> files, const FilmOptions& options, const std::atomi
     if (!borders.empty()) page_ = std::bit_cast<Rgba8>(commonest(borders).first);
 }
 
+Frame Reel::read(size_t index) const {
+    return read_frame(files_[index], view_, fingerprints_.empty() ? "" : fingerprints_[index]);
+}
+
 int Reel::batch_size() const {
     const auto wanted = static_cast<size_t>(2) * tbb::this_task_arena::max_concurrency();
     return static_cast<int>(std::clamp<size_t>(frames_in_cache(glm::max(size_, file_size_)) / 2, 2, wanted));
@@ -111,7 +120,7 @@ std::vector<SharedFrame> Reel::load(const Rendition& rendition, int first, int c
         const size_t index = (first + i) * files_.size() / rendition.frames;
         SharedFrame& frame = frames[i];
         frame = scaled_[index] ? scaled_[index] : decoded_[index];
-        if (!frame) frame = std::make_shared<Frame>(read_frame(files_[index], view_));
+        if (!frame) frame = std::make_shared<Frame>(read(index));
         if (size_of(*frame) == rendition.size) return;
         frame = std::make_shared<Frame>(fit_into(*frame, rendition.size, padding));
         if (index < frames_in_cache(rendition.size)) scaled_[index] = frame;

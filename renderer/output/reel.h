@@ -33,7 +33,10 @@ public:
     int batch_size() const;
 
 private:
+    Frame read(size_t index) const;
+
     std::vector<Path> files_;
+    std::vector<std::string> fingerprints_;
     double fps_;
     View view_;
     const std::atomic<bool>& stop_;

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 
@@ -11,12 +12,12 @@
 namespace hoarfrost {
 namespace {
 
-// The marker, then in hexadecimal the checksum, the file's length and the fingerprint's length, then the fingerprint.
+// The marker, then in hexadecimal the checksum, the file's length and the provenance's length, then the provenance.
 constexpr std::string_view marker = "hoarfrost-frame:";
 constexpr size_t checksum_at = marker.size();
 constexpr size_t file_length_at = checksum_at + 16;
-constexpr size_t fingerprint_length_at = file_length_at + 12;
-constexpr size_t fingerprint_at = fingerprint_length_at + 4;
+constexpr size_t provenance_length_at = file_length_at + 12;
+constexpr size_t provenance_at = provenance_length_at + 4;
 
 size_t hex_field(std::string_view stamp, size_t from, size_t to) {
     size_t value = 0;
@@ -26,10 +27,12 @@ size_t hex_field(std::string_view stamp, size_t from, size_t to) {
 
 // The stamp within the file's bytes, or nothing.
 std::string_view find_stamp(std::string_view bytes) {
-    const size_t start = bytes.find(marker);
-    if (start == std::string_view::npos || start + fingerprint_at > bytes.size()) return {};
+    // In an EXR, users' names come first, but they hold no zero byte.
+    const size_t from = bytes.starts_with("v/1\x01") ? bytes.find(std::string(stamp_key) + '\0' + "string") : 0;
+    const size_t start = bytes.find(marker, from);
+    if (start == std::string_view::npos || start + provenance_at > bytes.size()) return {};
     bytes.remove_prefix(start);
-    return bytes.substr(0, fingerprint_at + hex_field(bytes, fingerprint_length_at, fingerprint_at));
+    return bytes.substr(0, provenance_at + hex_field(bytes, provenance_length_at, provenance_at));
 }
 
 // The CRC that must follow the stamp in a PNG; nothing in other formats.
@@ -54,30 +57,47 @@ uint64_t checksum(std::string_view bytes, std::string_view stamp) {
 
 }  // namespace
 
-std::string blank_stamp(const std::string& fingerprint) {
-    return fmt::format("{}{:028x}{:04x}{}", marker, 0, fingerprint.size(), fingerprint);
+std::string blank_stamp(const Provenance& provenance) {
+    const std::string text = fmt::format("{}/{}/{}", provenance.fingerprint, provenance.shot, provenance.source);
+    return fmt::format("{}{:028x}{:04x}{}", marker, 0, text.size(), text);
 }
 
-void seal(std::string& bytes) {
+bool seal(std::string& bytes) {
     const std::string_view stamp = find_stamp(bytes);
+    if (stamp.empty()) return false;
     const auto fill = [&, start = stamp.data() - bytes.data()](size_t at, const std::string& text) {
         text.copy(bytes.data() + start + at, text.size());
     };
     fill(file_length_at, fmt::format("{:012x}", bytes.size()));
     fill(checksum_at, fmt::format("{:016x}", checksum(bytes, stamp)));
     fill(stamp.size(), chunk_crc(bytes, stamp));
+    return true;
+}
+
+void restamp(std::string& bytes, const Provenance& provenance) {
+    const std::string_view stamp = find_stamp(bytes);
+    blank_stamp(provenance).copy(bytes.data() + (stamp.data() - bytes.data()), stamp.size());
+    seal(bytes);
 }
 
 Stamp read_stamp(std::string_view bytes) {
+    using enum Stamp::State;
     const std::string_view stamp = find_stamp(bytes);
     if (stamp.empty()) return {};
-    const size_t length = hex_field(stamp, file_length_at, fingerprint_length_at);
+    std::string_view text = stamp.substr(provenance_at);
+    const auto take_field = [&] {
+        std::string field(text.substr(0, text.find('/')));
+        text.remove_prefix(std::min(field.size() + 1, text.size()));
+        return field;
+    };
+    const Provenance provenance{take_field(), take_field(), take_field()};
+
+    const size_t length = hex_field(stamp, file_length_at, provenance_length_at);
+    if (bytes.size() != length) return {bytes.size() < length ? shortened : lengthened, provenance};
     const size_t stamp_end = static_cast<size_t>(stamp.data() - bytes.data()) + stamp.size();
-    const bool sound = stamp_end <= length && length <= bytes.size() &&
-                       checksum(bytes.substr(0, length), stamp) == hex_field(stamp, checksum_at, file_length_at) &&
+    const bool sound = checksum(bytes, stamp) == hex_field(stamp, checksum_at, file_length_at) &&
                        bytes.substr(stamp_end).starts_with(chunk_crc(bytes, stamp));
-    if (sound && length == bytes.size()) return {Stamp::State::intact, std::string(stamp.substr(fingerprint_at))};
-    return {sound || length == bytes.size() ? Stamp::State::broken : Stamp::State::resized};
+    return {sound ? intact : altered, provenance};
 }
 
 }  // namespace hoarfrost

@@ -15,12 +15,12 @@ namespace {
 
 int jpeg_quality(double loss) { return static_cast<int>(std::lround(95 - 90 * loss * loss)); }
 
-Written write_jpeg(Frame frame, const OutputSpec& spec, const std::string& fingerprint) {
+Written write_jpeg(Frame frame, const OutputSpec& spec, const Provenance& provenance) {
     flatten(frame);
     const Encoder encoder{
         .encode =
             [&](const Rendition& rendition, double loss, PendingFile& file) {
-                file.append(encode_jpeg(fit_into(frame, rendition.size, Rgba8(255)), jpeg_quality(loss), fingerprint));
+                file.append(encode_jpeg(fit_into(frame, rendition.size, Rgba8(255)), jpeg_quality(loss), provenance));
             },
         .describe =
             [](double loss) {
@@ -44,19 +44,19 @@ void write_lossless(const OutputSpec& spec, const std::string& bytes) {
 }  // namespace
 
 std::string write_still(const Path& file, const Picture& picture, const OutputSpec& spec,
-                        const std::string& fingerprint) {
+                        const Provenance& provenance) {
     OutputSpec target = spec;
     target.path = file;
     switch (format_of(spec.path)) {
         case Format::jpeg:
-            return write_jpeg(to_srgb8(picture.display), target, fingerprint).given_up;
+            return write_jpeg(to_srgb8(picture.display), target, provenance).given_up;
         case Format::exr:
-            write_lossless(target, encode_exr(picture, spec, fingerprint));
+            write_lossless(target, encode_exr(picture, spec, provenance));
             return {};
         case Format::png:
             write_lossless(target, spec.bit_depth == 16
-                                       ? encode_png(to_srgb16(picture.display), picture.opaque, fingerprint)
-                                       : encode_png(to_srgb8(picture.display), picture.opaque, fingerprint));
+                                       ? encode_png(to_srgb16(picture.display), picture.opaque, provenance)
+                                       : encode_png(to_srgb8(picture.display), picture.opaque, provenance));
             return {};
         default:
             throw InputError(fmt::format("{}: a still must be an EXR, a PNG or a JPEG", file.string()));
@@ -69,9 +69,9 @@ Written write_poster(const Path& frame, const OutputSpec& spec, const FilmOption
     const Frame poster = *reel.load({reel.size()}, 0, 1).front();
     switch (format_of(spec.path)) {
         case Format::jpeg:
-            return write_jpeg(poster, with_fixed_size(spec, options), "");
+            return write_jpeg(poster, with_fixed_size(spec, options), {});
         case Format::png: {
-            const std::string bytes = encode_png(poster, !reel.has_alpha(), "");
+            const std::string bytes = encode_png(poster, !reel.has_alpha(), {});
             write_lossless(spec, bytes);
             return {bytes.size(), reel.size()};
         }

@@ -5,16 +5,17 @@
 #include <cmath>
 
 #include <fmt/format.h>
-#include <tbb/task_arena.h>
 
 #include "core/error.h"
-#include "output/film_mark.h"
 #include "output/process.h"
 
 namespace hoarfrost {
 namespace {
 
 using Arguments = std::vector<std::string>;
+
+// x264's bytes depend on its thread count, so that is the same on every machine.
+constexpr const char* encoder_threads = "8";
 
 struct Codec {
     const char* format;
@@ -55,7 +56,8 @@ Arguments codec_arguments(Format format, double setting, bool alpha) {
         case Format::apng:
             return {"-pred", "paeth", "-pix_fmt", alpha ? "rgba" : "rgb24", "-plays", "0", "-f", "apng"};
         case Format::mp4:
-            return bt709("yuv420p", {"-crf", value, "-rc-lookahead", "16", "-movflags", "+faststart", "-f", "mp4"});
+            return bt709("yuv420p", {"-crf", value, "-rc-lookahead", "16", "-movflags", "+faststart+use_metadata_tags",
+                                     "-f", "mp4"});
         default:
             return bt709(alpha ? "yuva420p" : "yuv420p", {"-crf", std::to_string(std::lround(setting)), "-b:v", "0",
                                                           "-cpu-used", "4", "-row-mt", "1", "-f", "webm"});
@@ -84,9 +86,9 @@ void coarsen(Frame& frame, double step, Rgba8 page) {
 }
 
 // Frames go in as raw pixels and the film comes out under a name of ours, so ffmpeg never parses a user's file name.
-ProcessResult run_ffmpeg(Format format, Reel& reel, const Rendition& rendition, double setting, const Path& file) {
+ProcessResult run_ffmpeg(Format format, Reel& reel, const Rendition& rendition, double setting,
+                         const Provenance& provenance, const Path& file) {
     const ivec2 size = coded_size(format, rendition.size);
-    const std::string threads = std::to_string(tbb::this_task_arena::max_concurrency());
     Arguments command{"ffmpeg",
                       "-v",
                       "error",
@@ -105,14 +107,15 @@ ProcessResult run_ffmpeg(Format format, Reel& reel, const Rendition& rendition, 
                       "-i",
                       "pipe:0",
                       "-threads",
-                      threads,
+                      encoder_threads,
                       "-fflags",
                       "+bitexact",
                       "-c:v",
                       codec_for(format).encoder};
     std::ranges::copy(codec_arguments(format, setting, reel.has_alpha()), std::back_inserter(command));
-    // Unlike a comment, this tag does not pass to a film that a user encodes from ours.
-    command.insert(command.end(), {"-metadata:s:v", fmt::format("encoder={}", film_mark)});
+    if (format == Format::mp4 || format == Format::webm) {
+        command.insert(command.end(), {"-metadata", fmt::format("{}={}", stamp_key, blank_stamp(provenance))});
+    }
     command.push_back("file:" + file.string());
 
     Player player(reel, rendition);
@@ -138,23 +141,21 @@ void require_encoder(Format format) {
             fmt::format("{} needs ffmpeg, which is not on PATH: install it, or write a GIF", codec.format));
     }
     const std::atomic<bool> never{false};
-    const std::string encoders = run_process({"ffmpeg", "-hide_banner", "-encoders"}, never).output;
-    if (encoders.find(fmt::format(" {} ", codec.encoder)) == std::string::npos) {
+    const ProcessResult listed = run_process({"ffmpeg", "-hide_banner", "-encoders"}, never);
+    if (listed.status != 0) throw IoError(fmt::format("ffmpeg failed (status {}): {}", listed.status, listed.errors));
+    if (listed.output.find(fmt::format(" {} ", codec.encoder)) == std::string::npos) {
         throw InputError(fmt::format("{} needs the {} encoder, which this ffmpeg lacks", codec.format, codec.encoder));
     }
 }
 
-Encoder video_encoder(Format format, Reel& reel, const Path& name) {
+Encoder video_encoder(Format format, Reel& reel, const Path& name, const Provenance& provenance) {
     const Codec codec = codec_for(format);
     return {.encode =
                 [=, &reel](const Rendition& rendition, double loss, PendingFile& file) {
                     const ProcessResult result =
-                        run_ffmpeg(format, reel, rendition, codec.setting_at(loss), file.temporary());
+                        run_ffmpeg(format, reel, rendition, codec.setting_at(loss), provenance, file.temporary());
                     // ffmpeg can print that it failed to finish the file and still exit with 0.
-                    if (result.status == 0 && result.errors.empty()) {
-                        if (format == Format::webp || format == Format::apng) mark_animation(format, file.temporary());
-                        return;
-                    }
+                    if (result.status == 0 && result.errors.empty()) return;
                     throw IoError(fmt::format("{}: ffmpeg failed (status {}): {}", name.string(), result.status,
                                               result.errors.substr(0, result.errors.find_last_not_of('\n') + 1)));
                 },

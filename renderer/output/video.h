@@ -8,6 +8,6 @@ namespace hoarfrost {
 inline ivec2 coded_size(Format format, ivec2 size) { return format == Format::mp4 ? size + size % 2 : size; }
 
 // WebP, APNG, MP4 or WebM, through ffmpeg. `name` is for messages. `reel` must outlive the result.
-Encoder video_encoder(Format format, Reel& reel, const Path& name);
+Encoder video_encoder(Format format, Reel& reel, const Path& name, const Provenance& provenance);
 
 }  // namespace hoarfrost

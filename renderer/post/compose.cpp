@@ -43,14 +43,15 @@ Picture compose(const Film& film, const Image& catcher, const RenderSpec& render
         return kept.x * kept.y;
     };
 
-    Picture picture{film.color, Image(width, height)};
+    Picture picture{Image(width, height), Image(width, height)};
     picture.opaque = background.kind != BackgroundSpec::Kind::transparent;
     const bool on_sky = background.kind == BackgroundSpec::Kind::environment;
     for_each_pixel(film.color, [&](int x, int y) {
-        vec4& pixel = picture.scene.at(x, y);
+        const vec4 pixel = film.color.at(x, y);
         const vec4 caught = catcher.empty() ? vec4(0) : catcher.at(x, y) * fade(x, y);
         const vec3 direct = film.direct.empty() ? vec3(0) : vec3(film.direct.at(x, y)) * (on_sky ? 1 - caught.w : 1);
-        pixel = {(vec3(pixel) + direct + vec3(caught)) * exposure, std::clamp(pixel.w + caught.w, 0.0f, 1.0f)};
+        picture.scene.at(x, y) = {(vec3(pixel) + direct + vec3(caught)) * exposure,
+                                  std::clamp(pixel.w + caught.w, 0.0f, 1.0f)};
     });
     const Image glow = bloom_of(picture.scene, {render.bloom.at(frame), render.bloom_threshold.at(frame),
                                                 render.bloom_radius.at(frame) * static_cast<float>(height)});

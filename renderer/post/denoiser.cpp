@@ -1,24 +1,16 @@
 #include "post/denoiser.h"
 
-#include "core/error.h"
-
-#ifdef HOARFROST_DENOISER
-
-#include <fmt/format.h>
+#include <algorithm>
 
 #include <tbb/task_arena.h>
-#include <mutex>
-#include <vector>
 
-#include <OpenImageDenoise/oidn.hpp>
+#include "core/error.h"
 
 namespace hoarfrost {
 namespace {
 
 // The network halves the picture four times. A crop on this grid gives it the same pixels as the whole would.
 constexpr int network_grid = 16;
-// Cuts the peak memory of a 1080p frame to a third, with the same result.
-constexpr int memory_limit_mb = 300;
 
 struct Crop {
     ivec2 low, high;
@@ -39,6 +31,33 @@ std::optional<Crop> surfaces_in(const Film& film) {
                 glm::min((crop.high + margin + network_grid - 1) / network_grid * network_grid, size)};
 }
 
+}  // namespace
+
+int denoiser_count() { return std::clamp(tbb::this_task_arena::max_concurrency() / 8, 1, 8); }
+
+double denoised_share(const Film& film) {
+    const std::optional<Crop> crop = surfaces_in(film);
+    const ivec2 size = crop ? crop->high - crop->low : ivec2(0);
+    return static_cast<double>(size.x) * size.y / static_cast<double>(film.color.pixels.size());
+}
+
+}  // namespace hoarfrost
+
+#ifdef HOARFROST_DENOISER
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <mutex>
+
+#include <OpenImageDenoise/oidn.hpp>
+
+namespace hoarfrost {
+namespace {
+
+// Cuts the peak memory of a 1080p frame to a third, with the same result.
+constexpr int memory_limit_mb = 300;
+
 // A device runs one filter at a time, so each frame in flight borrows its own.
 struct Engine {
     oidn::DeviceRef device;
@@ -48,20 +67,25 @@ struct Engine {
 Engine new_engine() {
     Engine engine{oidn::newDevice(oidn::DeviceType::CPU)};
     if (!engine.device) throw IoError("the denoiser cannot start on this machine; set render.denoise to false");
-    engine.device.set("numThreads", tbb::this_task_arena::max_concurrency());
     engine.device.set("setAffinity", false);
-    engine.device.commit();
+    // It takes its thread count from the arena that it starts in. TBB counts a worker that calls it among the helpers
+    // that it wakes, so one more is asked for.
+    tbb::task_arena(tbb::this_task_arena::max_concurrency() + 1).execute([&] { engine.device.commit(); });
     engine.filter = engine.device.newFilter("RT");
     return engine;
 }
 
+// Engines take turns, so that the memory in use depends on the job and not on timing.
 class EnginePool {
 public:
     Engine take() {
         const std::lock_guard lock(mutex_);
-        if (idle_.empty()) return new_engine();
-        Engine engine = idle_.back();
-        idle_.pop_back();
+        if (idle_.empty() || made_ < denoiser_count()) {
+            ++made_;
+            return new_engine();
+        }
+        Engine engine = idle_.front();
+        idle_.pop_front();
         return engine;
     }
 
@@ -72,7 +96,8 @@ public:
 
 private:
     std::mutex mutex_;
-    std::vector<Engine> idle_;
+    std::deque<Engine> idle_;
+    int made_ = 0;
 };
 
 }  // namespace

@@ -16,6 +16,12 @@ struct DenoiseSettings {
     float exposure = 1;  // fixed for a scene, since automatic exposure makes distant pixels flicker
 };
 
+// How many may run at once on the current threads. Each has its own memory and can use every thread.
+int denoiser_count();
+
+// The share of the film that `denoise` would process.
+double denoised_share(const Film& film);
+
 // Removes the noise from the film's scattered light, guided by its albedo and normals. Pixels that show no surface
 // are neither changed nor, where they can be cropped away, processed. Safe on several threads at once.
 void denoise(Film& film, const DenoiseSettings& settings, const std::atomic<bool>& stop);

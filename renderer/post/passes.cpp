@@ -43,6 +43,8 @@ Film FilmPlanes::blank(ivec2 size) const {
     return film;
 }
 
+int channel_count(Pass pass) { return static_cast<int>(extract_pass({}, pass, {}).channels.size()); }
+
 PassImage extract_pass(const Film& film, Pass pass, const std::vector<MatteName>& matte_names) {
     const std::identity whole;
     switch (pass) {

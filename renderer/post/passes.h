@@ -19,6 +19,8 @@ struct FilmPlanes {
     Film blank(ivec2 size) const;
 };
 
+int channel_count(Pass pass);
+
 PassImage extract_pass(const Film& film, Pass pass, const std::vector<MatteName>& matte_names);
 
 }  // namespace hoarfrost

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "core/color.h"
@@ -31,6 +32,8 @@ struct Animated {
 
     T at(double frame) const;
     bool moves() const { return keys.size() > 1; }
+    // Whether the constant, or else any key, passes the test.
+    bool ever(auto test) const { return keys.empty() ? test(constant) : std::ranges::any_of(keys, test, &Key::value); }
 };
 
 }  // namespace hoarfrost

@@ -1,180 +1,160 @@
 #include "scene/digest.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <xxhash.h>
-
-#include "scene/scene_tables.h"
+#include "core/hash.h"
+#include "scene/walk.h"
 
 namespace hoarfrost {
 namespace {
 
-// Walks every setting that shapes a picture. A visitor has value(parameter, value), enter(name) and leave().
-template <class Visitor>
-class Walk {
+// The values of a spec for which writing the default out is not the same as leaving it unset, besides those whose
+// row says so.
+using Members = std::vector<const void*>;
+
+Members telling_members(const auto& /*spec*/) { return {}; }
+Members telling_members(const CameraSpec& camera) { return camera.from ? Members{&camera.fov} : Members{}; }
+
+Members telling_members(const FrostSpec& frost) {
+    return frost.progress.given ? Members{&frost.frost_scale, &frost.ground_height} : Members{};
+}
+
+Members telling_members(const DissolveSpec& dissolve) {
+    if (!dissolve.progress.given) return {};
+    return {&dissolve.border_height, &dissolve.wave_amplitude, &dissolve.wave_frequency, &dissolve.noise_influence};
+}
+
+Members telling_members(const MaterialSpec& material) {
+    Members members{&material.alpha_cutoff, &material.attenuation_color, &material.attenuation_distance};
+    // An unset factor of a texture is 1.
+    if (material.color_texture) members.push_back(&material.color);
+    if (material.emission_texture) members.push_back(&material.emission);
+    if (material.metallic_texture || material.metallic_roughness_texture) members.push_back(&material.metallic);
+    if (material.roughness_texture || material.metallic_roughness_texture) members.push_back(&material.roughness);
+    return members;
+}
+
+// What the renderer asks of whole tracks, so that a key at one frame can change every other.
+void add_traits(Hash& /*hash*/, const auto& /*spec*/) {}
+void add_traits(Hash& hash, const ObjectSpec& object) { hash.add(object.moves(), object.size.moves()); }
+void add_traits(Hash& hash, const DissolveSpec& dissolve) { hash.add(dissolve.border_may_be_clear()); }
+void add_traits(Hash& hash, const MaterialSpec& material) {
+    hash.add(material.may_be_clear(), material.transmission.moves());
+}
+
+template <class T>
+uint64_t hash_value(size_t place, const T& value) {
+    // Adding zero turns -0 into 0, which is the same value in other bits.
+    auto numbers = parts(value);
+    for (float& number : numbers) number += 0.0f;
+    return Hash(place, numbers).value();
+}
+
+// Hashes all that takes no keys, and hands the rest to on_track(parameter, track).
+template <class OnTrack>
+class Hasher {
 public:
-    explicit Walk(Visitor& visitor) : visitor_(visitor) {}
+    Hash hash;
 
-    template <class T>
-    void visit(const Parameter& parameter, const T& value) {
-        if constexpr (Tabled<T>) {
-            visitor_.enter(parameter.name);
-            if constexpr (std::is_same_v<T, MaterialSpec>) visitor_.value({"name", ""}, value.name);
-            Table<T>::rows([&](auto member, const Parameter& row) {
-                if constexpr (std::is_member_pointer_v<decltype(member)>) {
-                    if (row.effect != Parameter::Effect::none) visit(row, value.*member);
-                }
-            });
-            visitor_.leave();
-        } else {
-            visitor_.value(parameter, value);
-        }
+    Hasher(std::function<std::string(const Path&)> identify, OnTrack on_track)
+        : identify_(std::move(identify)), on_track_(std::move(on_track)) {}
+
+    template <class Spec>
+    void enter(std::string_view name, const Spec& spec) {
+        hash.add(name);
+        add_traits(hash, spec);
+        // An object's `materials` override the model's own with just what is given.
+        sections_.push_back({std::is_same_v<Spec, MaterialSpec> && name == "materials", telling_members(spec)});
     }
-
-    template <class T>
-    void visit(const Parameter& parameter, const std::optional<T>& value) {
-        if (value) visit(parameter, *value);
+    void leave() {
+        hash.add('}');
+        sections_.pop_back();
     }
-
-    void visit(const Parameter& parameter, const Blend& blend) {
-        if (blend) visit(parameter, *blend);
-    }
-
-    template <class T>
-    void visit(const Parameter& parameter, const std::vector<T>& items) {
-        for (const T& item : items) visit(parameter, item);
-    }
-
-    void visit(const Parameter& parameter, const NamedMaterials::value_type& named) {
-        visitor_.value(parameter, named.first);
-        visit(parameter, named.second);
-    }
-
-    void visit(const Parameter& /*parameter*/, const LayerSpec& layer) {
-        std::visit([&]<class Spec>(const Spec& spec) { visit({Table<Spec>::section.id, ""}, spec); }, layer);
-    }
-
-private:
-    Visitor& visitor_;
-};
-
-std::array<float, 1> parts(float value) { return {value}; }
-std::array<float, 2> parts(vec2 value) { return {value.x, value.y}; }
-std::array<float, 3> parts(vec3 value) { return {value.x, value.y, value.z}; }
-std::array<float, 4> parts(vec4 value) { return {value.x, value.y, value.z, value.w}; }
-std::array<float, 4> parts(const Color& color) { return parts(vec4(color.rgb, color.alpha)); }
-
-struct SettingsWriter {
-    const std::function<std::string(const Path&)>& identify;
-    std::string text;
-    size_t depth = 0;
-
-    void line(std::string_view name, std::string_view content) {
-        text.append(depth, ' ').append(name).append(": ").append(content).append("\n");
-    }
-    void enter(std::string_view name) {
-        line(name, "{");
-        ++depth;
-    }
-    void leave() { text.append(--depth, ' ').append("}\n"); }
 
     template <class T>
     void value(const Parameter& parameter, const T& value) {
-        line(parameter.name, written(value));
+        hash.add(parameter.name, value);
     }
-
-    template <class T>
-    static std::string written(const T& value) {
-        if constexpr (std::is_enum_v<T>) {
-            return choices(value)[static_cast<size_t>(value)];
-        } else if constexpr (std::is_integral_v<T>) {
-            return fmt::to_string(value);
-        } else {
-            return fmt::format("{}", fmt::join(parts(value), " "));
-        }
-    }
-
-    static std::string written(ivec2 size) { return fmt::format("{} {}", size.x, size.y); }
-    static std::string written(const std::string& name) { return fmt::format("{:?}", name); }
-    std::string written(const Path& file) const { return written(identify(file)); }
-
-    template <class T>
-    static std::string written(const Animated<T>& track) {
-        if (!track.moves()) return written(track.at(0)) + (track.given ? "" : " (default)");
-        std::string result = written(track.repeat);
-        for (const auto& key : track.keys) {
-            result += fmt::format(", {} = {} ({})", key.frame, written(key.value),
-                                  key.ease.step ? "step" : written(key.ease.handles));
-        }
-        return result;
-    }
-};
-
-struct FrameSampler {
-    double frame;
-    std::array<std::vector<float>, 3> values;  // by Parameter::Effect
-
-    static void enter(std::string_view /*name*/) {}
-    static void leave() {}
-    static void value(const Parameter& /*parameter*/, const auto& /*constant*/) {}
+    void value(const Parameter& parameter, const Path& file) { hash.add(parameter.name, identify_(file)); }
 
     template <class T>
     void value(const Parameter& parameter, const Animated<T>& track) {
-        if (!track.moves()) return;
-        // Adding zero turns -0 into 0, which is the same value in other bits.
-        for (const float part : parts(track.at(frame)))
-            values.at(static_cast<size_t>(parameter.effect)).push_back(part + 0.0f);
+        const Section& section = sections_.back();
+        if (section.is_override || !parameter.unless_set.empty() || std::ranges::count(section.telling, &track) > 0) {
+            hash.add(track.given);
+        }
+        on_track_(hash, parameter, track);
     }
 
-    uint64_t hash(Parameter::Effect effect) const {
-        const std::vector<float>& list = values.at(static_cast<size_t>(effect));
-        return XXH3_64bits(list.data(), list.size() * sizeof(float));
-    }
+private:
+    struct Section {
+        bool is_override;
+        Members telling;
+    };
+
+    std::function<std::string(const Path&)> identify_;
+    OnTrack on_track_;
+    std::vector<Section> sections_;
 };
 
-struct KeyRange {
-    double first = infinity, last = -infinity;
-
-    static void enter(std::string_view /*name*/) {}
-    static void leave() {}
-    static void value(const Parameter& /*parameter*/, const auto& /*constant*/) {}
-
-    template <class T>
-    void value(const Parameter& parameter, const Animated<T>& track) {
-        if (!track.moves() || parameter.effect != Parameter::Effect::weights) return;
-        first = std::min(first, std::floor(track.keys.front().frame));
-        last = std::max(last, std::ceil(track.keys.back().frame));
-    }
-};
+uint64_t hash_with_keys(std::string_view name, const auto& spec) {
+    Hasher hasher([](const Path& file) { return file.string(); },
+                  [](Hash& hash, const Parameter& /*parameter*/, const auto& track) {
+                      if (!track.moves()) return void(hash.add(hash_value(0, track.at(0))));
+                      hash.add(track.repeat);
+                      for (const auto& key : track.keys) {
+                          hash.add(key.frame, hash_value(0, key.value), key.ease.handles, key.ease.step);
+                      }
+                  });
+    Walk(hasher).visit({name, ""}, spec);
+    return hasher.hash.value();
+}
 
 }  // namespace
 
-FrameList shareable_frames(const Scene& scene) {
-    KeyRange range;
-    Walk(range).visit({"scene", ""}, scene);
-    if (range.first > range.last) return {};
-    FrameList frames(static_cast<size_t>(std::min<double>(range.last - range.first + 1, max_frame_count)));
-    std::iota(frames.begin(), frames.end(), static_cast<int>(std::clamp(range.first, -1e9, 1e9)));
+// Each value is hashed with its place and the hashes are summed, so that the constants need be summed only once.
+SceneDigest::SceneDigest(const Scene& scene, const std::function<std::string(const Path&)>& identify) {
+    size_t places = 0;
+    Hasher hasher(identify, [&](Hash& /*hash*/, const Parameter& parameter, const auto& track) {
+        constexpr std::array effects{&FrameDigest::paths, &FrameDigest::weights, &FrameDigest::post};
+        const auto effect = effects.at(static_cast<size_t>(parameter.effect));
+        const size_t place = places++;
+        if (track.moves()) {
+            tracks_.push_back({effect, [track, place](double frame) { return hash_value(place, track.at(frame)); },
+                               track.keys.front().frame, track.keys.back().frame});
+        } else {
+            constants_.*effect += hash_value(place, track.at(0));
+        }
+    });
+    Walk(hasher).visit({"scene", ""}, scene);
+    structure_ = hasher.hash.value();
+}
+
+FrameDigest SceneDigest::at(double frame) const {
+    FrameDigest digest = constants_;
+    for (const Track& track : tracks_) digest.*track.effect += track.hash_at(frame);
+    return digest;
+}
+
+FrameList SceneDigest::shareable_frames() const {
+    double first = infinity, last = -infinity;
+    for (const Track& track : tracks_) {
+        if (track.effect != &FrameDigest::weights) continue;
+        first = std::min(first, std::floor(track.first_key));
+        last = std::max(last, std::ceil(track.last_key));
+    }
+    if (first > last) return {};
+    FrameList frames(static_cast<size_t>(std::min<double>(last - first + 1, max_frame_count)));
+    std::iota(frames.begin(), frames.end(), static_cast<int>(std::clamp(first, -1e9, 1e9)));
     return frames;
 }
 
-std::string canonical_settings(const Scene& scene, const std::function<std::string(const Path&)>& identify) {
-    SettingsWriter writer{identify};
-    Walk(writer).visit({"scene", ""}, scene);
-    writer.value({"background_given", ""}, scene.background.given);
-    return std::move(writer.text);
+uint64_t identity_of(const MaterialSpec& material, bool is_override) {
+    return hash_with_keys(is_override ? "materials" : "material", material);
 }
 
-FrameDigest frame_digest(const Scene& scene, double frame) {
-    using Effect = Parameter::Effect;
-    FrameSampler sampler{frame};
-    Walk(sampler).visit({"scene", ""}, scene);
-    return {sampler.hash(Effect::paths), sampler.hash(Effect::weights), sampler.hash(Effect::post)};
-}
+uint64_t identity_of(const LayerSpec& layer) { return hash_with_keys("layer", layer); }
 
 }  // namespace hoarfrost

@@ -40,6 +40,14 @@ Scene parse_scene(const std::string& yaml, const Path& file, const Overrides& ov
     return scene;
 }
 
+std::string yaml_string(const std::string& text) {
+    reading::Node node(reading::Node::Kind::scalar, {}, text);
+    node.quoted = true;
+    std::string line = emit_yaml(node, &reading::Node::text);
+    line.pop_back();
+    return line;
+}
+
 std::string apply_settings(const std::string& yaml, const Path& file, const std::vector<std::string>& settings) {
     if (settings.empty()) return yaml;
     reading::Documents documents(yaml, file);
@@ -51,7 +59,10 @@ std::string apply_settings(const std::string& yaml, const Path& file, const std:
                const Path* path = documents.noted_path(node);
                if (path == nullptr) return node.text;
                const Path relative = path->lexically_proximate(documents.scene_source().folder);
-               return (*relative.begin() == ".." ? *path : relative).string();
+               // Only an absolute path keeps every character when it is read again.
+               const bool is_plain =
+                   std::ranges::none_of(relative.native(), [](unsigned char c) { return c < ' ' || c == '\\'; });
+               return (*relative.begin() != ".." && is_plain ? relative : *path).string();
            });
 }
 

@@ -65,6 +65,10 @@ struct DissolveSpec {
     // An image or a colour is read as a matte material with that colour. Null is a hole.
     std::shared_ptr<const MaterialSpec> blend_texture;
     std::optional<TextureSpec> noise_texture;
+
+    bool border_may_be_clear() const {
+        return border_color.ever([](const Color& color) { return color.alpha < 1; });
+    }
 };
 
 using LayerSpec = std::variant<FrostSpec, DissolveSpec>;
@@ -102,6 +106,11 @@ struct MaterialSpec {
     std::optional<TextureSpec> normal_texture;
     std::optional<TextureSpec> emission_texture;
     std::vector<LayerSpec> layers;
+
+    // Asked of the whole track, so that a material is of one kind in every frame.
+    bool may_be_clear() const {
+        return opacity.ever([](float value) { return value < 1; });
+    }
 };
 
 }  // namespace hoarfrost

@@ -52,7 +52,7 @@ struct Table<FrostSpec> {
         row(&S::rim_only, P("rim_only", "At 1, frost shows only towards the silhouette.").at_least(0).shareable());
         row(&S::ground_bias, P("ground_bias", "Makes low parts frost first.").shareable());
         row(&S::ground_height, P("ground_height", "The world height at which `ground_bias` levels off.").positive().shareable());
-        row(&S::surface_offset, P("surface_offset", "Accepted, and changes nothing: layers cannot z-fight.").shareable());
+        row(&S::surface_offset, P("surface_offset", "Accepted, and changes nothing: layers cannot z-fight.").unseen());
         row(&S::film_color, P("film_color", "The thin ice between the ferns."));
         row(&S::film_opacity, P("film_opacity", "The coverage of that ice.").at_least(0).shareable());
         row(&S::frost_color, P("frost_color", "The ferns and grain."));

@@ -40,6 +40,8 @@ struct ObjectSpec {
     std::vector<LayerSpec> layers;                                // a group's cover its children
     bool shadow_catcher = false;                                  // fades out towards the edge of its `size`
     std::vector<ObjectSpec> children;
+
+    bool moves() const { return position.moves() || rotation.moves() || scale.moves() || size.moves(); }
 };
 
 }  // namespace hoarfrost

@@ -27,6 +27,7 @@ struct OutputSpec {
     Compression compression = Compression::piz;
     std::optional<uint64_t> max_size;  // bytes, for films and JPEG stills
     bool keep_dimensions = false;      // fitting max_size may not shrink the picture
+    std::optional<Path> named_after;
 };
 
 // Reads "3MB", "500 kB", "2.5MiB" or a number of bytes. Throws InputError.

@@ -99,7 +99,8 @@ struct Scene {
     std::vector<ObjectSpec> objects;
     RenderSpec render;
     std::vector<OutputSpec> outputs;
-    std::vector<Path> sources;  // the scene file, its includes, presets and .tres files
+    std::vector<OutputSpec> overridden_outputs;  // its own, if the command line gave others
+    std::vector<Path> sources;                   // the scene file, its includes, presets and .tres files
 };
 
 }  // namespace hoarfrost

@@ -41,7 +41,7 @@ struct Table<ObjectSpec> {
     static void rows(auto row) {
         using S = ObjectSpec;
         using P = Parameter;
-        row(&S::name, P("name", "For Cryptomatte and `--set`."));
+        row(&S::name, P("name", "For Cryptomatte and `--set`.").unseen());
         row(&S::shape, P("shape", "A built-in shape, centred on `position`. A plane faces +Y."));
         row(&S::size, P("size", "The shape's extent. A plane takes `[x, z]` too.").at_least(0).uniform());
         row(&S::mesh, P("mesh", "A glTF, GLB, FBX, OBJ, DAE, PLY or STL file.").instead_of("shape"));
@@ -175,6 +175,7 @@ struct Table<OutputSpec> {
         row(&S::bit_depth, P("bit_depth", "8 or 16 for PNG; 16 or 32 for EXR.").otherwise("the lower"));
         row(&S::compression, P("compression", "Of an EXR. Data passes stay lossless."));
         row(&S::max_size, P("max_size", "The largest a film or JPEG may be, such as `3MB`. MB is 10^6 bytes."));
+        row(&S::named_after, P("named_after", "The model or scene that gave the file its name. The result of another is then not replaced.").written().otherwise("the scene, for the default `path`"));
         row(&S::keep_dimensions, P("keep_dimensions", "Fitting `max_size` may not shrink the picture."));
     }
 };

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
-#include <yaml-cpp/emitter.h>
 
 #include "assets/pose.h"
+#include "scene/load.h"
 #include "studio/named.h"
 
 namespace hoarfrost {
@@ -16,14 +16,8 @@ namespace {
 // The model faces a little to one side on the poster, which shows its depth.
 constexpr float poster_angle = -25;
 
-std::string quoted(const std::string& text) {
-    YAML::Emitter emitter;
-    emitter << YAML::DoubleQuoted << text;
-    return emitter.c_str();
-}
-
 std::string file_or_name(const std::string& text) {
-    return quoted(std::filesystem::is_regular_file(text) ? std::filesystem::absolute(text).string() : text);
+    return yaml_string(is_file(text) ? std::filesystem::absolute(text).string() : text);
 }
 
 Bounds posed_bounds(const Model& model, const Clip* clip, double seconds) {
@@ -93,22 +87,23 @@ std::string layers(const TurntableRequest& request) {
 
 std::string model_keys(const TurntableRequest& request, const Clip* clip) {
     std::string text =
-        fmt::format("      - mesh: {}\n        lights: false\n", quoted(std::filesystem::absolute(request.model)));
+        fmt::format("      - mesh: {}\n        lights: false\n", yaml_string(std::filesystem::absolute(request.model)));
     if (request.units) text += fmt::format("        units: {}\n", *request.units);
-    if (request.up_axis) text += fmt::format("        up_axis: {}\n", quoted(*request.up_axis));
+    if (request.up_axis) text += fmt::format("        up_axis: {}\n", yaml_string(*request.up_axis));
     if (clip != nullptr) {
         const double seconds = request.frames / static_cast<double>(request.fps);
         const double plays = clip->duration > 0 ? std::max(std::round(seconds / clip->duration), 1.0) : 0;
         text += fmt::format("        animation: {{clip: {}, speed: {}}}\n",
-                            quoted(request.clip->empty() ? "0" : *request.clip), plays * clip->duration / seconds);
+                            yaml_string(request.clip->empty() ? "0" : *request.clip), plays * clip->duration / seconds);
     }
     return text;
 }
 
 std::string background(const std::string& text) {
     const size_t colon = text.find(':');
-    if (colon == std::string::npos) return quoted(text);
-    return fmt::format("{{top: {}, bottom: {}}}", quoted(text.substr(0, colon)), quoted(text.substr(colon + 1)));
+    if (colon == std::string::npos) return yaml_string(text);
+    return fmt::format("{{top: {}, bottom: {}}}", yaml_string(text.substr(0, colon)),
+                       yaml_string(text.substr(colon + 1)));
 }
 
 }  // namespace
@@ -127,7 +122,7 @@ std::string turntable_scene(const TurntableRequest& request, AssetLibrary& asset
     yaml +=
         fmt::format("environment: {}\nbackground: {}\n", file_or_name(request.light), background(request.background));
     yaml += fmt::format("render: {{size: [{}, {}], quality: {}, bloom: true, edge_fade: 0.14}}\n", request.size.x,
-                        request.size.y, quoted(request.quality));
+                        request.size.y, yaml_string(request.quality));
     yaml += fmt::format("objects:\n  - name: turntable\n    rotation:\n      keys: {{1: [0, {}, 0], {}: [0, {}, 0]}}\n",
                         poster_angle, request.frames + 1, poster_angle + 360);
     yaml += layers(request) + "    children:\n" + model_keys(request, clip);

@@ -32,29 +32,6 @@ bool is_ground(const Cast& cast, const Piece& piece, const Moment& moment) {
     return spec.shadow_catcher || (spec.shape == Shape::plane && normal.y > 0.99f * glm::length(normal));
 }
 
-// How far the objects reach at a frame, both ways along each column of `axes`.
-template <class Axes>
-auto reach(const Cast& cast, int frame, const Axes& axes) {
-    using Reach = typename Axes::row_type;
-    const Moment moment = cast.at(frame);
-    const bool only_ground =
-        std::ranges::all_of(cast.pieces(), [&](const Piece& piece) { return is_ground(cast, piece, moment); });
-    Reach low(infinity), high(-infinity);
-    Vertices storage;
-    for (const Piece& piece : cast.pieces()) {
-        if (!only_ground && is_ground(cast, piece, moment)) continue;
-        const mat4 to_world = cast.to_world(piece, moment);
-        const auto along = glm::transpose(axes) * mat3(to_world);
-        const Reach shift = vec3(to_world[3]) * axes;
-        for (const vec3& position : cast.vertices(piece, moment, storage).positions) {
-            const Reach at = along * position + shift;
-            low = glm::min(low, at);
-            high = glm::max(high, at);
-        }
-    }
-    return std::pair(low, high);
-}
-
 void orient(CameraData& camera, vec3 forward, vec3 up) {
     camera.forward = glm::length(forward) > 0 ? glm::normalize(forward) : vec3(0, 0, -1);
     vec3 right = glm::cross(camera.forward, up);
@@ -97,12 +74,58 @@ bool Camera::fits_distance() const {
     return !spec_.from && !spec_.position.given && !(spec_.orbit && spec_.orbit->distance.given);
 }
 
+void Camera::build_trees() const {
+    for (const Piece& piece : cast_.pieces()) {
+        piece_trees_.push_back(
+            piece.deforms ? nullptr : &trees_.try_emplace(&piece.rest(), piece.rest().positions).first->second);
+    }
+}
+
+std::vector<float> Camera::reach(int frame, const std::vector<vec3>& directions) const {
+    const Moment moment = cast_.at(frame);
+    const bool only_ground =
+        std::ranges::all_of(cast_.pieces(), [&](const Piece& piece) { return is_ground(cast_, piece, moment); });
+    std::vector<float> furthest(directions.size(), -infinity);
+    const auto extend = [&](size_t side, const ExtentTree& tree, const mat4& to_world) {
+        const float shift = glm::dot(directions[side], vec3(to_world[3]));
+        const float known = furthest[side] - shift, found = tree.furthest(directions[side] * mat3(to_world), known);
+        if (found > known) furthest[side] = found + shift;
+    };
+
+    std::vector<std::pair<const ExtentTree*, mat4>> rigid;
+    Vertices storage;
+    for (size_t index = 0; index < cast_.pieces().size(); ++index) {
+        const Piece& piece = cast_.pieces()[index];
+        if (!only_ground && is_ground(cast_, piece, moment)) continue;
+        if (piece.deforms) {
+            const ExtentTree posed(cast_.vertices(piece, moment, storage).positions);
+            for (size_t side = 0; side < directions.size(); ++side) extend(side, posed, cast_.to_world(piece, moment));
+        } else {
+            rigid.emplace_back(piece_trees_[index], cast_.to_world(piece, moment));
+        }
+    }
+    for (size_t side = 0; side < directions.size() && !rigid.empty(); ++side) {
+        // The most promising piece goes first, so that most of the others need only their outer box.
+        const auto& [best, best_to_world] = *std::ranges::max_element(rigid, {}, [&](const auto& placed) {
+            const auto& [tree, to_world] = placed;
+            return tree->bound(directions[side] * mat3(to_world)) + glm::dot(directions[side], vec3(to_world[3]));
+        });
+        extend(side, *best, best_to_world);
+        for (const auto& [tree, to_world] : rigid) extend(side, *tree, to_world);
+    }
+    return furthest;
+}
+
 const Bounds& Camera::bounds() const {
     if (bounds_) return *bounds_;
     const FrameList frames = framed_frames(scene_, cast_.moves());
     std::vector<Bounds> each(frames.size());
-    tbb::parallel_for(size_t{0}, frames.size(),
-                      [&](size_t i) { std::tie(each[i].low, each[i].high) = reach(cast_, frames[i], mat3(1)); });
+    build_trees();
+    tbb::parallel_for(size_t{0}, frames.size(), [&](size_t i) {
+        const std::vector<float> ends =
+            reach(frames[i], {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
+        each[i] = {0.0f - vec3(ends[0], ends[1], ends[2]), {ends[3], ends[4], ends[5]}};
+    });
     Bounds all;
     for (const Bounds& one : each) all.extend(one);
     return bounds_.emplace(all.empty() ? Bounds{vec3(0), vec3(0)} : all);
@@ -150,7 +173,8 @@ void Camera::fit() {
         const vec3 right = camera.right / slopes(frames[i]).x, up = camera.up / slopes(frames[i]).y;
         const glm::mat4x3 sides(right - camera.forward, -right - camera.forward, up - camera.forward,
                                 -up - camera.forward);
-        needed[i] = reach(cast_, frames[i], sides).second - camera.position * sides;
+        const std::vector<float> ends = reach(frames[i], {sides[0], sides[1], sides[2], sides[3]});
+        needed[i] = vec4(ends[0], ends[1], ends[2], ends[3]) - camera.position * sides;
     });
     vec4 most(-infinity);
     for (const vec4& one : needed) most = glm::max(most, one);

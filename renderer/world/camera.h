@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "world/cast.h"
+#include "world/extent_tree.h"
 #include "world/frame_data.h"
 
 namespace hoarfrost {
@@ -29,12 +31,17 @@ private:
     bool fits_distance() const;
     CameraData aimed(double frame) const;
     void fit();
+    void build_trees() const;
+    // How far the objects reach at a frame along each direction. It needs the trees, which `bounds` builds.
+    std::vector<float> reach(int frame, const std::vector<vec3>& directions) const;
 
     const Scene& scene_;
     const CameraSpec& spec_;
     const Cast& cast_;
     std::optional<ModelCameraUse> from_model_;
     mutable std::optional<Bounds> bounds_;
+    mutable std::map<const Vertices*, ExtentTree> trees_;
+    mutable std::vector<const ExtentTree*> piece_trees_;  // null for one that deforms
     vec3 target_{0};
     float distance_ = 0;
 };

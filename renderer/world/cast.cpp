@@ -86,8 +86,7 @@ void Cast::add(const ObjectSpec& spec, int parent, Loading& loading) {
         actor.name = default_name(spec);
         if (const int uses = ++loading.name_uses[actor.name]; uses > 1) actor.name += fmt::format(".{}", uses);
     }
-    actor.moves = spec.position.moves() || spec.rotation.moves() || spec.scale.moves() || spec.size.moves() ||
-                  (parent >= 0 && actors_[parent].moves);
+    actor.moves = spec.moves() || (parent >= 0 && actors_[parent].moves);
     if (spec.shape) actor.model = loading.assets.shape(*spec.shape);
     if (spec.mesh) {
         bool tangents = brings_normal_map(spec);
@@ -159,6 +158,9 @@ double Cast::clip_seconds(const Actor& actor, double frame) const {
 
 Moment Cast::at(double frame) const {
     Moment moment;
+    moment.to_world.reserve(actors_.size());
+    moment.sizes.reserve(actors_.size());
+    moment.poses.reserve(actors_.size());
     for (const Actor& actor : actors_) {
         const mat4 local = local_transform(*actor.spec, frame);
         moment.to_world.push_back(actor.parent < 0 ? local : moment.to_world[actor.parent] * local);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <tbb/parallel_for.h>
 
@@ -14,8 +15,10 @@ namespace hoarfrost {
 namespace {
 
 constexpr uint32_t chunk_triangles = 2048;
-// A part's triangles are divided only while that gives no more cells than this.
-constexpr float cell_budget = 100'000;
+// Triangles are divided only while that gives no more cells than this, in one part and in all.
+constexpr float part_cell_budget = 100'000, scene_cell_budget = 800'000;
+// Of copies of a mesh, the triangles that are sampled as lights. Each copy needs cells of its own.
+constexpr size_t copied_triangle_budget = 500'000;
 // What CellGrid can index, at two entries a cell.
 constexpr size_t most_cells = size_t{1} << 23;
 
@@ -26,6 +29,7 @@ struct Border {
     float low = infinity, high = -infinity;  // offsets at which a point in it dissolves
     float thickness = 0;
     float lowest_y = infinity, highest_y = -infinity;
+    int middle_frame = 0;  // of those that it shows in
 };
 
 std::vector<Border> borders_of(const FrameData& data, const Shader& shader) {
@@ -33,8 +37,11 @@ std::vector<Border> borders_of(const FrameData& data, const Shader& shader) {
     for (const Cut& cut : shader.cuts) {
         if (cut.border == Cut::hole) continue;
         Border border{&data.dissolves[cut.dissolve], luminance(data.surfaces[cut.border].material.emission)};
-        for (const DissolveFrame& frame : std::span(border.layer->frames).first(data.frames)) {
+        std::vector<int> showing;
+        for (int index = 0; index < data.frames; ++index) {
+            const DissolveFrame& frame = border.layer->frames[index];
             if (std::abs(frame.offset) > 1e20f || frame.border_height <= 0) continue;
+            showing.push_back(index);
             border.low = std::min(border.low, frame.offset);
             border.high = std::max(border.high, frame.offset + frame.border_height);
             border.thickness = std::max(border.thickness, frame.border_height);
@@ -42,7 +49,9 @@ std::vector<Border> borders_of(const FrameData& data, const Shader& shader) {
             border.lowest_y = std::min(border.lowest_y, heights.x);
             border.highest_y = std::max(border.highest_y, heights.y);
         }
-        if (border.radiance > 0 && border.thickness > 0) borders.push_back(border);
+        if (border.radiance <= 0 || showing.empty()) continue;
+        border.middle_frame = showing[showing.size() / 2];
+        borders.push_back(border);
     }
     return borders;
 }
@@ -66,7 +75,7 @@ public:
     uint32_t part_index, begin, end;
     std::vector<EmitterCell> cells;
 
-    void find(const FrameData& data, const LayerProbe& probe, size_t part_triangles) {
+    void find(const FrameData& data, const LayerProbe& probe, size_t part_triangles, float cell_budget) {
         const Part& part = data.parts[part_index];
         const Shader& shader = data.shaders[part.shader];
         const Material& material = data.surfaces[shader.surface].material;
@@ -78,8 +87,9 @@ public:
             divide(part, triangle, borders, own_radiance > 0, bool(material.emission_texture), most_divisions);
         }
         if (own_radiance > 0) add_own_emission(part, material, own_radiance);
-        for (const Border& border : borders) add_border(part, border, probe, data.frames / 2);
+        for (const Border& border : borders) add_border(part, border, probe);
         std::erase_if(cells, [](const EmitterCell& cell) { return !(cell.radiance > 0); });
+        cells.shrink_to_fit();
     }
 
 private:
@@ -142,7 +152,7 @@ private:
         }
     }
 
-    void add_border(const Part& part, const Border& border, const LayerProbe& probe, int frame) {
+    void add_border(const Part& part, const Border& border, const LayerProbe& probe) {
         std::vector<ProbePoint> points;
         points.reserve(3 * cells.size());
         for (const EmitterCell& cell : cells) {
@@ -152,7 +162,7 @@ private:
             }
         }
         std::vector<float> offsets(points.size());
-        probe.dissolve(*border.layer, frame, points.data(), points.size(), offsets.data());
+        probe.dissolve(*border.layer, border.middle_frame, points.data(), points.size(), offsets.data());
         for (size_t i = 0; i < cells.size(); ++i) {
             auto [low, high] = std::minmax({offsets[3 * i], offsets[3 * i + 1], offsets[3 * i + 2]});
             // The noise goes on varying between the corners.
@@ -179,24 +189,47 @@ float& grid_entry(CellGrid& grid, const EmitterCell& cell) {
     return grid.density[triangle.first + 2 * (at.y * divisions + at.x) + down];
 }
 
+// The glowing parts. Where copies pass their budget the smallest are left out, for BSDF rays to find.
+std::vector<uint32_t> sampled_parts(const Cast& cast, const FrameData& data) {
+    std::vector<std::pair<float, uint32_t>> by_size;
+    for (uint32_t index = 0; index < data.parts.size(); ++index) {
+        const Shader& shader = data.shaders[data.parts[index].shader];
+        if (max_component(data.surfaces[shader.surface].material.emission) <= 0 && borders_of(data, shader).empty())
+            continue;
+        const Rows& rows = data.parts[index].now.to_world;
+        by_size.emplace_back(-glm::length(vec3(rows.x)) - glm::length(vec3(rows.y)) - glm::length(vec3(rows.z)), index);
+    }
+    std::ranges::sort(by_size);
+    std::set<const Primitive*> seen;
+    size_t copied = 0;
+    std::vector<uint32_t> parts;
+    for (const auto& [size, index] : by_size) {
+        const Primitive* primitive = cast.pieces()[index].primitive;
+        if (seen.insert(primitive).second || (copied += primitive->triangles.size()) <= copied_triangle_budget) {
+            parts.push_back(index);
+        }
+    }
+    std::ranges::sort(parts);
+    return parts;
+}
+
 }  // namespace
 
 float find_emitters(const Cast& cast, const LayerProbe& probe, FrameData& data, std::vector<CellGrid>& grids) {
     const auto triangles_of = [&](size_t part) {
         return static_cast<uint32_t>(cast.pieces()[part].primitive->triangles.size());
     };
+    for (Part& part : data.parts) part.cells = nullptr;
+    const std::vector<uint32_t> parts = sampled_parts(cast, data);
+    const float cell_budget = std::min(part_cell_budget, scene_cell_budget / static_cast<float>(parts.size() + 1));
     std::vector<Chunk> chunks;
-    for (uint32_t index = 0; index < data.parts.size(); ++index) {
-        data.parts[index].cells = nullptr;
-        const Shader& shader = data.shaders[data.parts[index].shader];
-        if (max_component(data.surfaces[shader.surface].material.emission) <= 0 && borders_of(data, shader).empty())
-            continue;
+    for (const uint32_t index : parts) {
         for (uint32_t begin = 0; begin < triangles_of(index); begin += chunk_triangles) {
             chunks.push_back({index, begin, std::min(begin + chunk_triangles, triangles_of(index))});
         }
     }
     tbb::parallel_for(size_t{0}, chunks.size(),
-                      [&](size_t i) { chunks[i].find(data, probe, triangles_of(chunks[i].part_index)); });
+                      [&](size_t i) { chunks[i].find(data, probe, triangles_of(chunks[i].part_index), cell_budget); });
 
     Emitters& emitters = data.emitters;
     emitters = {};
@@ -213,13 +246,12 @@ float find_emitters(const Cast& cast, const LayerProbe& probe, FrameData& data, 
 
     emitters.table.resize(std::max<size_t>(4096, 4 * powers.size()));
     const std::vector<float> chances = fill_equal_entries<uint32_t>(powers, emitters.table);
-    grids.resize(data.parts.size());
+    grids.assign(data.parts.size(), {});
     for (size_t i = 0; i < powers.size(); ++i) {
         EmitterCell& cell = emitters.cells[i];
         CellGrid& grid = grids[cell.part];
         if (data.parts[cell.part].cells == nullptr) {
             grid.triangles.assign(triangles_of(cell.part), {});
-            grid.density.clear();
             data.parts[cell.part].cells = &grid;
         }
         cell.density = chances[i] / area_of(cell);

@@ -7,7 +7,6 @@
 namespace hoarfrost {
 namespace {
 
-constexpr size_t area_samples = 4096;
 constexpr float never = 1e30f;
 
 // How much later frost reaches the far side than its origin, on the scale of frost_amount.
@@ -20,7 +19,8 @@ constexpr float fitted_wavelength = 0.6f;
 constexpr float fitted_noise = 0.22f;
 
 // The edge at which this share of the finished frost shows.
-float edge_for_progress(const std::vector<float>& edges, const std::vector<float>& alphas, float progress) {
+float edge_for_progress(const std::vector<float>& edges, const std::vector<float>& alphas, size_t area_samples,
+                        float progress) {
     // Past the last sample by this much, the glowing edge has left too.
     constexpr float clearance = 0.35f;
     auto [low, high] = std::ranges::minmax(edges);
@@ -41,7 +41,8 @@ float edge_for_progress(const std::vector<float>& edges, const std::vector<float
 
 // Halfway between a front that moves at an even speed and one that takes an even area: the first would swallow a
 // flat top in a frame, and the second would stall on a hidden base.
-float offset_for_progress(std::vector<float>& offsets, const DissolveFrame& frame, float progress) {
+float offset_for_progress(std::vector<float>& offsets, size_t area_samples, const DissolveFrame& frame,
+                          float progress) {
     if (progress <= 0) return -never;
     if (progress >= 1) return never;
     const auto [low, high] = std::ranges::minmax(offsets);
@@ -79,72 +80,11 @@ ProbePoint probe_point(const Part& part, uint32_t triangle, vec2 barycentric, bo
             vec4(uvs != nullptr ? blend(uvs) : vec2(0), 0, 0)};
 }
 
-void LayerFit::measure(const Cast& cast, bool base_shows) {
-    if (!samples_.empty()) return;
-    // Each actor's own transform is left out, since it may pass through zero.
-    const Moment moment = cast.at(1);
-    const mat4 from_world = glm::inverse(moment.to_world[owner_]);
-    std::vector<double> areas;
-    std::vector<size_t> piece_ends;
-    std::vector<Sample> extremes;
-    Bounds all;
-    for (const int index : pieces_) {
-        const Piece& piece = cast.pieces()[index];
-        const mat4 to_model = cast.to_model(piece, moment, true);
-        const bool own = piece.actor == owner_ || !std::isfinite(glm::determinant(from_world));
-        const mat4 to_owner = own ? to_model : from_world * moment.to_world[piece.actor] * to_model;
-        Bounds in_model, in_mesh, in_owner;
-        std::array<Sample, 6> furthest;
-        furthest.fill({index, 0, vec2(0)});
-        for (uint32_t triangle = 0; triangle < piece.primitive->triangles.size(); ++triangle) {
-            std::array<vec3, 3> corners;
-            for (int corner = 0; corner < 3; ++corner) {
-                const uint32_t vertex = piece.primitive->triangles[triangle][corner];
-                in_mesh.extend(piece.primitive->vertices.positions[vertex]);
-                in_model.extend(transform_point(to_model, piece.rest().positions[vertex]));
-                corners[corner] = transform_point(to_owner, piece.rest().positions[vertex]);
-                const Sample here{index, triangle, {corner == 1, corner == 2}};
-                for (int axis = 0; axis < 3; ++axis) {
-                    if (corners[corner][axis] < in_owner.low[axis]) furthest[axis] = here;
-                    if (corners[corner][axis] > in_owner.high[axis]) furthest[3 + axis] = here;
-                }
-                in_owner.extend(corners[corner]);
-            }
-            const glm::dvec3 normal =
-                glm::cross(glm::dvec3(corners[1] - corners[0]), glm::dvec3(corners[2] - corners[0]));
-            // By the area that a camera to the side and a little above would see.
-            const double seen = glm::length(glm::dvec2(normal.x, normal.z)) + (normal.y > 0 ? 0.5
-                                                                               : base_shows ? 1
-                                                                                            : 0.02) *
-                                                                                  std::abs(normal.y);
-            areas.push_back((areas.empty() ? 0 : areas.back()) + seen);
-        }
-        const vec3 shape_size = glm::max(moment.sizes[piece.actor], 1e-20f);
-        piece_bounds_.push_back({in_model.low / shape_size, in_model.high / shape_size});
-        mesh_bounds_.push_back(in_mesh);
-        all.extend(in_owner);
-        piece_ends.push_back(areas.size());
-        extremes.insert(extremes.end(), furthest.begin(), furthest.end());
-    }
-    size_ = all.size();
-
-    for (size_t i = 0; i < area_samples; ++i) {
-        const double area = areas.back() * (static_cast<double>(i) + 0.5) / area_samples;
-        const size_t triangle = std::ranges::lower_bound(areas, area) - areas.begin();
-        const size_t piece = std::ranges::upper_bound(piece_ends, triangle) - piece_ends.begin();
-        // Roberts's R2 sequence, folded into the triangle.
-        const vec2 square = glm::fract(glm::dvec2(0.7548776662, 0.5698402910) * static_cast<double>(i));
-        samples_.push_back({pieces_[piece], static_cast<uint32_t>(triangle - (piece == 0 ? 0 : piece_ends[piece - 1])),
-                            square.x + square.y > 1 ? 1.0f - square : square});
-    }
-    samples_.insert(samples_.end(), extremes.begin(), extremes.end());
-}
-
 vec3 LayerFit::pattern_size(const LayerContext& context, bool mesh_space) const {
     Bounds all;
-    for (size_t i = 0; i < pieces_.size(); ++i) {
-        const vec3 size = context.moment.sizes[context.cast.pieces()[pieces_[i]].actor];
-        const Bounds& bounds = mesh_space ? mesh_bounds_[i] : piece_bounds_[i];
+    for (size_t i = 0; i < pieces.size(); ++i) {
+        const vec3 size = context.moment.sizes[context.cast.pieces()[pieces[i]].actor];
+        const Bounds& bounds = mesh_space ? samples->mesh_bounds[i] : samples->model_bounds[i];
         all.extend(Bounds{bounds.low * size, bounds.high * size});
     }
     return glm::max(all.size(), 1e-9f);
@@ -153,24 +93,24 @@ vec3 LayerFit::pattern_size(const LayerContext& context, bool mesh_space) const 
 std::vector<ProbePoint> LayerFit::probe_points(const LayerContext& context, bool at_rest, bool mesh_space,
                                                int uv_set) const {
     std::vector<ProbePoint> points;
-    points.reserve(samples_.size());
-    for (const Sample& sample : samples_) {
-        const Part& part = context.parts[sample.piece];
+    points.reserve(samples->points.size());
+    for (const CoveredShape::Samples::Point& sample : samples->points) {
+        const Part& part = context.parts[pieces[sample.piece]];
         ProbePoint point = probe_point(part, sample.triangle, sample.barycentric, mesh_space, uv_set);
         if (at_rest) {
             const vec3 in_model(probe_point(part, sample.triangle, sample.barycentric, false, 0).pattern);
-            point.world = context.moment.to_world[context.cast.pieces()[sample.piece].actor] * vec4(in_model, 1);
+            point.world =
+                context.moment.to_world[context.cast.pieces()[pieces[sample.piece]].actor] * vec4(in_model, 1);
         }
         points.push_back(point);
     }
     return points;
 }
 
-FrostData LayerFit::frost(const FrostSpec& spec, const LayerContext& context) {
+FrostData LayerFit::frost(const FrostSpec& spec, const LayerContext& context) const {
     const double first = context.frames[0];
 
     FrostData data{.scale = spec.frost_scale.at(first),
-
                    .film_color = spec.film_color.at(first).rgb,
                    .frost_color = spec.frost_color.at(first).rgb,
                    .origin = spec.origin.at(first),
@@ -180,8 +120,7 @@ FrostData LayerFit::frost(const FrostSpec& spec, const LayerContext& context) {
     // At rest, so that the frost does not breathe with a playing clip.
     std::vector<ProbePoint> points;
     Bounds in_world;
-    if (fitted || spec.origin.given) {
-        measure(context.cast, false);
+    if (is_fitted(spec)) {
         points = probe_points(context, true, data.mesh_space, 0);
         float reach = 1e-9f;
         for (const ProbePoint& point : points) {
@@ -216,12 +155,12 @@ FrostData LayerFit::frost(const FrostSpec& spec, const LayerContext& context) {
             frame.ground_height = std::max(in_world.size().y, 0.01f * max_component(in_world.size()) + 1e-20f);
         }
         context.probe.frost(data, static_cast<int>(index), points.data(), points.size(), edges.data(), alphas.data());
-        frame.edge = edge_for_progress(edges, alphas, amount);
+        frame.edge = edge_for_progress(edges, alphas, samples->by_area, amount);
     }
     return data;
 }
 
-DissolveData LayerFit::dissolve(const DissolveSpec& spec, const TextureSlot& noise, const LayerContext& context) {
+DissolveData LayerFit::dissolve(const DissolveSpec& spec, const TextureSlot& noise, const LayerContext& context) const {
     const double first = context.frames[0];
     DissolveData data{
         .direction = spec.up ? 1.0f : -1.0f, .noise_texture = noise, .noise_uv_scale = spec.noise_uv_scale.at(first)};
@@ -229,12 +168,12 @@ DissolveData LayerFit::dissolve(const DissolveSpec& spec, const TextureSlot& noi
     std::vector<ProbePoint> points;
     float size = 1;
     if (fitted) {
-        measure(context.cast, !spec.up);
         points = probe_points(context, false, false, noise.uv_set);
         const auto typical = [](vec3 extent) { return std::max(extent.y, 0.5f * max_component(extent)); };
-        const mat4& to_world = context.moment.to_world[owner_];
+        const mat4& to_world = context.moment.to_world[owner];
         size = std::max(
-            typical(size_ * vec3(glm::length(to_world[0]), glm::length(to_world[1]), glm::length(to_world[2]))), 1e-9f);
+            typical(samples->size * vec3(glm::length(to_world[0]), glm::length(to_world[1]), glm::length(to_world[2]))),
+            1e-9f);
         data.noise_length = typical(pattern_size(context, false));
     }
 
@@ -255,7 +194,7 @@ DissolveData LayerFit::dissolve(const DissolveSpec& spec, const TextureSlot& noi
         if (!fitted) continue;
         if (!spec.wave_frequency.given) frame.wavelengths *= fitted_wavelength * size;
         context.probe.dissolve(data, static_cast<int>(index), points.data(), points.size(), offsets.data());
-        frame.offset = offset_for_progress(offsets, frame, spec.progress.at(at));
+        frame.offset = offset_for_progress(offsets, samples->by_area, frame, spec.progress.at(at));
     }
     return data;
 }

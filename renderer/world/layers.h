@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "world/cast.h"
 #include "world/frame_data.h"
+#include "world/surface_samples.h"
 
 namespace hoarfrost {
 
@@ -21,34 +21,22 @@ struct LayerContext {
     const LayerProbe& probe;
 };
 
-// The pieces that one layer covers, and the measures of them that `progress` is fitted to.
-class LayerFit {
-public:
-    explicit LayerFit(int owner) : owner_(owner) {}
+// Whether the layer's data depends on the shape that it covers.
+inline bool is_fitted(const FrostSpec& spec) { return spec.progress.given || spec.origin.given; }
+inline bool is_fitted(const DissolveSpec& spec) { return spec.progress.given; }
 
-    void cover(int piece) { pieces_.push_back(piece); }
+// The pieces that one layer covers.
+struct LayerFit {
+    int owner = 0;  // the actor that the layer was put on
+    std::vector<int> pieces;
+    const CoveredShape::Samples* samples = nullptr;  // if it is fitted
 
-    FrostData frost(const FrostSpec& spec, const LayerContext& context);
-    DissolveData dissolve(const DissolveSpec& spec, const TextureSlot& noise, const LayerContext& context);
+    FrostData frost(const FrostSpec& spec, const LayerContext& context) const;
+    DissolveData dissolve(const DissolveSpec& spec, const TextureSlot& noise, const LayerContext& context) const;
 
 private:
-    struct Sample {
-        int piece;
-        uint32_t triangle;
-        vec2 barycentric;
-    };
-
-    // A base shows through a cut that comes down from above.
-    void measure(const Cast& cast, bool base_shows);
     vec3 pattern_size(const LayerContext& context, bool mesh_space) const;
     std::vector<ProbePoint> probe_points(const LayerContext& context, bool at_rest, bool mesh_space, int uv_set) const;
-
-    int owner_;  // the actor that the layer was put on
-    std::vector<int> pieces_;
-    std::vector<Bounds> piece_bounds_;  // of each one's vertices in its model's space, without a shape's size
-    std::vector<Bounds> mesh_bounds_;
-    vec3 size_{0};                 // of them all, in the owner's space
-    std::vector<Sample> samples_;  // evenly spread by area, then some at the extremes
 };
 
 }  // namespace hoarfrost

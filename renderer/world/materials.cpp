@@ -1,18 +1,6 @@
 #include "world/materials.h"
 
-#include <algorithm>
-
 namespace hoarfrost {
-namespace {
-
-// Asked of the whole track, so that a material is of one kind in every frame.
-template <class T, class Test>
-bool ever(const Animated<T>& value, Test test) {
-    if (value.keys.empty()) return value.given && test(value.constant);
-    return std::ranges::any_of(value.keys, [&](const auto& key) { return test(key.value); });
-}
-
-}  // namespace
 
 TextureSlot texture_slot(const TextureSpec& spec, TextureRole role, double frame, AssetLibrary& assets) {
     TextureSlot slot{.texture = assets.texture(spec.image, role),
@@ -75,7 +63,7 @@ Material with_overrides(Material material, const MaterialSpec& spec, double fram
     set(material.sheen_roughness, spec.sheen_roughness);
 
     if (spec.alpha_cutoff.given) material.alpha_mode = AlphaMode::mask;
-    if (ever(spec.opacity, [](float opacity) { return opacity < 1; }) ||
+    if (spec.may_be_clear() ||
         (spec.color_texture && !spec.alpha_cutoff.given && material.color_texture.texture->has_alpha)) {
         material.alpha_mode = AlphaMode::blend;
     }

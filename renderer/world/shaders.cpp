@@ -1,11 +1,15 @@
 #include "world/shaders.h"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_for_each.h>
 
 #include "core/error.h"
+#include "scene/digest.h"
 #include "studio/named.h"
 #include "world/materials.h"
 
@@ -31,36 +35,87 @@ bool glows(const Surface& surface) {
     return max_component(surface.material.emission) > 0 || surface.material.unlit || !surface.frosts.empty();
 }
 
-bool may_be_glass(const MaterialSpec* spec) { return spec->transmission.moves(); }
-
-bool may_be_clear(const Animated<Color>& color) {
-    return color.at(1).alpha < 1 ||
-           std::ranges::any_of(color.keys, [](const auto& key) { return key.value.alpha < 1; });
-}
+// Each fitted layer takes the most samples until there are so many layers that they would pass the budget.
+constexpr double sample_budget = 1 << 20;
+constexpr size_t fewest_samples = 128, most_samples = 4096;
 
 }  // namespace
 
+struct Shaders::Lookups {
+    // A fitted layer is one for each owner. Any other is one wherever it is used.
+    std::map<std::pair<uint64_t, int>, int> layers;
+    std::map<const void*, uint64_t> identities;
+    // Of the actor in hand, by the name of the model's material.
+    int actor = -1;
+    std::map<std::string, std::vector<const MaterialSpec*>> overrides;
+
+    template <class Spec, class... Options>
+    uint64_t identity(const Spec& spec, Options... options) {
+        const auto [entry, added] = identities.try_emplace(&spec);
+        if (added) entry->second = identity_of(spec, options...);
+        return entry->second;
+    }
+
+    void turn_to(int index, const Actor& next) {
+        if (std::exchange(actor, index) == index) return;
+        overrides.clear();
+        if (next.spec->materials.empty()) return;
+        const std::vector<std::string> names = names_of(next.model->materials);
+        for (const auto& [name, changes] : next.spec->materials) {
+            overrides[names[find_by_name(next.spec->where, "material", name, names)]].push_back(&changes);
+        }
+    }
+};
+
 Shaders::Shaders(const Cast& cast, AssetLibrary& assets) : cast_(cast), assets_(assets) {
-    LayerIndices layer_indices;
+    Lookups lookups;
     std::map<Recipe, uint32_t> recipe_indices;
     std::map<MatteName, uint32_t> matte_indices;
     for (int index = 0; index < static_cast<int>(cast.pieces().size()); ++index) {
-        Recipe recipe = recipe_for(index, layer_indices);
+        Recipe recipe = recipe_for(index, lookups);
         const Actor& actor = cast.actors()[cast.pieces()[index].actor];
-        MatteName name{actor.name, recipe.own != nullptr ? recipe.own->name : recipe.specs[0]->name};
+        MatteName name{actor.name, recipe.own != nullptr ? recipe.own->name : recipe.specs[0].spec->name};
         if (name.material.empty()) name.material = actor.name;
         piece_mattes_.push_back(intern(name, matte_indices, matte_names_));
         piece_shaders_.push_back(intern(std::move(recipe), recipe_indices, recipes_));
+        structure_.add(piece_shaders_.back());
     }
-    // Reads every texture now, so that a bad one is found before anything is rendered.
-    FrameData scratch;
-    update_surfaces(1, scratch);
+    plan_samples();
+    // Asks for every texture now, so that they are decoded together and a bad one is found before any rendering.
+    for (const Recipe& recipe : recipes_) {
+        std::vector<Surface> scratch;
+        flatten(recipe, 1, scratch);
+    }
     for (const auto& layer : dissolves_) {
         if (layer.spec->noise_texture) assets.texture(layer.spec->noise_texture->image, TextureRole::data);
     }
 }
 
-Shaders::Recipe Shaders::recipe_for(int piece_index, LayerIndices& indices) {
+void Shaders::plan_samples() {
+    const Moment first = cast_.at(1);
+    std::vector<std::pair<LayerFit*, CoveredShape>> fitted;
+    double triangles = 0;
+    const auto add = [&](auto& layer, bool base_shows) {
+        if (!is_fitted(*layer.spec)) return;
+        fitted.emplace_back(&layer.fit, CoveredShape(cast_, first, layer.fit.owner, layer.fit.pieces, base_shows));
+        triangles += static_cast<double>(fitted.back().second.triangles());
+    };
+    for (auto& layer : frosts_) add(layer, false);
+    for (auto& layer : dissolves_) add(layer, !layer.spec->up);
+
+    std::map<uint64_t, const CoveredShape::Samples*> by_identity;
+    for (auto& [fit, shape] : fitted) {
+        // A detailed model among many plain ones keeps its share.
+        const double share = std::max(1 / static_cast<double>(fitted.size()), shape.triangles() / triangles);
+        const size_t by_area = std::clamp(static_cast<size_t>(share * sample_budget), fewest_samples, most_samples);
+        structure_.add(shape.placement(), by_area);
+        const CoveredShape::Samples*& samples = by_identity[shape.identity()];
+        if (samples == nullptr) samples = &sampled_.emplace_back(SampledShape{std::move(shape), by_area}).samples;
+        fit->samples = samples;
+    }
+}
+
+Shaders::Recipe Shaders::recipe_for(int piece_index, Lookups& lookups) {
     const Piece& piece = cast_.pieces()[piece_index];
     const Actor& actor = cast_.actors()[piece.actor];
     const ObjectSpec& spec = *actor.spec;
@@ -70,18 +125,18 @@ Shaders::Recipe Shaders::recipe_for(int piece_index, LayerIndices& indices) {
                   .catcher = spec.shadow_catcher};
     if (spec.material) {
         recipe.own = nullptr;
-        recipe.specs.push_back(&*spec.material);
+        recipe.specs.push_back({&*spec.material, lookups.identity(*spec.material, false)});
         recipe.attributes.colors = false;
     }
-    for (const auto& [name, changes] : spec.materials) {
-        const std::vector<std::string> names = names_of(actor.model->materials);
-        if (names[find_by_name(spec.where, "material", name, names)] == names[piece.material])
-            recipe.specs.push_back(&changes);
+    lookups.turn_to(piece.actor, actor);
+    for (const MaterialSpec* changes : lookups.overrides[actor.model->materials[piece.material].name]) {
+        recipe.specs.push_back({changes, lookups.identity(*changes, true)});
     }
-    for (const MaterialSpec* material : recipe.specs)
-        stack_layers(material->layers, piece.actor, piece_index, indices, recipe.stack);
+    for (const MaterialRef& material : recipe.specs) {
+        stack_layers(material.spec->layers, piece.actor, piece_index, lookups, recipe.stack);
+    }
     for (int owner = piece.actor; owner >= 0; owner = cast_.actors()[owner].parent) {
-        stack_layers(cast_.actors()[owner].spec->layers, owner, piece_index, indices, recipe.stack);
+        stack_layers(cast_.actors()[owner].spec->layers, owner, piece_index, lookups, recipe.stack);
     }
 
     size_t frosts = 0, dissolves = 0;
@@ -96,24 +151,27 @@ Shaders::Recipe Shaders::recipe_for(int piece_index, LayerIndices& indices) {
     return recipe;
 }
 
-void Shaders::stack_layers(const std::vector<LayerSpec>& layers, int owner, int piece, LayerIndices& indices,
+void Shaders::stack_layers(const std::vector<LayerSpec>& layers, int owner, int piece, Lookups& lookups,
                            std::vector<StackEntry>& stack) {
-    const auto use = [&](const auto* spec, auto& list) {
-        const auto [entry, added] = indices.try_emplace({spec, owner}, static_cast<int>(list.size()));
-        if (added) list.push_back({spec, LayerFit(owner)});
-        list[entry->second].fit.cover(piece);
+    const auto use = [&]<class Spec>(const LayerSpec& layer, std::vector<Layer<Spec>>& list) {
+        const Spec& spec = std::get<Spec>(layer);
+        const auto key = is_fitted(spec) ? std::pair<uint64_t, int>(reinterpret_cast<uintptr_t>(&spec), owner)
+                                         : std::pair(lookups.identity(layer), -1);
+        const auto [entry, added] = lookups.layers.try_emplace(key, static_cast<int>(list.size()));
+        if (added) list.push_back({&spec, {owner}});
+        list[entry->second].fit.pieces.push_back(piece);
         return entry->second;
     };
     for (const LayerSpec& layer : layers) {
-        if (const auto* frost = std::get_if<FrostSpec>(&layer)) {
-            stack.push_back({.frost = use(frost, frosts_)});
+        if (std::holds_alternative<FrostSpec>(layer)) {
+            stack.push_back({.frost = use(layer, frosts_)});
             continue;
         }
         const auto& dissolve = std::get<DissolveSpec>(layer);
-        StackEntry entry{.dissolve = use(&dissolve, dissolves_)};
+        StackEntry entry{.dissolve = use(layer, dissolves_)};
         if (dissolve.blend_texture) {
             for (const LayerSpec& inner : dissolve.blend_texture->layers) {
-                entry.blend_frosts.push_back(use(&std::get<FrostSpec>(inner), frosts_));
+                entry.blend_frosts.push_back(use(inner, frosts_));
             }
         }
         stack.push_back(std::move(entry));
@@ -122,7 +180,8 @@ void Shaders::stack_layers(const std::vector<LayerSpec>& layers, int owner, int 
 
 Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const {
     Surface base{recipe.own != nullptr ? *recipe.own : Material(), recipe.attributes};
-    for (const MaterialSpec* spec : recipe.specs) base.material = with_overrides(base.material, *spec, frame, assets_);
+    for (const MaterialRef& laid : recipe.specs)
+        base.material = with_overrides(base.material, *laid.spec, frame, assets_);
     if (recipe.normal_format) base.material.directx_normals = recipe.normal_format == NormalFormat::directx;
     if (recipe.catcher) {
         base.role = Surface::Role::catcher;
@@ -132,6 +191,7 @@ Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>
 
     Shader shader{.surface = static_cast<int>(surfaces.size())};
     const bool has_alpha = base.material.alpha_mode != AlphaMode::opaque;
+    const auto may_be_glass = [](const MaterialRef& laid) { return laid.spec->transmission.moves(); };
     if (has_alpha || base.material.transmission > 0 || std::ranges::any_of(recipe.specs, may_be_glass)) {
         shader.kind = see_through_parts;
     }
@@ -159,7 +219,7 @@ Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>
 
         Cut cut{entry.dissolve};
         if (border_color.alpha >= 1) cut.border = add(border, Surface::Role::border);
-        bool has_holes = !spec.blend_texture || may_be_clear(spec.border_color);
+        bool has_holes = !spec.blend_texture || spec.border_may_be_clear();
         if (spec.blend_texture) {
             Material blend = with_overrides({}, *spec.blend_texture, frame, assets_);
             scale_uvs(blend, spec.blend_uv_scale.at(frame));
@@ -185,6 +245,9 @@ void Shaders::update_surfaces(double frame, FrameData& data) const {
 }
 
 void Shaders::update_layers(const LayerContext& context, FrameData& data) {
+    tbb::parallel_for_each(sampled_, [](SampledShape& sampled) {
+        if (sampled.samples.points.empty()) sampled.samples = sampled.shape.sample(sampled.by_area);
+    });
     data.frosts.resize(frosts_.size());
     data.dissolves.assign(dissolves_.size(), {});
     for (size_t i = 0; i < dissolves_.size(); ++i) {

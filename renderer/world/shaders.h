@@ -1,9 +1,10 @@
 #pragma once
 
-#include <map>
+#include <deque>
 #include <string>
 #include <vector>
 
+#include "core/hash.h"
 #include "world/layers.h"
 
 namespace hoarfrost {
@@ -23,6 +24,9 @@ public:
     uint32_t shader_of(size_t piece) const { return piece_shaders_[piece]; }
     uint32_t matte_of(size_t piece) const { return piece_mattes_[piece]; }
     const std::vector<MatteName>& matte_names() const { return matte_names_; }
+
+    // Of all that a picture owes to how layers are fitted and shaders shared, beyond its own frame's values.
+    uint64_t structure() const { return structure_.value(); }
 
     // Sets data.shaders and data.surfaces.
     void update_surfaces(double frame, FrameData& data) const;
@@ -45,10 +49,19 @@ private:
         auto operator<=>(const StackEntry&) const = default;
     };
 
+    // Compared by value, so that equal materials on separate objects are one.
+    struct MaterialRef {
+        const MaterialSpec* spec;
+        uint64_t identity;
+
+        bool operator==(const MaterialRef& other) const { return identity == other.identity; }
+        auto operator<=>(const MaterialRef& other) const { return identity <=> other.identity; }
+    };
+
     // Pieces with equal recipes share a shader, and so fill the same packets.
     struct Recipe {
         const Material* own = nullptr;
-        std::vector<const MaterialSpec*> specs;
+        std::vector<MaterialRef> specs;
         std::vector<StackEntry> stack;
         Attributes attributes;
         std::optional<NormalFormat> normal_format;
@@ -57,10 +70,11 @@ private:
         auto operator<=>(const Recipe&) const = default;
     };
 
-    using LayerIndices = std::map<std::pair<const void*, int>, int>;
-    Recipe recipe_for(int piece_index, LayerIndices& indices);
-    void stack_layers(const std::vector<LayerSpec>& layers, int owner, int piece, LayerIndices& indices,
+    struct Lookups;
+    Recipe recipe_for(int piece_index, Lookups& lookups);
+    void stack_layers(const std::vector<LayerSpec>& layers, int owner, int piece, Lookups& lookups,
                       std::vector<StackEntry>& stack);
+    void plan_samples();
     Shader flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const;
 
     const Cast& cast_;
@@ -70,6 +84,15 @@ private:
     std::vector<Layer<DissolveSpec>> dissolves_;
     std::vector<uint32_t> piece_shaders_, piece_mattes_;
     std::vector<MatteName> matte_names_;
+    Hash structure_;
+
+    // Layers over equal shapes share one. It is sampled at the first update.
+    struct SampledShape {
+        CoveredShape shape;
+        size_t by_area;
+        CoveredShape::Samples samples;
+    };
+    std::deque<SampledShape> sampled_;
 };
 
 }  // namespace hoarfrost

@@ -17,17 +17,17 @@ namespace {
 // With clamping on, caustics carry sky light up to this many times the mean; brighter light would be clamped away.
 constexpr float caustic_limit = 3;
 
-std::optional<EnvironmentSpec> environment_of(const Scene& scene) {
-    if (scene.environment || !scene.lights.empty()) return scene.environment;
-    return EnvironmentSpec{.studio = Studio::soft};
-}
-
 template <class T>
 const T* data_or_null(const VertexArray<T>& values) {
     return values.empty() ? nullptr : values.data();
 }
 
 }  // namespace
+
+std::optional<EnvironmentSpec> environment_of(const Scene& scene) {
+    if (scene.environment || !scene.lights.empty()) return scene.environment;
+    return EnvironmentSpec{.studio = Studio::soft};
+}
 
 BackgroundSpec background_of(const Scene& scene) {
     const std::optional<EnvironmentSpec> environment = environment_of(scene);
@@ -37,6 +37,7 @@ BackgroundSpec background_of(const Scene& scene) {
 
 World::World(const Scene& scene, AssetLibrary& assets, const LayerProbe& probe, bool motion_vectors)
     : scene_(scene),
+      assets_(assets),
       probe_(probe),
       motion_vectors_(motion_vectors),
       cast_(scene, assets),
@@ -44,6 +45,14 @@ World::World(const Scene& scene, AssetLibrary& assets, const LayerProbe& probe, 
       camera_(scene, cast_),
       environment_(environment_of(scene)) {
     if (environment_ && environment_->image) sky_ = assets.environment(*environment_->image);
+}
+
+uint64_t World::structure() const {
+    Hash hash(shaders_.structure(), camera_.framing());
+    for (const Actor& actor : cast_.actors()) {
+        if (actor.model) hash.add(actor.model->hash);
+    }
+    return hash.value();
 }
 
 void World::create_parts() {
@@ -133,6 +142,7 @@ void World::set_lights(const Moment& moment, double frame) {
 const FrameData& World::at(std::span<const double> frames) {
     const double frame = frames[0];
     data_.frames = static_cast<int>(frames.size());
+    if (!bvh_) assets_.decode();
     shaders_.update_surfaces(frame, data_);
     if (!bvh_) {
         create_parts();

@@ -10,20 +10,27 @@
 
 namespace hoarfrost {
 
+// With the default filled in.
+std::optional<EnvironmentSpec> environment_of(const Scene& scene);
+
 // What lies behind the objects, with the default filled in.
 BackgroundSpec background_of(const Scene& scene);
 
 // A scene with its assets, ready to be flattened for any frame.
 class World {
 public:
-    // Reads and checks every asset, but leaves all slow building to the first `at`.
+    // Reads every asset, but leaves decoding images and all slow building to the first `at`.
     World(const Scene& scene, AssetLibrary& assets, const LayerProbe& probe, bool motion_vectors);
 
     // The data for frames that share their paths, valid until the next call. It depends on `frames` alone.
     const FrameData& at(std::span<const double> frames);
 
+    // Of all that every picture owes to the models, the framing and the shaders, beyond the scene's own settings.
+    uint64_t structure() const;
+
     const Cast& cast() const { return cast_; }
     const Camera& camera() const { return camera_; }
+    uint32_t matte_of(size_t piece) const { return shaders_.matte_of(piece); }
     const std::vector<MatteName>& matte_names() const { return shaders_.matte_names(); }
 
 private:
@@ -33,6 +40,7 @@ private:
     void set_lights(const Moment& moment, double frame);
 
     const Scene& scene_;
+    AssetLibrary& assets_;
     const LayerProbe& probe_;
     bool motion_vectors_;
     EmbreeDevice embree_ = new_embree_device();

@@ -28,8 +28,14 @@ protected:
         return folder.write(std::to_string(++written_) + name, bytes);
     }
 
+    template <class Asset>
+    const Asset& decoded(const std::shared_ptr<const Asset>& asset) {
+        library.decode();
+        return *asset;
+    }
+
     const Model& load(const std::string& name, std::string_view bytes, const ModelOptions& options = {}) {
-        return *library.model(write(name, bytes), options);
+        return decoded(library.model(write(name, bytes), options));
     }
 
     template <class Read>

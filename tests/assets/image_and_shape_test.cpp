@@ -1,5 +1,6 @@
 #include <OpenImageIO/imageio.h>
 
+#include "core/hash.h"
 #include "fixture.h"
 
 namespace hoarfrost::testing {
@@ -26,7 +27,7 @@ using namespace std::string_view_literals;
 class Images : public Assets {
 protected:
     const Texture& texture(const std::string& name, std::string_view bytes, TextureRole role = TextureRole::color) {
-        return *library.texture(write(name, bytes), role);
+        return decoded(library.texture(write(name, bytes), role));
     }
 };
 
@@ -75,9 +76,11 @@ TEST_F(Images, FloatColourKeepsItsRange) {
 TEST_F(Images, EnvironmentsAreLinearFiniteAndPositive) {
     const auto hdr =
         library.environment(write("a.exr", encode_image("a.exr", 2, 3, {NAN, -1, 70, infinity, 0, 0}, 32)));
+    library.decode();
     EXPECT_EQ(hdr->at(0, 0), vec4(0, 0, 70, 1));
     EXPECT_EQ(hdr->at(1, 0), vec4(65504, 0, 0, 1));
-    EXPECT_NEAR(library.environment(write("a.png", encode_image("a.png", 1, 1, {0.6f})))->at(0, 0).g, 0.31855f, 1e-4f);
+    EXPECT_NEAR(decoded(library.environment(write("a.png", encode_image("a.png", 1, 1, {0.6f})))).at(0, 0).g, 0.31855f,
+                1e-4f);
 }
 
 TEST_F(Images, BadOnesAreNamed) {
@@ -91,13 +94,22 @@ TEST_F(Images, BadOnesAreNamed) {
     expect_error([&] { texture("empty.png", ""); }, "empty.png", "empty");
     expect_error([&] { texture("huge.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 30000 +X 30000\n"); }, "huge.hdr",
                  "limit");
-    expect_error([&] { library.environment(folder / "absent.hdr"); }, "absent.hdr", "No such file");
+    expect_error([&] { decoded(library.environment(folder / "absent.hdr")); }, "absent.hdr", "No such file");
+}
+
+TEST_F(Images, OneThatChangesAfterItWasHashedIsNeverUsed) {
+    const Path file = write("a.png", encode_image("a.png", 1, 1, {1}));
+    const auto texture = library.texture(file, TextureRole::data);
+    EXPECT_EQ(library.hash_of(file), hash_text(read_file(file)));
+    EXPECT_TRUE(texture->texels.empty());
+    folder.write(file, encode_image("a.png", 1, 1, {0}));
+    EXPECT_THROW(library.decode(), IoError);
 }
 
 TEST_F(Images, AFileIsReadOnce) {
     const Path file = write("a.png", encode_image("a.png", 1, 1, {1}));
     EXPECT_EQ(library.texture(file, TextureRole::data), library.texture(file, TextureRole::data));
-    EXPECT_TRUE(library.texture(file, TextureRole::color)->srgb);
+    EXPECT_TRUE(decoded(library.texture(file, TextureRole::color)).srgb);
     EXPECT_EQ(library.files_read(), std::vector{file});
 }
 

@@ -138,6 +138,24 @@ TEST_F(Imported, FbxArrivesInMetresWithItsSkinClipCameraAndTexture) {
     EXPECT_TRUE(near(corners(load("a.fbx", fbx, {.units = 1})).at(2), {0, 200, 0}, 1e-4f));
 }
 
+TEST_F(Imported, AModelsHashIsOfItsOwnSideFilesAsTheyWereParsed) {
+    const auto hash_in = [&](const std::string& place, const std::string& mtl) {
+        folder.write(place + "/paint.mtl", "newmtl paint\n" + mtl);
+        return library.model(folder.write(place + "/a.obj", "mtllib paint.mtl\nusemtl paint\n" + obj_quad))->hash;
+    };
+    write_image("a/wood.png", 3, {1, 0, 0});
+    write_image("b/wood.png", 3, {1, 0, 0});
+    write_image("c/wood.png", 3, {0, 1, 0});
+    const std::string first = hash_in("a", "map_Kd wood.png\n");
+    EXPECT_EQ(hash_in("b", "map_Kd wood.png\n"), first);
+    EXPECT_NE(hash_in("c", "map_Kd wood.png\n"), first);
+    // Even a texture that another model has read already counts.
+    EXPECT_NE(hash_in("a/inner", "map_Kd ../wood.png\n"), hash_in("c/inner", "map_Kd ../wood.png\n"));
+    const std::string parsed = library.hash_of(folder / "a/paint.mtl");
+    folder.write("a/paint.mtl", "newmtl other\n");
+    EXPECT_EQ(library.hash_of(folder / "a/paint.mtl"), parsed);
+}
+
 TEST_F(Imported, ColladaUnitsAndAxesCanEachBeOverridden) {
     EXPECT_TRUE(near(corners(load("a.dae", dae)).at(2), {0, 2, 0}));
     EXPECT_TRUE(near(corners(load("a.dae", dae, {.units = 2})).at(2), {0, 8, 0}));

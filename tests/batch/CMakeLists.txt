@@ -1,1 +1,1 @@
-hoarfrost_tests(batch hoarfrost_batch)
+hoarfrost_tests(batch hoarfrost_batch nlohmann_json::nlohmann_json)

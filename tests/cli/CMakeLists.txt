@@ -1,4 +1,4 @@
-hoarfrost_tests(cli hoarfrost_core nlohmann_json::nlohmann_json)
+hoarfrost_tests(cli hoarfrost_core nlohmann_json::nlohmann_json SHARDS 6)
 add_dependencies(cli_tests hoarfrost)
 target_compile_definitions(cli_tests PRIVATE HOARFROST_PROGRAM="$<TARGET_FILE:hoarfrost>"
                            HOARFROST_PRELOAD_DIR="${CMAKE_CURRENT_BINARY_DIR}")

@@ -13,12 +13,6 @@ using Json = nlohmann::json;
 
 bool contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
 
-Words turntable(const Words& arguments) {
-    Words words{"turntable", "--frames", "3", "--size", "32x24", "--quality", "draft"};
-    words.insert(words.end(), arguments.begin(), arguments.end());
-    return words;
-}
-
 TEST_F(Commands, RefuseBadInputAndWriteNothing) {
     const Files before = files("");
     const std::vector<std::pair<Words, std::string>> cases{
@@ -210,21 +204,34 @@ TEST_F(Commands, SubmitQueuesBothJobsOrNeither) {
 }
 
 TEST_F(Commands, AnOpenJdTemplateRunsTheWholeJob) {
-    const Json job =
-        Json::parse(hoarfrost({"submit", "shot.yaml", "-o", awkward_film, "--shards", "1", "--openjd"}).out);
+    const Json job = Json::parse(
+        hoarfrost({"submit", "shot.yaml", "-o", awkward_film, "--shards", "1", "--threads", "2", "--openjd"}).out);
     EXPECT_EQ(job["steps"][0]["parameterSpace"]["taskParameterDefinitions"][0]["range"], "0-0");
     std::map<std::string, std::string> values{{"{{Task.Param.Shard}}/1", "0/1"}};
     for (const Json& parameter : job["parameterDefinitions"])
         values["{{Param." + parameter["name"].get<std::string>() + "}}"] = parameter["default"];
+    // The workers see the job's folder under another name.
+    const Path mounted = folder / "mounted";
+    for (const char* file : {"shot.yaml", "paint.ppm"}) {
+        folder.write(mounted / file, read_file(folder / file));
+        remove(folder / file);
+    }
     for (const Json& step : job["steps"]) {
+        EXPECT_EQ(step["hostRequirements"]["attributes"][0]["anyOf"][0], "linux");
+        EXPECT_EQ(step["hostRequirements"].contains("amounts"), step["name"] != "Verify");
+        for (const Json& parameter : step["parameterSpace"]["taskParameterDefinitions"]) {
+            if (parameter["type"] != "PATH") continue;
+            EXPECT_EQ(parameter["range"], Json::array({canonical(folder.path())}));
+            values["{{Task.Param." + parameter["name"].get<std::string>() + "}}"] = mounted;
+        }
         const Json& action = step["script"]["actions"]["onRun"];
         Words command{action["command"]};
         for (const std::string& word : action["args"].get<Words>())
             command.push_back(contains(word, "{{") ? values.at(word) : word);
-        EXPECT_FALSE(has(awkward_film));
+        EXPECT_FALSE(has(mounted / awkward_film));
         EXPECT_TRUE(exits(Process("/", command).wait(), 0));
     }
-    EXPECT_TRUE(has(awkward_film));
+    EXPECT_TRUE(has(mounted / awkward_film));
 }
 
 TEST_F(Commands, TheChunkExampleLeavesTheFilmAlone) {

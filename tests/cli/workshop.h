@@ -45,6 +45,16 @@ private:
 
 ::testing::AssertionResult exits(const Result& result, int code, const std::string& message = "");
 
+inline Words joined(Words first, const Words& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+// A tiny one.
+inline Words turntable(const Words& arguments) {
+    return joined({"turntable", "--frames", "3", "--size", "32x24", "--quality", "draft"}, arguments);
+}
+
 // The program in a folder of its own, which starts with shot.yaml (6 tiny frames of frost), paint.ppm and wedge.obj.
 class Workshop : public ::testing::Test {
 protected:

@@ -30,8 +30,10 @@ void use(const Model& model, const Pose& pose) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     try {
         AssetFiles files;
+        ImageStore images(files);
         const Model model =
-            load_gltf({data, data + size}, "/nonexistent/fuzz/input.glb", {.all_tangents = true}, files);
+            load_gltf({data, data + size}, "/nonexistent/fuzz/input.glb", {.all_tangents = true}, files, images);
+        images.decode();
         use(model, pose_at(model, nullptr, 0));
         for (const Clip& clip : model.clips) use(model, pose_at(model, &clip, clip.duration / 3));
     } catch (const InputError&) {

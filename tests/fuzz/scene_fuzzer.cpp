@@ -23,8 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     while (text.find('\1') != std::string::npos) overrides.settings.push_back(cut_after('\1'));
     try {
         const Scene scene = parse_scene(text, folder / "scene.yaml", overrides);
-        canonical_settings(scene, [](const Path& file) { return file.string(); });
-        frame_digest(scene, scene.frames.back());
+        SceneDigest(scene, [](const Path& file) { return file.string(); }).at(scene.frames.back());
         apply_settings(text, folder / "scene.yaml", overrides.settings);
     } catch (const InputError&) {
         // Refusing is the right answer to most inputs.

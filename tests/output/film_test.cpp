@@ -4,6 +4,7 @@
 
 #include "helpers.h"
 #include "output/frame_file.h"
+#include "output/inspection.h"
 #include "output/process.h"
 
 namespace hoarfrost::testing {
@@ -90,9 +91,58 @@ TEST_F(Film, EveryFormatMeetsALimit) {
     EXPECT_EQ(decode(name.string() + ".apng", {96, 64}, "apng").at(0).at(0, 0), page_color);
 }
 
+TEST_F(Film, EveryFormatTellsUntouchedFromTornAndEdited) {
+    using enum Inspection::State;
+    const Sequence sequence(name, 12, Frame(160, 120, page_color));
+    for (const std::string extension : {".gif", ".mp4", ".webm", ".webp", ".apng"}) {
+        SCOPED_TRACE(extension);
+        const Path file = folder / ("a" + extension);
+        write_film(sequence.files, {.path = file}, {.provenance = {"abc"}}, never);
+        EXPECT_EQ(inspect(file).provenance, Provenance{"abc"});
+        const std::string bytes = read_file(file);
+        ASSERT_GT(bytes.size(), 5000U);
+        const auto state_with = [&](const std::string& content) { return inspect(folder.write(file, content)).state; };
+        for (size_t length = 0; length < bytes.size(); length += 1 + length / 8) {
+            EXPECT_EQ(state_with(bytes.substr(0, length)), torn) << length;
+        }
+        EXPECT_EQ(state_with(bytes.substr(0, bytes.size() - 1)), torn);
+        EXPECT_EQ(state_with(bytes + "more"), foreign);
+        std::string edited = bytes;
+        edited[bytes.size() - 40] ^= 1;
+        EXPECT_EQ(state_with(edited), foreign);
+
+        // Another program's shorter film, and what is left of one.
+        const Path other = folder / ("other" + extension);
+        run_process({"ffmpeg", "-f", "lavfi", "-i", "testsrc2=d=0.4:s=320x240", other}, never);
+        EXPECT_EQ(inspect(other).state, foreign);
+        EXPECT_EQ(state_with(read_file(other).substr(0, 5000)), foreign);
+    }
+}
+
+TEST_F(Film, OneFrameIsStampedTooAndTrimmingIsNoTear) {
+    const Sequence sequence(name, 12, Frame(64, 48, page_color));
+    for (const std::string extension : {".gif", ".mp4", ".webm", ".webp", ".apng"}) {
+        write_film({sequence.files[0]}, {.path = folder / ("one" + extension)}, {}, never);
+        EXPECT_EQ(inspect(folder / ("one" + extension)).state, Inspection::State::ours) << extension;
+    }
+    // ffmpeg carries a WebM's tags over, and the stamp with them.
+    run_process({"ffmpeg", "-i", "file:" + encode(sequence, ".webm").string(), "-frames:v", "3", "-c", "copy",
+                 folder / "short.webm"},
+                never);
+    EXPECT_EQ(inspect(folder / "short.webm").reason, "was changed after hoarfrost wrote it");
+}
+
+TEST_F(Film, AFrameThatIsNotTheJobsFailsItBeforeAnythingIsReplaced) {
+    const Sequence sequence(folder.path(), 2, Frame(32, 32, page_color));
+    const OutputSpec spec{.path = folder / "a.gif"};
+    EXPECT_THROW(write_film(sequence.files, spec, {.frame_fingerprints = {"test", "other"}}, never), IoError);
+    EXPECT_FALSE(exists(spec.path));
+    EXPECT_NO_THROW(write_film(sequence.files, spec, {.frame_fingerprints = {"test", "test"}}, never));
+}
+
 TEST_F(Film, BadFramesAreAllNamed) {
     const Sequence sequence(folder.path(), 8, Frame(32, 32, page_color));
-    write_file(sequence.files[0], encode_png(Frame(30, 32), false, ""));
+    write_file(sequence.files[0], encode_png(Frame(30, 32), false, {}));
     remove(sequence.files[2]);
     write_file(sequence.files[3], "");
     resize_file(sequence.files[5], 200);
@@ -125,14 +175,18 @@ TEST_F(Film, AMissingEncoderAndTooLongAFilmAreKnownBeforehand) {
     EXPECT_NO_THROW(require_encoder(Format::gif));
     setenv("PATH", search_path.c_str(), 1);
 
-    EXPECT_NO_THROW(require_duration(300, {.max_seconds = 12}));
-    EXPECT_HOLDS(message_of<InputError>([] { require_duration(301, {.max_seconds = 12}); }), "at most 300 frames");
+    EXPECT_NO_THROW(require_possible_film(Format::gif, {8, 8}, 300, {.max_seconds = 12}));
+    EXPECT_HOLDS(message_of<InputError>([] {
+                     require_possible_film(Format::gif, {8, 8}, 301, {.max_seconds = 12});
+                 }),
+                 "at most 300 frames");
+    EXPECT_THROW(require_possible_film(Format::webp, {16384, 8}, 1, {}), InputError);
 }
 
 TEST_F(Film, APosterIsScaledInLinearLight) {
     Frame stripes(64, 64, Rgba8(0, 0, 0, 255));
     for (size_t i = 0; i < stripes.pixels.size(); i += 2) stripes.pixels[i] = Rgba8(255);
-    write_poster(folder.write("f.png", encode_png(stripes, true, "")), {.path = folder / "poster.png"},
+    write_poster(folder.write("f.png", encode_png(stripes, true, {})), {.path = folder / "poster.png"},
                  {.size = {16, 16}});
     const Frame poster = read_frame(folder / "poster.png", View::srgb);
     EXPECT_EQ(size_of(poster), ivec2(16, 16));

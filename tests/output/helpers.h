@@ -83,7 +83,7 @@ struct Sequence {
         for (int i = 0; i < count; ++i) {
             frames.push_back(draw(static_cast<float>(i) / static_cast<float>(count)));
             files.push_back(folder / fmt::format("f.{:04}.png", i + 1));
-            write_file(files.back(), encode_png(frames.back(), false, "test"));
+            write_file(files.back(), encode_png(frames.back(), false, {"test"}));
         }
     }
     Sequence(const Path& folder, int count, const Frame& backdrop)

@@ -2,12 +2,14 @@
 
 #include <random>
 
+#include <OpenImageIO/deepdata.h>
 #include <OpenImageIO/imageio.h>
 
 #include "core/color.h"
 #include "helpers.h"
 #include "output/contact_sheet.h"
 #include "output/frame_file.h"
+#include "output/inspection.h"
 
 namespace hoarfrost::testing {
 namespace {
@@ -51,7 +53,7 @@ Picture noise(int side) {
 
 Path write(const Path& file, const Picture& picture, OutputSpec spec = {}) {
     spec.path = file;
-    write_still(file, picture, spec, "abc 123");
+    write_still(file, picture, spec, {"abc 123"});
     return file;
 }
 
@@ -119,11 +121,11 @@ TEST(Exr, IsShownThroughTheViewAndKeepsItsGlow) {
 TEST(Jpeg, FitsALimitOrSaysWhatWould) {
     const TempFolder folder;
     OutputSpec spec{.path = folder / "a.jpg", .max_size = 8000, .keep_dimensions = true};
-    EXPECT_HOLDS(write_still(spec.path, noise(128), spec, ""), "JPEG quality");
+    EXPECT_HOLDS(write_still(spec.path, noise(128), spec, {}), "JPEG quality");
     EXPECT_LE(file_size(spec.path), 8000);
     EXPECT_EQ(Loaded(spec.path).spec.width, 128);
     spec.max_size = 100;
-    EXPECT_HOLDS(message_of<InputError>([&] { write_still(spec.path, noise(128), spec, ""); }), "would fit");
+    EXPECT_HOLDS(message_of<InputError>([&] { write_still(spec.path, noise(128), spec, {}); }), "would fit");
     EXPECT_EQ(entry_count(folder.path()), 1);
 }
 
@@ -139,30 +141,31 @@ INSTANTIATE_TEST_SUITE_P(Formats, EachStill, ::testing::Values(".png", ".exr", "
 
 TEST_P(EachStill, CarriesItsFingerprintAndRepeatsItsBytes) {
     EXPECT_EQ(inspect(file).state, State::ours);
-    EXPECT_EQ(inspect(file).fingerprint, "abc 123");
+    EXPECT_EQ(inspect(file).provenance.fingerprint, "abc 123");
     EXPECT_EQ(read_frame(file, View::srgb).width, 24);
     EXPECT_EQ(read_file(write(file, noise(24))), bytes);
     EXPECT_EQ(inspect(folder / "absent/a.png").state, State::missing);
 }
 
 TEST_P(EachStill, DamageIsFound) {
-    EXPECT_EQ(state_with(""), State::damaged);
-    EXPECT_EQ(state_with(std::string(bytes.size(), '\0')), State::damaged);
-    EXPECT_EQ(state_with(bytes + "more"), State::damaged);
+    EXPECT_EQ(state_with(""), State::torn);
+    EXPECT_EQ(state_with(std::string(bytes.size(), '\0')), State::torn);
     for (const size_t length : {size_t{3}, size_t{60}, bytes.size() / 2, bytes.size() - 1}) {
-        EXPECT_EQ(state_with(bytes.substr(0, length)), State::damaged) << length;
+        EXPECT_EQ(state_with(bytes.substr(0, length)), State::torn) << length;
     }
     for (size_t at = 0; at < bytes.size(); at += 1 + at / 4) {
         std::string changed = bytes;
         changed[at] ^= 1;
         EXPECT_NE(state_with(changed), State::ours) << at;
     }
-    bytes[bytes.size() - 40] ^= 1;
-    EXPECT_EQ(state_with(bytes), State::damaged);
+    // As a failing disk leaves it. An EXR still decodes, so it cannot be told from one that was painted on.
+    std::fill(bytes.end() - std::ssize(bytes) / 3, bytes.end(), '\0');
+    EXPECT_EQ(state_with(bytes), file.extension() == ".exr" ? State::foreign : State::torn);
 }
 
 TEST_P(EachStill, SomeoneElsesOrRetouchedIsForeign) {
-    Loaded image(file);
+    Loaded image(folder.write(std::string("plain") + GetParam(), read_file(write(file, noise(64)))));
+    EXPECT_EQ(state_with(bytes + "more"), State::foreign);
     std::fill_n(image.values.begin(), 500, 1.0f);
     image.save(folder / (std::string("retouched") + GetParam()));
     EXPECT_EQ(inspect(folder / (std::string("retouched") + GetParam())).state, State::foreign);
@@ -171,7 +174,8 @@ TEST_P(EachStill, SomeoneElsesOrRetouchedIsForeign) {
     const Path other = folder / (std::string("other") + GetParam());
     image.save(other);
     EXPECT_EQ(inspect(other).state, State::foreign);
-    EXPECT_EQ(state_with(read_file(other).substr(0, file_size(other) - 5)), State::damaged);
+    EXPECT_EQ(state_with(read_file(other).substr(0, file_size(other) - 5)), State::foreign);
+    EXPECT_EQ(state_with("my notes\n"), State::foreign);
 }
 
 TEST_P(EachStill, AFullDiskIsAnError) {
@@ -181,6 +185,24 @@ TEST_P(EachStill, AFullDiskIsAnError) {
     });
     EXPECT_HOLDS(message, file.string());
     EXPECT_EQ(read_file(file), bytes);
+}
+
+TEST(Exr, AUsersNameIsNeverTakenForTheStampNorADeepFileForATornOne) {
+    const TempFolder folder;
+    Picture picture = noise(8);
+    const std::string name = blank_stamp({"forged"});
+    picture.passes[Pass::crypto_object] = {{"ids.R"}, std::vector<float>(64), true, {{"cryptomatte/a/manifest", name}}};
+    const Path file = write(folder / "a.exr", picture, {.passes = {Pass::crypto_object}});
+    EXPECT_EQ(inspect(file).provenance.fingerprint, "abc 123");
+    EXPECT_EQ(Loaded(file).spec.get_string_attribute("cryptomatte/a/manifest"), name);
+
+    OIIO::ImageSpec spec(2, 2, 1, OIIO::TypeFloat);
+    spec.channelnames = {"Z"};
+    spec.deep = true;
+    const auto output = OIIO::ImageOutput::create("deep.exr");
+    ASSERT_TRUE(output->open((folder / "deep.exr").string(), spec) && output->write_deep_image(OIIO::DeepData(spec)) &&
+                output->close());
+    EXPECT_EQ(inspect(folder / "deep.exr").state, State::foreign);
 }
 
 TEST(ContactSheet, ShowsEachPictureAndItsLabel) {

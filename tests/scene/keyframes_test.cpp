@@ -90,8 +90,8 @@ objects:
     material: {layers: [dissolve: {blend_texture: {layers: [frost: {progress: {keys: {0: 0, 10: 1}}}]}}]}
 )");
     const auto changes = [&](double frame) {
-        const FrameDigest a = frame_digest(scene, frame);
-        const FrameDigest b = frame_digest(scene, frame + 1);
+        const FrameDigest a = digest(scene).at(frame);
+        const FrameDigest b = digest(scene).at(frame + 1);
         return std::vector{a.weights != b.weights, a.paths != b.paths, a.post != b.post};
     };
     EXPECT_EQ(changes(5), (std::vector{true, false, false}));
@@ -103,8 +103,8 @@ objects:
 TEST_F(Keyframes, GiveEqualDigestsOnTheWayBack) {
     const Scene scene = read(layer("frost: {progress: {keys: {1: 0.1, 38.5: 0.9}, ease: in, repeat: ping_pong}}"));
     for (int frame = 2; frame < 38; ++frame) {
-        EXPECT_EQ(frame_digest(scene, frame).weights, frame_digest(scene, 77 - frame).weights);
-        EXPECT_NE(frame_digest(scene, frame).weights, frame_digest(scene, frame - 1).weights);
+        EXPECT_EQ(digest(scene).at(frame).weights, digest(scene).at(77 - frame).weights);
+        EXPECT_NE(digest(scene).at(frame).weights, digest(scene).at(frame - 1).weights);
     }
 }
 

@@ -98,13 +98,24 @@ TEST_F(Reading, NamesTheDefaultOutputForTheScene) {
 }
 
 TEST_F(Reading, TellsScenesApartByWhatShapesThePicture) {
-    expect_same("frames: 1-9\noutput: a.gif\nfps: 25", "fps: 25");
-    EXPECT_NE(canonical(read(box("material: {roughness: 0.5}"))), canonical(read(box("material: {}"))));
-    EXPECT_NE(canonical(read(box("children: [box, box]"))),
-              canonical(read(box("children: [{shape: box, children: [box]}]"))));
-    const std::string text = canonical_settings(read("objects: [crate.glb]"), [](const Path&) { return "ID"; });
-    EXPECT_EQ(text.find(folder.path()), std::string::npos);
-    EXPECT_NE(text.find("ID"), std::string::npos);
+    const auto hashes = [&](const std::string& yaml) {
+        const SceneDigest all = digest(read(yaml));
+        return std::array{all.structure(), all.at(1).paths, all.at(1).weights, all.at(1).post};
+    };
+    EXPECT_EQ(hashes("frames: 1-9\noutput: a.gif\nfps: 25"), hashes("fps: 25"));
+    EXPECT_EQ(hashes(box("name: a, scale: 1, material: {roughness: 0.5}")), hashes(box("material: {}")));
+    EXPECT_EQ(hashes(box("material: {metallic: {keys: {5: 0, 9: 1}}}")), hashes(box("material: {}")));
+    EXPECT_NE(hashes(box("children: [box, box]")), hashes(box("children: [{shape: box, children: [box]}]")));
+    // Here the default is not what leaving the key out means.
+    for (const auto& [before, key] : {std::pair{"material: {roughness_texture: wood.png", "roughness: 0.5"},
+                                      {"material: {color_texture: wood.png", "alpha_cutoff: 0.5"},
+                                      {"materials: {a: {ior: 2", "roughness: 0.5"},
+                                      {"layers: {frost: {progress: 0.5", "frost_scale: 12"},
+                                      {"layers: {dissolve: {progress: 0.5", "wave_amplitude: 1"}}) {
+        const std::string start = std::string("objects: [{mesh: crate.glb, ") + before;
+        const std::string end = std::string(std::ranges::count(start, '{'), '}') + "]";
+        EXPECT_NE(hashes(start + end), hashes(start + ", " + key + end)) << key;
+    }
 }
 
 TEST(Outputs, KnowFormatsAndSizes) {

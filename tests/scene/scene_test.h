@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "scene/digest.h"
 #include "scene/load.h"
+#include "scene/settings_text.h"
 #include "support/temp_folder.h"
 
 namespace hoarfrost::testing {
@@ -25,8 +26,9 @@ protected:
         return parse_scene(yaml, file(), {settings});
     }
 
-    static std::string canonical(const Scene& scene) {
-        return canonical_settings(scene, [](const Path& path) { return path.string(); });
+    static std::string canonical(const Scene& scene) { return settings_text(scene); }
+    static SceneDigest digest(const Scene& scene) {
+        return {scene, [](const Path& path) { return path.string(); }};
     }
 
     void expect_same(const std::string& yaml, const std::string& plain,

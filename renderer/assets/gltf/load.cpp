@@ -1,22 +1,19 @@
 #include "assets/gltf/load.h"
 
-#include <tbb/parallel_invoke.h>
-
 #include "assets/finish.h"
 #include "assets/gltf/parts.h"
 
 namespace hoarfrost {
 
-Model load_gltf(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files) {
+Model load_gltf(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files,
+                ImageStore& images) {
     Model model;
     {
         // The file's bytes go before tangents take their memory.
         const gltf::Document document(std::move(bytes), file, files);
-        TextureBatch textures(files);
         gltf::read_hierarchy(document, model);
-        const auto uv_sources =
-            gltf::read_materials(document, files, options.own_materials ? &textures : nullptr, model);
-        tbb::parallel_invoke([&] { textures.decode(); }, [&] { gltf::read_meshes(document, uv_sources, model); });
+        const auto uv_sources = gltf::read_materials(document, files, options.own_materials ? &images : nullptr, model);
+        gltf::read_meshes(document, uv_sources, model);
     }
     finish_model(model, options);
     return model;

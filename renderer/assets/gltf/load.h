@@ -2,11 +2,12 @@
 
 #include <string>
 
-#include "assets/asset_files.h"
+#include "assets/image_store.h"
 
 namespace hoarfrost {
 
 // Decodes the bytes of a .gltf or .glb file. `file` says where to look for the files that it names.
-Model load_gltf(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files);
+Model load_gltf(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files,
+                ImageStore& images);
 
 }  // namespace hoarfrost

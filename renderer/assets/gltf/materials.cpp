@@ -33,8 +33,8 @@ Value as_value(const Info& info) {
 
 class MaterialReader {
 public:
-    // Without a batch, textures are left out.
-    MaterialReader(const Document& document, AssetFiles& files, TextureBatch* textures, Material& material)
+    // Without a store, textures are left out.
+    MaterialReader(const Document& document, AssetFiles& files, ImageStore* textures, Material& material)
         : document_(document), files_(files), textures_(textures), material_(material) {}
 
     UvSources read(const tinygltf::Material& source) {
@@ -58,8 +58,10 @@ private:
         if (index == -1) refuse("a texture has no PNG, JPEG or WebP image");
         const ImageSource& image = item(document_.images, index, "image");
         if (!image.uri.empty())
-            return textures_->from_file(files_.require_for_material(document_.file, image.uri, "texture"), role);
-        return textures_->from_memory(image.bytes, fmt::format("embedded image {}{}", index, image.extension), role);
+            return textures_->from_file(files_.require_for_material(document_.file, image.uri, "texture"), role,
+                                        document_.file);
+        return textures_->from_memory(image.bytes, fmt::format("embedded image {}{}", index, image.extension), role,
+                                      document_.file);
     }
 
     void bind(TextureSlot& slot, const Value& info, TextureRole role, int channel = red) {
@@ -159,7 +161,7 @@ private:
 
     const Document& document_;
     AssetFiles& files_;
-    TextureBatch* textures_;
+    ImageStore* textures_;
     Material& material_;
     std::vector<TextureSlot*> bound_;
 };
@@ -182,8 +184,7 @@ std::vector<int> variant_materials(const Document& document, const tinygltf::Pri
     return materials;
 }
 
-std::vector<UvSources> read_materials(const Document& document, AssetFiles& files, TextureBatch* textures,
-                                      Model& model) {
+std::vector<UvSources> read_materials(const Document& document, AssetFiles& files, ImageStore* textures, Model& model) {
     const tinygltf::Model& root = document.root;
     for (const Value& variant : elements(member(member(root.extensions, "KHR_materials_variants"), "variants"))) {
         model.variants.push_back(text(member(variant, "name")));

@@ -7,6 +7,7 @@
 
 #include "assets/asset_files.h"
 #include "assets/finish.h"
+#include "assets/library.h"
 
 struct aiMaterial;
 

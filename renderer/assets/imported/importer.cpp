@@ -2,10 +2,10 @@
 
 #include <span>
 
-#include <assimp/DefaultIOSystem.h>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
+#include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 
 #include "assets/checks.h"
@@ -13,26 +13,44 @@
 namespace hoarfrost::imported {
 namespace {
 
-// Lists what Assimp reads, and keeps MTL files from it.
-class WatchedFiles : public Assimp::DefaultIOSystem {
+// Gives Assimp the very bytes that were hashed, and keeps MTL files from it.
+class HashedFiles : public Assimp::IOSystem {
 public:
-    WatchedFiles(const Path& model, const std::optional<std::string>& mended, AssetFiles& files)
-        : model_(model), mended_(mended), files_(files) {}
+    HashedFiles(const Path& model, std::string_view bytes, AssetFiles& files)
+        : model_(model), bytes_(bytes), files_(files) {}
 
-    Assimp::IOStream* Open(const char* name, const char* mode) override {
-        if (name == model_ && mended_) {
-            return new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t*>(mended_->data()), mended_->size());
+    Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
+        if (name == model_) return stream_of(bytes_);
+        try {
+            if (lower_case(model_.extension()) == ".obj" || !is_file(name)) return nullptr;
+            const auto [side_file, is_new] = side_files_.try_emplace(name);
+            if (is_new) side_file->second = files_.read(name);
+            return stream_of(side_file->second);
+        } catch (...) {
+            failure_ = std::current_exception();
+            return nullptr;
         }
-        if (name != model_ && lower_case(model_.extension()) == ".obj") return nullptr;
-        Assimp::IOStream* stream = DefaultIOSystem::Open(name, mode);
-        if (stream != nullptr) files_.note(name);
-        return stream;
+    }
+
+    void Close(Assimp::IOStream* stream) override { delete stream; }
+    bool Exists(const char* name) const override { return name == model_ || std::filesystem::is_regular_file(name); }
+    char getOsSeparator() const override { return '/'; }
+
+    // Assimp would swallow the exception, or call the model corrupt.
+    void rethrow_failure() const {
+        if (failure_) std::rethrow_exception(failure_);
     }
 
 private:
+    static Assimp::IOStream* stream_of(std::string_view bytes) {
+        return new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+    }
+
     const Path& model_;
-    const std::optional<std::string>& mended_;
+    std::string_view bytes_;
     AssetFiles& files_;
+    std::map<std::string, std::string> side_files_;
+    std::exception_ptr failure_;
 };
 
 // Triangulation trusts the indices.
@@ -51,12 +69,14 @@ void check_indices(const aiScene& scene) {
 
 }  // namespace
 
-std::unique_ptr<aiScene> import_scene(const Path& file, const std::optional<std::string>& mended, AssetFiles& files) {
+std::unique_ptr<aiScene> import_scene(const Path& file, std::string_view bytes, AssetFiles& files) {
     Assimp::Importer importer;
-    importer.SetIOHandler(new WatchedFiles(file, mended, files));
+    auto* const source = new HashedFiles(file, bytes, files);
+    importer.SetIOHandler(source);  // which owns it
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_LIGHTS, false);
     const aiScene* scene = importer.ReadFile(file, 0);
+    source->rethrow_failure();
     if (scene != nullptr) {
         check_indices(*scene);
         scene = importer.ApplyPostProcessing(aiProcess_Triangulate);

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <string>
+#include <string_view>
 
 #include <assimp/scene.h>
 
@@ -10,7 +9,7 @@
 
 namespace hoarfrost::imported {
 
-// Assimp's scene, triangulated, with its face and material indices in range. `mended` stands in for the file's bytes.
-std::unique_ptr<aiScene> import_scene(const Path& file, const std::optional<std::string>& mended, AssetFiles& files);
+// Assimp's scene, triangulated, with its face and material indices in range.
+std::unique_ptr<aiScene> import_scene(const Path& file, std::string_view bytes, AssetFiles& files);
 
 }  // namespace hoarfrost::imported

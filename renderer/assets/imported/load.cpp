@@ -1,6 +1,5 @@
 #include "assets/imported/load.h"
 
-#include <deque>
 #include <set>
 #include <span>
 
@@ -98,18 +97,15 @@ ClassicMaterial placeholder_for(const ClassicMaterial& material) {
 
 class Loader {
 public:
-    Loader(std::string bytes, const Path& file, bool own_materials, AssetFiles& files)
+    Loader(std::string bytes, const Path& file, bool own_materials, AssetFiles& files, ImageStore& images)
         : file_(file),
           own_materials_(own_materials),
           extension_(lower_case(file.extension())),
           files_(files),
-          textures_(files) {
-        const bool changed = preflight(bytes, extension_);
+          textures_(images) {
+        preflight(bytes, extension_);
         if (extension_ == ".obj" && own_materials) library_ = read_material_libraries(bytes, file, files);
-        // Assimp makes its own copy of the file, so ours goes first.
-        std::optional<std::string> mended = std::move(bytes);
-        if (!changed) mended.reset();
-        scene_ = import_scene(file, mended, files);
+        scene_ = import_scene(file, bytes, files);
     }
 
     Model load() {
@@ -136,14 +132,14 @@ private:
             const std::optional<Path> by_library =
                 map.named_in.empty() ? std::nullopt : files_.find(map.named_in, map.name);
             return textures_.from_file(
-                by_library ? *by_library : files_.require_for_material(file_, map.name, "texture"), role);
+                by_library ? *by_library : files_.require_for_material(file_, map.name, "texture"), role, file_);
         }
         const std::string name = fmt::format("embedded image {}", map.name);
         if (embedded->mHeight == 0) {
             return textures_.from_memory({reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth}, name,
-                                         role);
+                                         role, file_);
         }
-        return textures_.from_memory(raw_images_.emplace_back(as_tga(*embedded)), name + ".tga", role);
+        return textures_.from_memory(as_tga(*embedded), name + ".tga", role, file_);
     }
 
     ClassicMaterial describe_material(const aiMaterial& source) const {
@@ -178,8 +174,6 @@ private:
                     convert(classic, std::bind_front(&Loader::open_texture, this), model.materials.emplace_back()));
             });
         }
-        textures_.decode();
-        for (Material& material : model.materials) settle_by_content(material, file_);
         return uv_sources;
     }
 
@@ -187,18 +181,18 @@ private:
     bool own_materials_;
     std::string extension_;
     AssetFiles& files_;
-    TextureBatch textures_;
+    ImageStore& textures_;
     std::optional<std::map<std::string, ClassicMaterial>> library_;
     std::unique_ptr<aiScene> scene_;
-    std::deque<std::string> raw_images_;
     std::set<int> placeholders_;
 };
 
 }  // namespace
 }  // namespace imported
 
-Model load_imported(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files) {
-    Model model = imported::Loader(std::move(bytes), file, options.own_materials, files).load();
+Model load_imported(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files,
+                    ImageStore& images) {
+    Model model = imported::Loader(std::move(bytes), file, options.own_materials, files, images).load();
     for_each_primitive(model, [](Primitive& primitive) {
         clean_primitive(primitive);
         weld(primitive);

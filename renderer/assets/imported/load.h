@@ -2,11 +2,12 @@
 
 #include <string>
 
-#include "assets/asset_files.h"
+#include "assets/image_store.h"
 
 namespace hoarfrost {
 
 // Reads FBX, OBJ, DAE, PLY, STL and the rest through Assimp. `bytes` are those of `file`.
-Model load_imported(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files);
+Model load_imported(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files,
+                    ImageStore& images);
 
 }  // namespace hoarfrost

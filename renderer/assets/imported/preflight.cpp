@@ -170,8 +170,7 @@ std::string_view take_line(std::string_view& text) {
     return trimmed(line);
 }
 
-bool preflight(std::string& bytes, const std::string& extension) {
-    const size_t size = bytes.size();
+void preflight(std::string& bytes, const std::string& extension) {
     if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
     if (extension == ".blend") refuse("Blender's own files are not supported; export glTF");
     if (extension == ".stl") check_stl(bytes);
@@ -179,7 +178,6 @@ bool preflight(std::string& bytes, const std::string& extension) {
     if (extension == ".off") check_off(bytes);
     if (extension == ".dae") check_collada(bytes);
     if (extension == ".obj") check_obj(bytes);
-    return bytes.size() != size;
 }
 
 }  // namespace hoarfrost::imported

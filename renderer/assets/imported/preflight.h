@@ -6,8 +6,8 @@
 namespace hoarfrost::imported {
 
 // Refuses files that Assimp would read in part, or allocate too much for, without a word. Mends harmless things
-// that it trips on, and returns whether there were any. `extension` is in lower case.
-bool preflight(std::string& bytes, const std::string& extension);
+// that it trips on. `extension` is in lower case.
+void preflight(std::string& bytes, const std::string& extension);
 
 std::string_view trimmed(std::string_view text);
 

@@ -71,6 +71,7 @@ struct Paths {
 class Queue {
 public:
     int size() const { return size_; }
+    bool has_storage() const { return capacity_ > 0; }
 
     void push(const Paths& paths, Mask active, int frames) {
         const int registers = Paths::registers(frames);

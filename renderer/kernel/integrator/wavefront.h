@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "kernel/integrator/rays.h"
 #include "kernel/integrator/tile_film.h"
 
@@ -17,6 +19,8 @@ struct Workspace {
         bool listed = false;  // in `started`
     };
     std::vector<ListedQueue> queues;
+    // Emptied queues hand their storage on, so that it follows the paths in flight and not the scene's materials.
+    std::vector<Queue> spare;
     std::vector<Entry> full, started;
     TileFilm film;
 };
@@ -88,6 +92,7 @@ public:
                 const uint32_t id = work_.started[next_started++].queue;
                 work_.queues[id].listed = false;
                 if (work_.queues[id].size() > 0) run_packet(id);
+                if (!work_.queues[id].listed) work_.spare.push_back(std::exchange<Queue>(work_.queues[id], {}));
             } else {
                 break;
             }
@@ -129,6 +134,10 @@ public:
 private:
     void push(uint32_t id, const Paths& paths, Mask active) {
         auto& queue = work_.queues[id];
+        if (!queue.has_storage() && !work_.spare.empty()) {
+            static_cast<Queue&>(queue) = std::move(work_.spare.back());
+            work_.spare.pop_back();
+        }
         const int before = queue.size();
         queue.push(paths, active, frames);
         if (before < lanes && queue.size() >= lanes) work_.full.push_back({id});

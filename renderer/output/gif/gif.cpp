@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for_each.h>
 
-#include "output/film_mark.h"
 #include "output/gif/targets.h"
 
 namespace hoarfrost {
@@ -138,7 +137,7 @@ private:
     int band_ = 0;
 };
 
-// The screen descriptor, the palette, the extension that loops for ever and our mark.
+// The screen descriptor, the palette and the extension that loops for ever.
 std::string file_header(ivec2 size, const Palette& palette, int background) {
     std::string header = "GIF89a" + two_bytes(size.x) + two_bytes(size.y) +
                          static_cast<char>(0xf0 | (palette.bits() - 1)) + static_cast<char>(background) + '\0';
@@ -146,7 +145,7 @@ std::string file_header(ivec2 size, const Palette& palette, int background) {
         const vec3 color = i < palette.size() ? palette[i] : vec3(0);
         for (int channel = 0; channel < 3; ++channel) header += static_cast<char>(static_cast<int>(color[channel]));
     }
-    return header + "\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"s + gif_mark();
+    return header + "\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"s;
 }
 
 class GifCoder {

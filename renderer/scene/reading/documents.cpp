@@ -15,9 +15,7 @@ namespace {
 // With links in the folder followed, so that ".." leads where it does for any other program.
 Path settled(const Path& file) {
     const Path absolute = std::filesystem::current_path() / file;
-    std::error_code error;
-    const Path folder = std::filesystem::weakly_canonical(absolute.parent_path(), error);
-    return ((error ? absolute.parent_path() : folder) / absolute.filename()).lexically_normal();
+    return real_path(absolute.parent_path()) / absolute.filename();
 }
 
 std::string shown_name(const Path& file) {
@@ -102,12 +100,13 @@ Node Documents::with_includes(Node map, std::vector<Path>& chain, std::set<Path>
             if (!included.insert(file).second) return;
             const Node& content = document(file, name.place);
             chain.push_back(file);
-            base = merged(base, with_includes(content, chain, included), scene_form());
+            const Node whole = with_includes(content, chain, included);
+            base = merged(std::move(base), whole, scene_form());
             chain.pop_back();
         });
     }
     map.erase("include");
-    return merged(base, map, scene_form());
+    return merged(std::move(base), map, scene_form());
 }
 
 void Documents::spend(size_t values, const Place& place) {

@@ -47,6 +47,8 @@ private:
         Node content;
     };
 
+    using PresetFolder = std::map<std::string, std::vector<Path>>;  // by folded stem
+
     Source& add_source(std::string name, std::string text, Path folder);
     Node parse_map(Source& source);
     const Node& document(const Path& file, const Place& named_at);
@@ -54,13 +56,13 @@ private:
     Node with_preset(const Node& map, const Form& form, std::vector<std::string>& chain);
     Preset find_preset(const Node& name, const Form& form, const std::vector<std::string>& chain);
     const Node* named_material(const std::string& name);
-    const std::vector<Path>& presets_near(const Source& source);
+    std::vector<const PresetFolder*> presets_near(const Source& source);
 
     std::deque<Source> sources_;
     std::vector<Path> files_;
     std::map<Path, Node> documents_;
     std::map<std::pair<const Source*, int>, Path> paths_;
-    std::map<const Source*, std::vector<Path>> listings_;
+    std::map<Path, PresetFolder> preset_folders_;
     std::set<Path> inputs_;
     Node indexed_materials_;
     std::map<std::string, const Node*> material_index_;

@@ -63,6 +63,6 @@ std::optional<Node> expand_short_form(const Node& node, const Form& form);
 inline Node long_form(const Node& node, const Form& form) { return expand_short_form(node, form).value_or(node); }
 
 // `over` laid on `base`: maps merge key by key, and anything else replaces.
-Node merged(const Node& base, const Node& over, const Form& form);
+Node merged(Node base, const Node& over, const Form& form);
 
 }  // namespace hoarfrost::reading

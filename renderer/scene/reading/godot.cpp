@@ -21,12 +21,12 @@ std::string uniform_name(const Node& property) {
 // res:// is the folder of project.godot. A material that was copied out of its project has its files near it.
 Path resolve_resource(const std::string& path, const Path& folder) {
     constexpr std::string_view scheme = "res://";
-    if (!path.starts_with(scheme)) return (folder / path).lexically_normal();
+    if (!path.starts_with(scheme)) return tidied(folder / path);
     const Path relative = path.substr(scheme.size());
     std::error_code error;
     for (const Path& landmark : {Path("project.godot"), relative}) {
         for (Path above = folder; above.has_relative_path(); above = above.parent_path()) {
-            if (std::filesystem::exists(above / landmark, error)) return (above / relative).lexically_normal();
+            if (exists(status_of(above / landmark, error))) return tidied(above / relative);
         }
     }
     return folder / relative.filename();

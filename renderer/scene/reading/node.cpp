@@ -6,12 +6,26 @@ namespace hoarfrost::reading {
 
 const std::vector<Node>& Node::items() const {
     static const std::vector<Node> none;
-    return items_ ? *items_ : none;
+    return items_ ? items_->list : none;
+}
+
+Node::Items& Node::own_items() {
+    if (items_.use_count() != 1) items_ = std::make_shared<Items>(Items{items()});
+    return *items_;
 }
 
 std::vector<Node>& Node::edit_items() {
-    if (items_.use_count() != 1) items_ = std::make_shared<std::vector<Node>>(items());
-    return *items_;
+    Items& own = own_items();
+    own.positions.clear();
+    own.indexed = 0;
+    return own.list;
+}
+
+Node* Node::edit_entry(const std::string& name) {
+    Items& own = own_items();
+    for (; own.indexed < own.list.size(); ++own.indexed) own.positions.emplace(own.list[own.indexed].key, own.indexed);
+    const auto found = own.positions.find(name);
+    return found == own.positions.end() ? nullptr : &own.list[found->second];
 }
 
 const Node* Node::entry(std::string_view name) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -42,18 +43,29 @@ public:
     const std::vector<Node>& items() const;
     std::vector<Node>& edit_items();
 
+    // The item with exactly this key, if any. Appending and editing through this keep look-ups quick.
+    Node* edit_entry(const std::string& name);
+
     // These match keys regardless of case, '_' and '-'.
     const Node* entry(std::string_view name) const;
     const Node* find(std::string_view name) const;  // passes over an entry that is unset
     void erase(std::string_view name);
 
     Node& add(std::string name, Node value);
+    void append(Node item) { own_items().list.push_back(std::move(item)); }
 
     // Takes another value but keeps the key.
     void assign(Node value);
 
 private:
-    std::shared_ptr<std::vector<Node>> items_;
+    struct Items {
+        std::vector<Node> list;
+        std::map<std::string, size_t> positions;  // of the first `indexed` keys
+        size_t indexed = 0;
+    };
+    Items& own_items();
+
+    std::shared_ptr<Items> items_;
 };
 
 // The map {key: value}, standing where the value stood.

@@ -46,18 +46,6 @@ Node suitable_part(const Node& document, const Node& name, const Form& form) {
                   "use it as a 'material', or name the layer's type"};
 }
 
-// In order of name, so that the choice between "Ice" and "ice" does not depend on the file system.
-std::vector<Path> preset_files(const Path& folder) {
-    std::vector<Path> files;
-    std::error_code error;
-    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-        if (is_preset_file(entry->path())) files.push_back(entry->path());
-    }
-    std::sort(files.begin(), files.end());
-    return files;
-}
-
 }  // namespace
 
 Node Documents::with_preset(const Node& map, const Form& form) {
@@ -81,7 +69,7 @@ Node Documents::with_preset(const Node& map, const Form& form, std::vector<std::
     own.erase("preset");
     Node base = with_preset(content, form, chain);
     base.erase("preset");
-    return merged(base, own, form);
+    return merged(std::move(base), own, form);
 }
 
 const Node* Documents::named_material(const std::string& name) {
@@ -98,18 +86,23 @@ const Node* Documents::named_material(const std::string& name) {
     return found == material_index_.end() ? nullptr : found->second;
 }
 
-const std::vector<Path>& Documents::presets_near(const Source& source) {
-    const auto [listing, is_new] = listings_.try_emplace(&source);
-    if (!is_new) return listing->second;
-    std::vector<Path> folders;
-    for (const Source* near : {&scene_source(), source.is_setting ? &scene_source() : &source}) {
-        for (const Path& folder : {near->folder / "materials", near->folder.parent_path() / "materials"}) {
-            if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
+std::vector<const Documents::PresetFolder*> Documents::presets_near(const Source& source) {
+    std::vector<const PresetFolder*> folders;
+    const auto add = [&](const Path& parent) {
+        const auto [entry, is_new] = preset_folders_.try_emplace(parent);
+        // In order of name, so that the choice between "Ice" and "ice" does not depend on the file system.
+        for (const Path& file : is_new ? list_folder(parent / "materials") : std::vector<Path>()) {
+            if (is_preset_file(file)) entry->second[folded(file.stem().string())].push_back(file);
         }
+        if (std::ranges::count(folders, &entry->second) == 0) folders.push_back(&entry->second);
+    };
+    for (const Source* near : {&scene_source(), source.is_setting ? &scene_source() : &source}) {
+        add(near->folder);
+        add(near->folder.parent_path());
     }
-    folders.push_back(data_folder() / "materials");
-    for (const Path& folder : folders) std::ranges::copy(preset_files(folder), std::back_inserter(listing->second));
-    return listing->second;
+    static const Path installed = data_folder();
+    add(installed);
+    return folders;
 }
 
 // A preset that is being read is passed over, so that one may build on its namesake further along the search.
@@ -132,9 +125,15 @@ Documents::Preset Documents::find_preset(const Node& name, const Form& form, con
         note_path(name, file);
         if (is_free(file)) return from_file(file);
     } else {
-        for (const Path& file : presets_near(*name.place.source)) {
-            known.push_back(file.stem());
-            if (same_name(known.back(), name.text) && is_free(file)) return from_file(file);
+        const std::vector<const PresetFolder*> folders = presets_near(*name.place.source);
+        for (const PresetFolder* folder : folders) {
+            const auto namesakes = folder->find(folded(name.text));
+            if (namesakes == folder->end()) continue;
+            const auto file = std::ranges::find_if(namesakes->second, is_free);
+            if (file != namesakes->second.end()) return from_file(*file);
+        }
+        for (const PresetFolder* folder : folders) {
+            for (const auto& namesakes : *folder) known.push_back(namesakes.second.front().stem());
         }
     }
     if (circular) throw Mistake{name.place, fmt::format("the preset '{}' builds on itself", name.text)};

@@ -1,6 +1,7 @@
 #include "scene/reading/reader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -72,19 +73,19 @@ private:
         const Field& field = *scene_form().field("output");
         const Node* written = documents_.root.find("output");
         if (written != nullptr && written->is_null()) report_.add(mismatch(*written, "output", "a path or a list"));
+        if (scene_.outputs.empty()) {
+            read(Node(Node::Kind::map, documents_.root.place), field.parameter, field.form().element(),
+                 scene_.outputs.emplace_back());
+        }
         if (!overrides_.outputs.empty()) {
-            scene_.outputs.clear();
+            scene_.overridden_outputs = std::exchange(scene_.outputs, {});
             output_places_.clear();
         }
         for (const Path& path : overrides_.outputs) {
             const Node map = wrapped("path", Node(Node::Kind::scalar, {&documents_.add_option("-o", path)}));
-            scene_.outputs.push_back({(std::filesystem::current_path() / path).lexically_normal()});
+            scene_.outputs.push_back({tidied(path)});
             output_places_.push_back(map.place);
             complete({report_, map, frames(), true}, scene_.outputs.back());
-        }
-        if (scene_.outputs.empty()) {
-            read(Node(Node::Kind::map, documents_.root.place), field.parameter, field.form().element(),
-                 scene_.outputs.emplace_back());
         }
         check_output_paths(documents_, scene_.outputs, output_places_, frames());
     }
@@ -184,6 +185,7 @@ private:
             if (path != nullptr) return;
             out.path =
                 std::filesystem::current_path() / "out" / (escape_pattern(scene_.file.stem().string()) + ".####.png");
+            if (!out.named_after) out.named_after = scene_.file;
         }
     }
 

@@ -100,6 +100,11 @@ std::string missing_file_hint(Path missing) {
     return nearest.empty() ? "" : fmt::format("did you mean '{}'?", nearest);
 }
 
+std::string with_slashes(std::string path) {
+    std::ranges::replace(path, '\\', '/');
+    return path;
+}
+
 }  // namespace
 
 Mistake mismatch(const Node& node, std::string_view name, std::string_view expected) {
@@ -247,22 +252,28 @@ size_t read_choice(const Node& node, std::string_view name, const std::vector<st
 
 Path read_path(const Node& node, std::string_view name) {
     std::string text = scalar_text(node, name, "a path");
-    if (text.empty()) throw mismatch(node, name, "a path");
-    if (std::any_of(text.begin(), text.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; })) {
+    if (text.empty() || text.find('\0') != npos) throw mismatch(node, name, "a path");
+    const auto is_control = [](unsigned char c) { return c < ' '; };
+    const auto located = [&] { return tidied(node.place.source->folder / text); };
+    // Backslashes and control characters come from a path typed for Windows, unless it cannot be one.
+    if (std::ranges::any_of(text, is_control) || text.find('\\') != npos) {
+        if (is_file(located()) || (text.starts_with('/') && !is_file(with_slashes(text)))) return located();
+    }
+    if (std::ranges::any_of(text, is_control)) {
         throw Mistake{node.place, "this path holds a control character, which '\\' makes within double quotes",
                       "use single quotes, or write it with '/'"};
     }
-    std::replace(text.begin(), text.end(), '\\', '/');
+    text = with_slashes(text);
     if (text.size() > 2 && text.substr(1, 2) == ":/") {
         throw Mistake{node.place, "this path names a Windows drive", "write it relative to this file"};
     }
-    return (node.place.source->folder / text).lexically_normal();
+    return located();
 }
 
 Path read_input_path(const Node& node, std::string_view name) {
     Path file = read_path(node, name);
     std::error_code error;
-    const auto status = std::filesystem::status(file, error);
+    const auto status = status_of(file, error);
     if (is_regular_file(status)) return file;
     if (exists(status)) throw Mistake{node.place, fmt::format("{} is not a file", file.string())};
     throw Mistake{node.place, fmt::format("cannot read {}: {}", file.string(), error.message()),

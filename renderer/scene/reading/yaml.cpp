@@ -238,6 +238,27 @@ Mistake syntax_mistake(const Place& place, const std::string& message) {
     return {place, "this is not valid YAML: " + message, hint};
 }
 
+// The emitter would replace bytes that are not UTF-8, as a file's name may hold. So every byte beyond ASCII passes
+// through it as a private character, U+E080 to U+E0FF.
+std::string masked(const std::string& text) {
+    std::string result;
+    for (const unsigned char byte : text) {
+        if (byte >= 0x80) result += {'\xee', static_cast<char>(0x80 | byte >> 6)};
+        result += static_cast<char>(byte >= 0x80 ? byte & 0xbf : byte);
+    }
+    return result;
+}
+
+std::string unmasked(std::string_view text) {
+    std::string result;
+    for (size_t i = 0; i < text.size(); ++i) {
+        const bool is_masked = text[i] == '\xee';
+        result += is_masked ? static_cast<char>((text[i + 1] & 3) << 6 | (text[i + 2] & 0x3f)) : text[i];
+        if (is_masked) i += 2;
+    }
+    return result;
+}
+
 void emit(YAML::Emitter& out, const Node& node, const std::function<std::string(const Node&)>& scalar_text) {
     if (node.is_null()) {
         out << YAML::Null;
@@ -249,14 +270,14 @@ void emit(YAML::Emitter& out, const Node& node, const std::function<std::string(
                 inherited.add(item.key, item);
                 continue;
             }
-            if (node.is_map()) out << YAML::Key << item.key << YAML::Value;
+            if (node.is_map()) out << YAML::Key << masked(item.key) << YAML::Value;
             emit(out, item.kind == Node::Kind::empty ? Node(Node::Kind::map, item.place) : item, scalar_text);
         }
         if (!inherited.items().empty()) emit(out << YAML::Key << "<<" << YAML::Value, inherited, scalar_text);
         out << (node.is_map() ? YAML::EndMap : YAML::EndSeq);
     } else {
         if (node.quoted) out << YAML::DoubleQuoted;
-        out << scalar_text(node);
+        out << masked(scalar_text(node));
     }
 }
 
@@ -281,7 +302,7 @@ Node parse_yaml(Source& source, Report& report, int start) {
 std::string emit_yaml(const Node& root, const std::function<std::string(const Node&)>& scalar_text) {
     YAML::Emitter out;
     emit(out, root, scalar_text);
-    return std::string(out.c_str()) + "\n";
+    return unmasked(out.c_str()) + "\n";
 }
 
 }  // namespace hoarfrost::reading

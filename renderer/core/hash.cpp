@@ -1,4 +1,4 @@
-#include "batch/hash.h"
+#include "core/hash.h"
 
 #include <fmt/format.h>
 #include <xxhash.h>
@@ -10,6 +10,8 @@ std::string hash_text(std::string_view text) {
     return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-std::string hash_file(const Path& file) { return hash_text(read_file(file)); }
+void Hash::add_bytes(std::string_view bytes) { value_ = XXH3_64bits_withSeed(bytes.data(), bytes.size(), value_); }
+
+std::string Hash::hex() const { return fmt::format("{:016x}", value_); }
 
 }  // namespace hoarfrost

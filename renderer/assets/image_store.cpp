@@ -1,0 +1,81 @@
+#include "assets/image_store.h"
+
+#include <set>
+
+#include <fmt/ranges.h>
+
+#include "assets/checks.h"
+#include "assets/image_reader.h"
+#include "assets/parallel.h"
+#include "core/hash.h"
+
+namespace hoarfrost {
+
+std::shared_ptr<const Texture> ImageStore::add_texture(Source source, TextureRole role) {
+    const auto texture = std::make_shared<Texture>();
+    source.fill = [texture, role, name = source.name](std::string_view bytes) {
+        *texture = decode_texture(bytes, name, role);
+    };
+    undecoded_.push_back(std::move(source));
+    return texture;
+}
+
+std::shared_ptr<const Texture> ImageStore::from_file(const Path& file, TextureRole role, const Path& model) {
+    auto& texture = textures_[{file, role}];
+    // A model's hash takes in even the textures that it shares.
+    if (!texture || !model.empty()) unnoted_.push_back(file);
+    if (!texture) texture = add_texture({model, file}, role);
+    return texture;
+}
+
+std::shared_ptr<const Texture> ImageStore::from_memory(std::string_view bytes, const std::string& name,
+                                                       TextureRole role, const Path& model) {
+    auto& texture = embedded_[{name, role}];
+    if (!texture) texture = add_texture({model, name, std::string(bytes)}, role);
+    return texture;
+}
+
+std::shared_ptr<const Image> ImageStore::environment(const Path& file) {
+    auto& known = environments_[file];
+    if (known) return known;
+    unnoted_.push_back(file);
+    const auto image = std::make_shared<Image>();
+    undecoded_.push_back(
+        {.name = file, .fill = [image, file](std::string_view bytes) { *image = decode_environment(bytes, file); }});
+    return known = image;
+}
+
+void ImageStore::note_uses() {
+    const std::vector<std::string> used = std::exchange(unnoted_, {});
+    embedded_.clear();
+    std::vector<std::pair<const std::string, std::string>*> unread;
+    for (const std::string& file : used) {
+        if (const auto [entry, is_new] = hashes_.try_emplace(file); is_new) unread.push_back(&*entry);
+    }
+    for_each_index(unread.size(), 1, [&](size_t i) { unread[i]->second = hash_text(read_file(unread[i]->first)); });
+    for (const std::string& file : used) files_.note(file, hashes_.at(file));
+}
+
+void ImageStore::decode() {
+    note_uses();
+    std::vector<Source> sources = std::exchange(undecoded_, {});
+    std::vector<std::string> mistakes(sources.size());
+    for_each_index(sources.size(), 1, [&](size_t i) {
+        Source& source = sources[i];
+        // Read again, from the system's cache, so that `verify` need not hold every file.
+        const std::string bytes = source.bytes ? std::move(*source.bytes) : read_file(source.name);
+        if (!source.bytes && hash_text(bytes) != hashes_.at(source.name)) {
+            throw IoError(fmt::format("{} changed while the job was loading; run again", source.name));
+        }
+        try {
+            source.fill(bytes);
+        } catch (const InputError& error) {
+            mistakes[i] = fmt::format("{}{}{}: {}", source.model.string(), source.model.empty() ? "" : ": ",
+                                      source.name, error.what());
+        }
+    });
+    std::erase(mistakes, "");
+    if (!mistakes.empty()) refuse("{}", fmt::join(std::set(mistakes.begin(), mistakes.end()), "\n"));
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+
+#include "scene/scene_tables.h"
+
+namespace hoarfrost {
+
+// Walks every setting that shapes a picture. A visitor has value(parameter, value), enter(name, spec) and leave().
+template <class Visitor>
+class Walk {
+public:
+    explicit Walk(Visitor& visitor) : visitor_(visitor) {}
+
+    template <class T>
+    void visit(const Parameter& parameter, const T& value) {
+        if constexpr (Tabled<T>) {
+            visitor_.enter(parameter.name, value);
+            Table<T>::rows([&](auto member, const Parameter& row) {
+                if constexpr (std::is_member_pointer_v<decltype(member)>) {
+                    if (row.effect != Parameter::Effect::none) visit(row, value.*member);
+                }
+            });
+            visitor_.leave();
+        } else {
+            visitor_.value(parameter, value);
+        }
+    }
+
+    template <class T>
+    void visit(const Parameter& parameter, const std::optional<T>& value) {
+        if (value) visit(parameter, *value);
+    }
+
+    void visit(const Parameter& parameter, const Blend& blend) {
+        if (blend) visit(parameter, *blend);
+    }
+
+    template <class T>
+    void visit(const Parameter& parameter, const std::vector<T>& items) {
+        for (const T& item : items) visit(parameter, item);
+    }
+
+    void visit(const Parameter& parameter, const NamedMaterials::value_type& named) {
+        visitor_.value(parameter, named.first);
+        visit(parameter, named.second);
+    }
+
+    void visit(const Parameter& /*parameter*/, const LayerSpec& layer) {
+        std::visit([&]<class Spec>(const Spec& spec) { visit({Table<Spec>::section.id, ""}, spec); }, layer);
+    }
+
+private:
+    Visitor& visitor_;
+};
+
+inline std::array<float, 1> parts(float value) { return {value}; }
+inline std::array<float, 2> parts(vec2 value) { return {value.x, value.y}; }
+inline std::array<float, 3> parts(vec3 value) { return {value.x, value.y, value.z}; }
+inline std::array<float, 4> parts(vec4 value) { return {value.x, value.y, value.z, value.w}; }
+inline std::array<float, 4> parts(const Color& color) { return parts(vec4(color.rgb, color.alpha)); }
+
+}  // namespace hoarfrost
