@@ -30,8 +30,10 @@ lint_tidy() {
     configure
     cmake --build build --target renderer/batch/code_hash.h
     # The kernel is compiled once for each instruction set. Checking one of them is enough.
+    # Clang cannot read g++'s precompiled headers, and without them a missing #include shows.
     mkdir -p build/tidy
-    jq 'unique_by(.file)' build/compile_commands.json >build/tidy/compile_commands.json
+    jq 'unique_by(.file) | map(select(.file | contains("cmake_pch") | not) | .command |= sub(" -include [^ ]*"; ""))' \
+        build/compile_commands.json >build/tidy/compile_commands.json
     jq --join-output '.[].file + "\u0000"' build/tidy/compile_commands.json |
         xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/tidy --quiet --extra-arg=-fno-caret-diagnostics
 }

@@ -113,7 +113,9 @@ def main() -> None:
     options = parser.parse_args()
     install_tools()
     print(f"{hardware()}.\n")
-    print(table(["Scene", "1,000", "10,000", "Ratio (limit 12)", "Peak memory"], growth_rows(options.program)), flush=True)
+    print(
+        table(["Scene", "1,000", "10,000", "Ratio (limit 12)", "Peak memory"], growth_rows(options.program)), flush=True
+    )
     headings = ["Job", "Threads", "`check` takes", "It says", "Real peak", "Error (limit 25%)"]
     print(table(headings, memory_rows(options.program, options.threads)))
 
