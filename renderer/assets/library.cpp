@@ -8,6 +8,7 @@
 #include "assets/imported/classic_material.h"
 #include "assets/imported/load.h"
 #include "assets/shapes.h"
+#include "assets/unreadable.h"
 #include "core/hash.h"
 
 namespace hoarfrost {
@@ -40,8 +41,7 @@ std::shared_ptr<const Model> AssetLibrary::model(const Path& file, const ModelOp
     std::string bytes = cache_->files.read(file);
     const bool gltf = is_gltf(bytes, file);
     model = naming_errors(file, [&] {
-        if (bytes.empty()) refuse("the file is empty");
-        if (bytes.starts_with("version https://git-lfs")) refuse("the file is a Git LFS pointer; run git lfs pull");
+        refuse_unreadable(bytes, file);
         Model loaded =
             (gltf ? load_gltf : load_imported)(std::move(bytes), file, options, cache_->files, cache_->images);
         cache_->images.note_uses();

@@ -15,7 +15,8 @@ struct Node {
     vec3 translation{0};
     vec4 rotation{0, 0, 0, 1};  // a quaternion, xyzw
     vec3 scale{1};
-    mat4 matrix{1};  // the local transform is translation * rotation * scale * matrix
+    vec3 pivot{0};   // a shift between the rotation and the scale, for FBX
+    mat4 matrix{1};  // the local transform is translation * rotation * pivot * scale * matrix
     int mesh = -1;
     int skin = -1;
     std::vector<float> morph_weights;

@@ -112,7 +112,7 @@ std::string turntable_scene(const TurntableRequest& request, AssetLibrary& asset
     ModelOptions options{request.units};
     if (request.up_axis)
         options.up_axis = static_cast<UpAxis>(find_by_name("--up-axis", "axis", *request.up_axis, {"x", "y", "z"}));
-    const std::shared_ptr<const Model> model = assets.model(request.model, options);
+    const std::shared_ptr<const Model> model = assets.model(tidied(request.model), options);
     const Clip* clip = request.clip ? &find_clip(request.model.string(), *model, *request.clip) : nullptr;
     const Bounds bounds = clip_bounds(*model, clip);
     const vec3 size = bounds.size();

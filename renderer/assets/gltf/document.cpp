@@ -36,8 +36,11 @@ Chunks split(std::string_view bytes) {
     return chunks;
 }
 
-// Drops application data and bounds the depth, because tinygltf copies both recursively.
+// Drops application data and bounds the depth, because tinygltf copies both recursively. It also takes
+// 1.0 for no index, though glTF allows that.
 void prune(Json& value, int depth) {
+    const double number = value.is_number_float() ? value.get<double>() : 0.5;
+    if (number == std::trunc(number) && number >= 0 && number <= UINT32_MAX) value = static_cast<uint64_t>(number);
     if (!value.is_structured()) return;
     if (depth > max_json_depth) refuse("the JSON is nested more than {} deep", max_json_depth);
     if (value.is_object()) value.erase("extras");
@@ -61,7 +64,7 @@ void check_version_and_extensions(const Json& json, const Path& file) {
                                                  "KHR_materials_variants",
                                                  "KHR_materials_volume",
                                                  "KHR_mesh_quantization",
-                                                 "KHR_texture_transform"};
+                                                 "KHR_texture_transform", "KHR_xmp_json_ld"};
     const std::string version = json.at("asset").at("version");
     if (!version.starts_with("2")) refuse("glTF version {} is not supported; export glTF 2.0", version);
     for (const std::string& name : json.value("extensionsRequired", std::vector<std::string>())) {

@@ -67,6 +67,7 @@ private:
     void bind(TextureSlot& slot, const Value& info, TextureRole role, int channel = red) {
         if (textures_ == nullptr || !info.IsObject()) return;
         const tinygltf::Texture& texture = item(document_.root.textures, integer(member(info, "index")), "texture");
+        if (texture.source == -1 && texture.extensions.empty()) return;
         slot.texture = image_of(texture, role);
         slot.channel = channel;
         if (texture.sampler != -1) {

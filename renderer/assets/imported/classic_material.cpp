@@ -139,7 +139,10 @@ ClassicMaterial describe(const aiMaterial& source, bool blender_fbx) {
     values.name = name.C_Str();
     values.color = color(source, AI_MATKEY_BASE_COLOR).value_or(diffuse.value_or(values.color));
     values.emission = color(source, AI_MATKEY_COLOR_EMISSIVE).value_or(vec3(0));
-    values.opacity = number(source, AI_MATKEY_OPACITY).value_or(1);
+    // With a transparent colour, Assimp has already folded the factor into the opacity.
+    const float clearness =
+        color(source, AI_MATKEY_COLOR_TRANSPARENT) ? 0 : number(source, AI_MATKEY_TRANSPARENCYFACTOR).value_or(0);
+    values.opacity = number(source, AI_MATKEY_OPACITY).value_or(clearness < 1 ? 1 - clearness : 1);
     (blender_fbx ? describe_blender_shading : describe_shading)(source, values);
     return material;
 }

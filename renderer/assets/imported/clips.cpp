@@ -38,15 +38,36 @@ void add_morph_channel(Clip& clip, const aiMeshMorphAnim& source, const NodeName
 }
 
 // Channels replace the parts of a transform one by one.
-void split_transform(const aiNode& source, Node& node) {
+void split_transform(const aiMatrix4x4& transform, Node& node) {
     aiVector3D scale;
     aiQuaternion rotation;
     aiVector3D translation;
-    source.mTransformation.Decompose(scale, rotation, translation);
+    transform.Decompose(scale, rotation, translation);
     node.translation = to_vector(translation);
     node.rotation = {rotation.x, rotation.y, rotation.z, rotation.w};
     node.scale = to_vector(scale);
     node.matrix = mat4(1);
+}
+
+// Assimp spreads an FBX node's transform over a chain of helper nodes above it, but may give the node itself keys
+// for its whole translation, rotation and scale. This moves the chain into the node, and returns what to add to the
+// translation keys.
+vec3 fold_helpers(int index, const std::vector<const aiNode*>& sources, Model& model) {
+    Node& node = model.nodes[index];
+    const std::string prefix = node.name + "_$AssimpFbx$_";
+    std::map<std::string, aiMatrix4x4> steps;
+    for (int above = node.parent; above >= 0 && model.nodes[above].name.starts_with(prefix);
+         above = model.nodes[above].parent) {
+        steps[model.nodes[above].name.substr(prefix.size())] = sources[above]->mTransformation;
+        model.nodes[above].matrix = mat4(1);
+    }
+    split_transform(steps["Translation"] * steps["RotationOffset"] * steps["RotationPivot"] * steps["PreRotation"] *
+                        steps["Rotation"] * steps["PostRotation"] * steps["Scaling"] * sources[index]->mTransformation,
+                    node);
+    node.pivot = vec3(to_matrix(steps["RotationPivotInverse"] * steps["ScalingOffset"] * steps["ScalingPivot"])[3]);
+    node.matrix = to_matrix(steps["ScalingPivotInverse"] * steps["GeometricTranslation"] * steps["GeometricRotation"] *
+                            steps["GeometricScaling"]);
+    return {to_matrix(steps["RotationOffset"] * steps["RotationPivot"])[3]};
 }
 
 // A take cut from a longer timeline starts at its first key.
@@ -83,9 +104,10 @@ void read_clips(const aiScene& scene, const std::vector<const aiNode*>& sources,
         for (const aiNodeAnim* source : std::span(animation->mChannels, animation->mNumChannels)) {
             const int node = names.find(source->mNodeName.C_Str());
             if (node < 0) continue;
-            split_transform(*sources[node], model.nodes[node]);
-            add_channel(clip, node, Channel::Target::translation,
-                        std::span(source->mPositionKeys, source->mNumPositionKeys));
+            const vec3 shift = fold_helpers(node, sources, model);
+            std::vector<aiVectorKey> places(source->mPositionKeys, source->mPositionKeys + source->mNumPositionKeys);
+            for (aiVectorKey& key : places) key.mValue += aiVector3D(shift.x, shift.y, shift.z);
+            add_channel(clip, node, Channel::Target::translation, std::span(places));
             add_channel(clip, node, Channel::Target::rotation,
                         std::span(source->mRotationKeys, source->mNumRotationKeys));
             add_channel(clip, node, Channel::Target::scale, std::span(source->mScalingKeys, source->mNumScalingKeys));

@@ -4,7 +4,6 @@
 
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
-#include <assimp/postprocess.h>
 #include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 
@@ -53,7 +52,6 @@ private:
     std::exception_ptr failure_;
 };
 
-// Triangulation trusts the indices.
 void check_indices(const aiScene& scene) {
     const std::span materials(scene.mMaterials, scene.mNumMaterials);
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
@@ -77,15 +75,12 @@ std::unique_ptr<aiScene> import_scene(const Path& file, std::string_view bytes, 
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_LIGHTS, false);
     const aiScene* scene = importer.ReadFile(file, 0);
     source->rethrow_failure();
-    if (scene != nullptr) {
-        check_indices(*scene);
-        scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
-    }
     if (scene == nullptr || scene->mRootNode == nullptr) {
         const std::string_view cause = importer.GetErrorString();
         refuse("the model is truncated, corrupt or in an unknown format ({})",
                cause.substr(0, std::min<size_t>(cause.find('\n'), 300)));
     }
+    check_indices(*scene);
     return std::unique_ptr<aiScene>(importer.GetOrphanedScene());
 }
 

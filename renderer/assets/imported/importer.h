@@ -9,7 +9,7 @@
 
 namespace hoarfrost::imported {
 
-// Assimp's scene, triangulated, with its face and material indices in range.
+// Assimp's scene, with its face and material indices in range.
 std::unique_ptr<aiScene> import_scene(const Path& file, std::string_view bytes, AssetFiles& files);
 
 }  // namespace hoarfrost::imported

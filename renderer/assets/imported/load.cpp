@@ -103,7 +103,7 @@ public:
           extension_(lower_case(file.extension())),
           files_(files),
           textures_(images) {
-        preflight(bytes, extension_);
+        findings_ = preflight(bytes, file);
         if (extension_ == ".obj" && own_materials) library_ = read_material_libraries(bytes, file, files);
         scene_ = import_scene(file, bytes, files);
     }
@@ -113,7 +113,7 @@ public:
         const std::vector<const aiNode*> sources = read_nodes(*scene_, model);
         const NodeNames names(model, file_);
         const std::vector<UvSources> uv_sources = read_materials(model);
-        read_meshes(*scene_, sources, {names, uv_sources, extension_ == ".stl"}, model);
+        read_meshes(*scene_, sources, {names, uv_sources, extension_ == ".stl", findings_.corner_uvs}, model);
         read_clips(*scene_, sources, names, model);
         read_cameras(*scene_, names, extension_, model);
         for (const Mesh& mesh : model.meshes) {
@@ -183,6 +183,7 @@ private:
     AssetFiles& files_;
     ImageStore& textures_;
     std::optional<std::map<std::string, ClassicMaterial>> library_;
+    Findings findings_;
     std::unique_ptr<aiScene> scene_;
     std::set<int> placeholders_;
 };

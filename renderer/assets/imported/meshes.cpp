@@ -2,7 +2,9 @@
 #include <span>
 
 #include "assets/checks.h"
+#include "assets/geometry.h"
 #include "assets/imported/parts.h"
+#include "assets/imported/polygon.h"
 #include "assets/parallel.h"
 #include "core/color.h"
 
@@ -52,13 +54,31 @@ void read_morphs(const aiMesh& mesh, Primitive& primitive) {
     }
 }
 
-Primitive read_primitive(const aiMesh& mesh, const MeshContext& context, const Model& model) {
-    Primitive primitive{.material = static_cast<int>(mesh.mMaterialIndex)};
+// With UVs on its faces' corners, the mesh gets a vertex for each corner.
+void read_faces(const aiMesh& mesh, std::span<const vec2> corner_uvs, Primitive& primitive) {
+    std::vector<uint32_t> sources;
+    std::vector<vec3> corners;
+    std::vector<uvec3> triangles;
     primitive.triangles.reserve(mesh.mNumFaces);
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-        if (face.mNumIndices == 3)
-            primitive.triangles.emplace_back(face.mIndices[0], face.mIndices[1], face.mIndices[2]);
+        const std::span indices(face.mIndices, face.mNumIndices);
+        corners.clear();
+        for (const unsigned index : indices) corners.push_back(primitive.vertices.positions[index]);
+        triangulate(corners, triangles);
+        for (const uvec3 at : triangles) {
+            primitive.triangles.push_back(corner_uvs.empty() ? uvec3(indices[at.x], indices[at.y], indices[at.z])
+                                                             : at + static_cast<uint32_t>(sources.size()));
+        }
+        if (!corner_uvs.empty()) sources.insert(sources.end(), indices.begin(), indices.end());
     }
+    if (corner_uvs.empty()) return;
+    if (sources.size() != corner_uvs.size()) refuse("its faces do not all have one UV for each corner");
+    select_vertices(primitive, sources);
+    primitive.uvs[0].assign(corner_uvs.begin(), corner_uvs.end());
+}
+
+Primitive read_primitive(const aiMesh& mesh, const MeshContext& context, const Model& model) {
+    Primitive primitive{.material = static_cast<int>(mesh.mMaterialIndex)};
     fill(primitive.vertices.positions, mesh, [&](size_t i) { return to_vector(mesh.mVertices[i]); });
     if (mesh.HasNormals() && !context.flat) read_frames(mesh, primitive.vertices);
     for (int set = 0; set < 2; ++set) {
@@ -72,6 +92,7 @@ Primitive read_primitive(const aiMesh& mesh, const MeshContext& context, const M
     if (mesh.HasVertexColors(0) && !model.materials[primitive.material].color_texture)
         read_colors(mesh, primitive.colors);
     read_morphs(mesh, primitive);
+    read_faces(mesh, context.corner_uvs, primitive);
     return primitive;
 }
 

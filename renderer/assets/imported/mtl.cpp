@@ -56,13 +56,19 @@ ClassicMap read_map(std::string_view line, const Path& file, float& bump_scale) 
     static const std::set<std::string_view> word_options{"-blendu", "-blendv", "-cc", "-clamp", "-imfchan", "-type"};
     static const std::set<std::string_view> number_options{"-bm", "-boost", "-mm", "-o", "-s", "-t", "-texres"};
     ClassicMap map{.named_in = file};
-    for (std::string_view rest = line;; line = rest) {
+    // Options stand before the name or after it, and the name may hold spaces.
+    const char *name_start = nullptr, *name_end = nullptr;
+    for (std::string_view rest = line; !rest.empty();) {
         const std::string_view option = take_word(rest);
         if (word_options.contains(option)) {
             if (take_word(rest) == "on" && option == "-clamp") map.wrap_u = map.wrap_v = Wrap::clamp;
             continue;
         }
-        if (!number_options.contains(option)) break;
+        if (!number_options.contains(option)) {
+            if (name_start == nullptr) name_start = option.data();
+            name_end = option.data() + option.size();
+            continue;
+        }
         const std::vector<float> numbers = take_numbers(rest, 3);
         for (int i = 0; i < std::min(2, static_cast<int>(numbers.size())); ++i) {
             if (option == "-o") map.offset[i] = numbers[i];
@@ -70,7 +76,7 @@ ClassicMap read_map(std::string_view line, const Path& file, float& bump_scale) 
             if (option == "-bm") bump_scale = numbers[0];
         }
     }
-    map.name = unquoted(line);
+    map.name = unquoted({name_start, name_end});
     return map;
 }
 

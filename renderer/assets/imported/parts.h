@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct MeshContext {
     const NodeNames& names;
     const std::vector<UvSources>& uv_sources;
     bool flat = false;  // the file's normals are only those of its faces
+    std::span<const vec2> corner_uvs;
 };
 
 // Fills the meshes and skins, and the morph weights. `sources` has Assimp's node for each of the model's.

@@ -2,31 +2,14 @@
 
 #include <algorithm>
 #include <charconv>
-#include <map>
-#include <vector>
 
+#include "assets/asset_files.h"
 #include "assets/checks.h"
 
 namespace hoarfrost::imported {
 namespace {
 
 constexpr std::string_view blanks{" \t\r\n\0", 5};
-
-size_t declared_count(std::string_view word) {
-    size_t count = 0;
-    if (std::from_chars(word.data(), word.data() + word.size(), count).ec != std::errc() || count > max_elements) {
-        refuse("the header declares '{}' elements; the limit is {}", word.substr(0, 20), max_elements);
-    }
-    return count;
-}
-
-size_t unsigned_from(std::string_view bytes, bool big_endian) {
-    size_t value = 0;
-    for (size_t i = 0; i < bytes.size(); ++i) {
-        value = value << 8 | static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
-    }
-    return value;
-}
 
 // A binary STL may start with "solid" too, but only a text one goes on to name a facet.
 void check_stl(std::string& bytes) {
@@ -48,69 +31,6 @@ void check_stl(std::string& bytes) {
     }
 }
 
-struct PlyProperty {
-    size_t count_size = 0;  // not 0 for a list
-    size_t size = 0;
-};
-
-struct PlyElement {
-    std::string_view name;
-    size_t count = 0;
-    std::vector<PlyProperty> properties;
-};
-
-size_t ply_size(std::string_view type) {
-    static const std::map<std::string_view, size_t> sizes{{"char", 1},  {"uchar", 1},   {"int8", 1},   {"uint8", 1},
-                                                          {"short", 2}, {"ushort", 2},  {"int16", 2},  {"uint16", 2},
-                                                          {"int", 4},   {"uint", 4},    {"int32", 4},  {"uint32", 4},
-                                                          {"float", 4}, {"float32", 4}, {"double", 8}, {"float64", 8}};
-    if (!sizes.contains(type)) refuse("'{}' is not a PLY type", type.substr(0, 20));
-    return sizes.at(type);
-}
-
-// Steps over one value and returns it as a count, which is all that matters here.
-size_t take_ply_value(std::string_view& data, size_t size, std::string_view format, const PlyElement& element) {
-    const bool ascii = format == "ascii";
-    const std::string_view value = ascii ? take_word(data) : data.substr(0, size);
-    if (value.size() < (ascii ? 1 : size)) {
-        refuse("the file is truncated: it ends before its {} '{}' elements do", element.count, element.name);
-    }
-    size_t count = 0;
-    if (ascii) {
-        std::from_chars(value.data(), value.data() + value.size(), count);
-    } else {
-        count = unsigned_from(value, format == "binary_big_endian");
-        data.remove_prefix(size);
-    }
-    return count;
-}
-
-void check_ply(std::string_view data) {
-    std::vector<PlyElement> elements;
-    std::string_view format;
-    for (std::string_view keyword; keyword != "end_header";) {
-        if (data.empty()) refuse("the file is truncated or not PLY: it has no 'end_header'");
-        std::string_view line = take_line(data);
-        keyword = take_word(line);
-        const std::string_view first = take_word(line);
-        if (keyword == "format") format = first;
-        if (keyword == "element") elements.push_back({first, declared_count(take_word(line))});
-        if (keyword != "property" || elements.empty()) continue;
-        const size_t count_size = first == "list" ? ply_size(take_word(line)) : 0;
-        elements.back().properties.push_back({count_size, ply_size(first == "list" ? take_word(line) : first)});
-    }
-    for (const PlyElement& element : elements) {
-        if (element.count > 0 && element.properties.empty()) refuse("the element '{}' has no properties", element.name);
-        for (size_t i = 0; i < element.count; ++i) {
-            for (const PlyProperty& property : element.properties) {
-                size_t values =
-                    property.count_size == 0 ? 1 : take_ply_value(data, property.count_size, format, element);
-                for (; values > 0; --values) take_ply_value(data, property.size, format, element);
-            }
-        }
-    }
-}
-
 void check_off(std::string_view data) {
     std::string_view line;
     while (line.empty() && !data.empty()) {
@@ -125,19 +45,6 @@ void check_off(std::string_view data) {
     }
 }
 
-// An OBJ declares no length, but a cut usually falls inside a line.
-void check_obj(std::string_view data) {
-    std::string_view line = data.substr(data.find_last_of("\r\n") + 1);
-    const std::string_view keyword = take_word(line);
-    if (keyword != "f" && keyword != "v" && keyword != "vn" && keyword != "vt") return;
-    std::vector<std::string_view> words;
-    while (!trimmed(line).empty()) words.push_back(take_word(line));
-    if (keyword != "f" || words.size() < 3 || words.back().ends_with('/') ||
-        std::ranges::count(words.front(), '/') != std::ranges::count(words.back(), '/')) {
-        refuse("the file is truncated: it ends in the middle of its '{}' lines", keyword);
-    }
-}
-
 // Assimp never gets past a letter in a list of indices, and allocates all the while.
 void check_collada(std::string_view data) {
     for (size_t at = data.find("<p>"); at != std::string_view::npos; at = data.find("<p>", at)) {
@@ -148,6 +55,22 @@ void check_collada(std::string_view data) {
 }
 
 }  // namespace
+
+size_t declared_count(std::string_view word) {
+    size_t count = 0;
+    if (std::from_chars(word.data(), word.data() + word.size(), count).ec != std::errc() || count > max_elements) {
+        refuse("the header declares '{}' elements; the limit is {}", word.substr(0, 20), max_elements);
+    }
+    return count;
+}
+
+size_t unsigned_from(std::string_view bytes, bool big_endian) {
+    size_t value = 0;
+    for (size_t i = 0; i < bytes.size(); ++i) {
+        value = value << 8 | static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
+    }
+    return value;
+}
 
 std::string_view trimmed(std::string_view text) {
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
@@ -170,14 +93,14 @@ std::string_view take_line(std::string_view& text) {
     return trimmed(line);
 }
 
-void preflight(std::string& bytes, const std::string& extension) {
+Findings preflight(std::string& bytes, const Path& file) {
+    const std::string extension = lower_case(file.extension());
     if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
-    if (extension == ".blend") refuse("Blender's own files are not supported; export glTF");
     if (extension == ".stl") check_stl(bytes);
-    if (extension == ".ply") check_ply(bytes);
     if (extension == ".off") check_off(bytes);
     if (extension == ".dae") check_collada(bytes);
-    if (extension == ".obj") check_obj(bytes);
+    if (extension == ".obj") bytes = tidied_obj(bytes, file);
+    return extension == ".ply" ? scan_ply(bytes) : Findings();
 }
 
 }  // namespace hoarfrost::imported

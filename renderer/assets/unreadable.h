@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/files.h"
+
+namespace hoarfrost {
+
+// Throws InputError, with the way out, for a model file that is whole but of a kind that no loader reads.
+void refuse_unreadable(std::string_view bytes, const Path& file);
+
+}  // namespace hoarfrost
