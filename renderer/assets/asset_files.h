@@ -31,9 +31,6 @@ public:
     std::optional<Path> find(const Path& model, const std::string& name);
     // The same, but a missing one is an error that calls it a `kind`.
     Path require(const Path& model, const std::string& name, const char* kind, const char* way_out = "");
-    Path require_for_material(const Path& model, const std::string& name, const char* kind) {
-        return require(model, name, kind, ", or give the object a 'material' in a scene file");
-    }
 
 private:
     std::optional<Path> find_ignoring_case(Path folder, const Path& relative);

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "assets/checks.h"
+#include "assets/conventions.h"
 #include "assets/geometry.h"
 #include "assets/parallel.h"
 #include "assets/pose.h"
+#include "assets/visibility.h"
 
 namespace hoarfrost {
 namespace {
@@ -141,6 +143,9 @@ void finish_model(Model& model, const ModelOptions& options) {
     for (const Skin& skin : model.skins) {
         if (!std::ranges::all_of(skin.inverse_bind, in_range<mat4>)) refuse("an inverse bind matrix is not finite");
     }
+    hide_helper_nodes(model);
+    mark_shells(model);
+    lift_decals(model);
     for_each_primitive(model, [&](Primitive& primitive) { settle_tangents(model, primitive, options.all_tangents); });
 }
 

@@ -28,6 +28,24 @@ std::shared_ptr<const Texture> ImageStore::from_file(const Path& file, TextureRo
     return texture;
 }
 
+std::shared_ptr<const Texture> ImageStore::named(const std::string& name, TextureRole role, const Path& model,
+                                                 const Path& library) {
+    // Packs ship PNGs in place of the PSD or TGA files that their models were made with.
+    for (const char* extension : {"", ".png", ".tga", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".dds", ".bmp"}) {
+        const std::string candidate = *extension == '\0' ? name : Path(name).replace_extension(extension).string();
+        for (const Path& holder : {library, model}) {
+            const std::optional<Path> file = holder.empty() ? std::nullopt : files_.find(holder, candidate);
+            if (file) return from_file(*file, role, model);
+        }
+    }
+    const bool tiled = lower_case(name).find("<udim>") != std::string::npos;
+    return std::make_shared<Texture>(
+        Texture{.mistake = fmt::format("{}: the texture '{}' {}, or give the object a 'material' in a scene file",
+                                       model.string(), name,
+                                       tiled ? "is a set of UDIM tiles, which are not supported; bake it to one image"
+                                             : "is missing; put it beside the model")});
+}
+
 std::shared_ptr<const Texture> ImageStore::from_memory(std::string_view bytes, const std::string& name,
                                                        TextureRole role, const Path& model) {
     auto& texture = embedded_[{name, role}];

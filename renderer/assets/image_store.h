@@ -18,6 +18,9 @@ public:
 
     // `model` is the file that names the image, if any.
     std::shared_ptr<const Texture> from_file(const Path& file, TextureRole role, const Path& model = {});
+    // The image that a model, or its material library, calls `name`. One that cannot be found holds the mistake.
+    std::shared_ptr<const Texture> named(const std::string& name, TextureRole role, const Path& model,
+                                         const Path& library = {});
     // `name` tells the model's images apart.
     std::shared_ptr<const Texture> from_memory(std::string_view bytes, const std::string& name, TextureRole role,
                                                const Path& model);

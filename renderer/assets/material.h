@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "assets/texture.h"
@@ -38,6 +39,17 @@ struct Material {
     TextureSlot specular_texture, specular_color_texture, transmission_texture;
     TextureSlot clearcoat_texture, clearcoat_roughness_texture, clearcoat_normal_texture;
     TextureSlot sheen_color_texture, sheen_roughness_texture;
+
+    std::array<TextureSlot*, 14> slots() {
+        return {&color_texture, &opacity_texture, &metallic_texture, &roughness_texture, &normal_texture,
+                &emission_texture, &specular_texture, &specular_color_texture, &transmission_texture,
+                &clearcoat_texture, &clearcoat_roughness_texture, &clearcoat_normal_texture, &sheen_color_texture,
+                &sheen_roughness_texture};
+    }
+
+    bool is_invisible() const {
+        return alpha_mode == AlphaMode::mask ? opacity < alpha_cutoff : alpha_mode == AlphaMode::blend && opacity == 0;
+    }
 };
 
 }  // namespace hoarfrost

@@ -41,6 +41,9 @@ struct Influence {
     vec4 weights;
 };
 
+// Closed surfaces that face inwards. An engine draws only their far side, and lights what they hold.
+enum class Shell { none, outline, inside_out };
+
 // Counter-clockwise triangles of one material. Every index is in range and every value is finite.
 struct Primitive {
     VertexArray<uvec3> triangles;
@@ -51,6 +54,7 @@ struct Primitive {
     std::vector<MorphTarget> morphs;
     int material = 0;
     std::vector<int> variant_materials;  // empty, or one for each of the model's variants
+    Shell shell = Shell::none;
 };
 
 struct Mesh {

@@ -20,6 +20,7 @@ struct Node {
     int mesh = -1;
     int skin = -1;
     std::vector<float> morph_weights;
+    bool hidden = false;  // with all below it, unless a scene asks
 };
 
 struct Skin {
@@ -63,6 +64,7 @@ struct Model {
     std::string source;  // the file, for messages
     std::string hash;    // of its file and side files; empty for a shape
     mat4 to_metres{1};   // parent of the root nodes: the file's units and axes to metres, Y up
+    bool declares_sides = true;  // its format can call a material single-sided
     std::vector<Node> nodes;
     std::vector<Mesh> meshes;
     std::vector<Material> materials;

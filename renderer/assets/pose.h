@@ -15,6 +15,9 @@ struct Pose {
 // The model `seconds` into a clip, holding outside it. A null clip gives the rest pose.
 Pose pose_at(const Model& model, const Clip* clip, double seconds);
 
+// Animators hide a part by scaling it to nothing.
+inline bool is_collapsed(const mat4& transform) { return mat3(transform) == mat3(0); }
+
 // Whether the node's vertices need `deform`, because it has a skin or morph targets.
 bool deforms(const Model& model, int node);
 

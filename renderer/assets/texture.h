@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "core/math.h"
@@ -19,6 +21,7 @@ struct Texture {
     float scale = 1;         // multiplies decoded colour, for floating-point images that pass 1
     std::vector<uint32_t> texels;
     std::vector<int32_t> level_offsets;
+    std::string mistake;  // why it has no image, which matters only if a scene shows it
 };
 
 // Given the size and the first level's texels, adds the other levels and sets has_alpha.
@@ -33,9 +36,13 @@ struct TextureSlot {
     int channel = 0;  // the one that a single-valued input reads
     Wrap wrap_u = Wrap::repeat;
     Wrap wrap_v = Wrap::repeat;
-    bool nearest = false;
+    std::optional<bool> nearest;  // undeclared, it follows from the size
 
     explicit operator bool() const { return texture != nullptr; }
+    // So small a texture is pixel art or a palette.
+    [[gnu::always_inline]] bool is_crisp() const {
+        return nearest.value_or(texture->width <= 64 && texture->height <= 64);
+    }
     // As KHR_texture_transform defines it; rotation is in radians.
     void set_transform(vec2 offset, float rotation, vec2 scale);
 };

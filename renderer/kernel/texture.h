@@ -27,8 +27,8 @@ public:
         const UInt width = max(UInt(texture_.width) >> level, 1U);
         const UInt height = max(UInt(texture_.height) >> level, 1U);
         const Vec3 uv(at.uv.x, at.uv.y, 1.0f);
-        const Axis u = axis(dot(uv, slot.u_row), width, slot.wrap_u, slot.nearest);
-        const Axis v = axis(dot(uv, slot.v_row), height, slot.wrap_v, slot.nearest);
+        const Axis u = axis(dot(uv, slot.u_row), width, slot.wrap_u, slot.is_crisp());
+        const Axis v = axis(dot(uv, slot.v_row), height, slot.wrap_v, slot.is_crisp());
 
         const UInt start = any(level != 0U)
                                ? gather(reinterpret_cast<const uint32_t*>(texture_.level_offsets.data()), level)

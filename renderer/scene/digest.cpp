@@ -16,6 +16,7 @@ using Members = std::vector<const void*>;
 
 Members telling_members(const auto& /*spec*/) { return {}; }
 Members telling_members(const CameraSpec& camera) { return camera.from ? Members{&camera.fov} : Members{}; }
+Members telling_members(const ObjectSpec& object) { return object.mesh ? Members{&object.size} : Members{}; }
 
 Members telling_members(const FrostSpec& frost) {
     return frost.progress.given ? Members{&frost.frost_scale, &frost.ground_height} : Members{};

@@ -13,18 +13,20 @@ namespace hoarfrost {
 struct MaterialSpec;
 
 enum class Wrap { repeat, clamp, mirror };
+enum class ColorChannel { red, green, blue, alpha };
 enum class AlphaMode { opaque, mask, blend };
 enum class NormalFormat { opengl, directx };
 enum class FrostSpace { model, mesh };
 
 struct TextureSpec {
-    Path image;
+    std::optional<Path> image;  // absent where an override only sets the filter
     Animated<vec2> scale{vec2(1)};
     Animated<vec2> offset{vec2(0)};
     Animated<float> rotation{0};
     int uv_set = 0;
     Wrap wrap = Wrap::repeat;
-    bool nearest = false;
+    std::optional<bool> nearest;
+    std::optional<ColorChannel> channel;
 };
 
 struct FrostSpec {

@@ -11,6 +11,7 @@ namespace hoarfrost {
 // In the order of the enumerators.
 using Choices = std::vector<std::string>;
 inline Choices choices(Wrap /*tag*/) { return {"repeat", "clamp", "mirror"}; }
+inline Choices choices(ColorChannel /*tag*/) { return {"red", "green", "blue", "alpha"}; }
 inline Choices choices(AlphaMode /*tag*/) { return {"opaque", "mask", "blend"}; }
 inline Choices choices(NormalFormat /*tag*/) { return {"opengl", "directx"}; }
 inline Choices choices(FrostSpace /*tag*/) { return {"model", "mesh"}; }
@@ -26,13 +27,14 @@ struct Table<TextureSpec> {
     static void rows(auto row) {
         using S = TextureSpec;
         using P = Parameter;
-        row(&S::image, P("image", "The image file.").required());
+        row(&S::image, P("image", "The image file. An override of a model's material may give `nearest` without it."));
         row(&S::scale, P("scale", "Repeats in one unit of UV.").uniform());
         row(&S::offset, P("offset", "Added to the UVs."));
         row(&S::rotation, P("rotation", "Turns the UVs, in degrees."));
         row(&S::uv_set, P("uv_set", "Which of the mesh's UV sets to use.").within(0, 1));
         row(&S::wrap, P("wrap", "What lies beyond the image's edge."));
-        row(&S::nearest, P("nearest", "Shows square texels, for pixel art."));
+        row(&S::nearest, P("nearest", "Shows square texels, for pixel art.").otherwise("if no side is over 64"));
+        row(&S::channel, P("channel", "The one that `metallic_texture` or `roughness_texture` reads.").otherwise("`red`"));
     }
 };
 

@@ -19,6 +19,10 @@ struct ClipSpec {
     bool loop = true;
 };
 
+struct NodeSpec {
+    bool visible = true;
+};
+
 // A shape, a model or, with neither, a group.
 struct ObjectSpec {
     std::string name;
@@ -32,6 +36,8 @@ struct ObjectSpec {
     std::optional<ClipSpec> animation;
     bool lights = true;  // use the lights in the file
     std::optional<NormalFormat> normal_format;
+    std::optional<bool> nearest;
+    std::vector<std::pair<std::string, NodeSpec>> nodes;  // by pattern; a later one wins
     Animated<vec3> position{vec3(0)};
     Animated<vec3> rotation{vec3(0)};
     Animated<vec3> scale{vec3(1)};

@@ -5,7 +5,8 @@
 
 namespace hoarfrost {
 
-using NamedMaterials = decltype(ObjectSpec::materials);
+template <class Spec>
+using ByName = std::vector<std::pair<std::string, Spec>>;
 using Blend = decltype(DissolveSpec::blend_texture);
 
 inline Choices choices(Shape /*tag*/) { return {"plane", "box", "sphere", "cylinder", "torus"}; }
@@ -36,6 +37,14 @@ struct Table<ClipSpec> {
 };
 
 template <>
+struct Table<NodeSpec> {
+    static constexpr Section section{"node", "a node", "Changes to those of a model's nodes whose names match a pattern, and to all below them."};
+    static void rows(auto row) {
+        row(&NodeSpec::visible, Parameter("visible", "Shows or hides them, whatever the file says.").required());
+    }
+};
+
+template <>
 struct Table<ObjectSpec> {
     static constexpr Section section{"object", "an object", "A shape, a model or a group. A shape's name or a model's path may stand alone.", "mesh"};
     static void rows(auto row) {
@@ -51,13 +60,15 @@ struct Table<ObjectSpec> {
         row(&S::animation, P("animation", "The clip to play."));
         row(&S::lights, P("lights", "Uses the lights in the file."));
         row(&S::normal_format, P("normal_format", "Whether green in the model's normal maps is up (`opengl`) or down."));
+        row(&S::nearest, P("nearest", "Shows square texels in all of its textures, or in none.").otherwise("each texture's own"));
+        row(&S::nodes, P("nodes", "By the model's node names, in which `*` and `?` are wildcards. A later pattern wins."));
         row(&S::position, P("position", "In the parent's space."));
         row(&S::rotation, P("rotation", "Degrees about X, Y and Z, in Godot's YXZ order."));
         row(&S::scale, P("scale", "Negative values mirror.").uniform());
-        row(&S::material, P("material", "Replaces all of a model's materials."));
+        row(&S::material, P("material", "Replaces all of a model's materials. A group's goes to the children that have none."));
         row(&S::materials, P("materials", "Overrides, by the model's own material names."));
         row(&S::layers, P("layers", "From bottom to top, over the material's own. A group's cover its children."));
-        row(&S::shadow_catcher, P("shadow_catcher", "Shows only the shadows and glow that fall on it, fading towards the edge of its `size`."));
+        row(&S::shadow_catcher, P("shadow_catcher", "Shows only the shadows and glow that fall on it. A plane, or a mesh that is given a `size`, fades towards that edge."));
         row(&S::children, P("children", "Objects that move with this one."));
     }
 };
@@ -193,7 +204,7 @@ struct Table<Scene> {
         row(&S::environment, P("environment", "Light from all around.").otherwise("a studio; black if there are `lights`"));
         row(&S::background, P("background", "What shows behind the objects."));
         row(&S::lights, P("lights", "Besides the environment and glowing surfaces.").appending());
-        row(Unkept<NamedMaterials>{}, P("materials", "Materials that objects use by name."));
+        row(Unkept<ByName<MaterialSpec>>{}, P("materials", "Materials that objects use by name."));
         row(&S::objects, P("objects", "What there is to see.").appending());
         row(&S::render, P("render", "Size and quality."));
         row(&S::outputs, P("output", "The files to write.").unseen().otherwise("`out/SCENE.####.png` in the working folder"));

@@ -41,7 +41,8 @@ public:
         for (const T& item : items) visit(parameter, item);
     }
 
-    void visit(const Parameter& parameter, const NamedMaterials::value_type& named) {
+    template <class Spec>
+    void visit(const Parameter& parameter, const std::pair<std::string, Spec>& named) {
         visitor_.value(parameter, named.first);
         visit(parameter, named.second);
     }

@@ -1,5 +1,6 @@
 #include "studio/named.h"
 
+#include <fnmatch.h>
 #include <strings.h>
 
 #include <algorithm>
@@ -20,6 +21,21 @@ size_t find_by_name(const std::string& where, const std::string& kind, const std
     if (known.empty()) throw InputError(fmt::format("{}: error: the model has no {}s", where, kind));
     throw InputError(
         fmt::format("{}: error: there is no {} '{}'; choose from '{}'", where, kind, name, fmt::join(known, "', '")));
+}
+
+std::vector<std::optional<bool>> asked_visibility(const ObjectSpec& object, const Model& model) {
+    std::vector<std::optional<bool>> asked(model.nodes.size());
+    for (const auto& [pattern, changes] : object.nodes) {
+        bool matched = false;
+        for (size_t i = 0; i < asked.size(); ++i) {
+            const std::string& name = model.nodes[i].name;
+            if (name != pattern && fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) != 0) continue;
+            asked[i] = changes.visible;
+            matched = true;
+        }
+        if (!matched) asked[find_by_name(object.where, "node", pattern, names_of(model.nodes))] = changes.visible;
+    }
+    return asked;
 }
 
 }  // namespace hoarfrost

@@ -19,6 +19,9 @@ std::vector<std::string> names_of(const std::vector<Item>& items) {
     return names;
 }
 
+// What the object's `nodes` ask of each of the model's. Throws InputError for a pattern that matches none.
+std::vector<std::optional<bool>> asked_visibility(const ObjectSpec& object, const Model& model);
+
 // An empty name is the first clip.
 inline const Clip& find_clip(const std::string& where, const Model& model, const std::string& name) {
     return model.clips[find_by_name(where, "clip", name.empty() ? "0" : name, names_of(model.clips))];

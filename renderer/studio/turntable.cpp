@@ -7,6 +7,8 @@
 #include <tbb/parallel_for.h>
 
 #include "assets/pose.h"
+#include "assets/visibility.h"
+#include "core/error.h"
 #include "scene/load.h"
 #include "studio/named.h"
 
@@ -23,11 +25,14 @@ std::string file_or_name(const std::string& text) {
 Bounds posed_bounds(const Model& model, const Clip* clip, double seconds) {
     const Pose pose = pose_at(model, clip, seconds);
     Bounds bounds;
+    const std::vector<bool> shown = shown_nodes(model);
     Vertices deformed;
     for (int node = 0; node < static_cast<int>(model.nodes.size()); ++node) {
-        if (model.nodes[node].mesh < 0) continue;
+        if (model.nodes[node].mesh < 0 || !shown[node]) continue;
         const bool skinned = deforms(model, node);
+        if (!skinned && is_collapsed(pose.to_model[node])) continue;
         for (const Primitive& primitive : model.meshes[model.nodes[node].mesh].primitives) {
+            if (model.materials[primitive.material].is_invisible()) continue;
             if (skinned) deform(model, node, primitive, pose, deformed);
             for (const vec3& position : (skinned ? deformed : primitive.vertices).positions) {
                 bounds.extend(skinned ? position : transform_point(pose.to_model[node], position));
@@ -115,6 +120,7 @@ std::string turntable_scene(const TurntableRequest& request, AssetLibrary& asset
     const std::shared_ptr<const Model> model = assets.model(tidied(request.model), options);
     const Clip* clip = request.clip ? &find_clip(request.model.string(), *model, *request.clip) : nullptr;
     const Bounds bounds = clip_bounds(*model, clip);
+    if (bounds.empty()) throw InputError(fmt::format("{}: all of the model is hidden or clear", request.model.string()));
     const vec3 size = bounds.size();
 
     std::string yaml = fmt::format("frames: 1-{}\nfps: {}\n", request.frames, request.fps);

@@ -63,7 +63,9 @@ Bvh::Bvh(EmbreeDevice device, const Cast& cast, const std::vector<Vertices>& def
     for (Group& group : groups_) {
         const auto start = static_cast<uint32_t>(data.geometry_parts.size());
         data.geometry_parts.insert(data.geometry_parts.end(), group.pieces.begin(), group.pieces.end());
-        data.part_kinds |= mask_of(group.pieces[0]);
+        const Shader& shader = data.shaders[data.parts[group.pieces[0]].shader];
+        data.part_kinds |= shader.kind;
+        data.has_shells |= shader.tier != 1;
         if (has_direct && start == 0) {
             add_meshes(root_.get(), group, moment, deformed);
             continue;
@@ -87,7 +89,10 @@ Bvh::Bvh(EmbreeDevice device, const Cast& cast, const std::vector<Vertices>& def
     }
 }
 
-unsigned Bvh::mask_of(int piece) const { return data_.shaders[data_.parts[piece].shader].kind; }
+unsigned Bvh::mask_of(int piece) const {
+    const Shader& shader = data_.shaders[data_.parts[piece].shader];
+    return shader.kind * shader.tier;
+}
 
 // The still, opaque group sorts first. Each kind of part is kept apart, so that ray masks skip it at the root.
 void Bvh::form_groups() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -15,14 +16,34 @@ namespace {
 constexpr float default_angle = 25;
 constexpr float default_elevation = 18;
 
-// Framing looks at no more frames than this, evenly spread.
-constexpr size_t most_framed = 240;
+// Framing looks at as many frames as this much work allows, in rigid pieces, but never at fewer than the least.
+constexpr size_t framing_budget = 500'000, least_framed = 240;
 
-FrameList framed_frames(const Scene& scene, bool anything_moves) {
-    const size_t count = anything_moves ? std::min(scene.frames.size(), most_framed) : 1;
+FrameList spread_evenly(const FrameList& frames, size_t most) {
+    const size_t count = std::min(frames.size(), most);
+    FrameList chosen;
+    for (size_t i = 0; i < count; ++i) chosen.push_back(frames[i * (frames.size() - 1) / std::max<size_t>(count - 1, 1)]);
+    return chosen;
+}
+
+// Where there are too many, those beside the objects' keys are added, since that is where a quick move turns.
+FrameList framed_frames(const Scene& scene, const Cast& cast, bool anything_moves) {
+    if (!anything_moves) return {scene.frames[0]};
+    size_t work = 20;
+    for (const Piece& piece : cast.pieces()) work += piece.deforms ? piece.rest().positions.size() / 4 : 1;
+    const size_t most = std::max(framing_budget / work, least_framed);
+    if (scene.frames.size() <= most) return scene.frames;
+    std::set<double> keyed;
+    for (const Actor& actor : cast.actors()) {
+        const ObjectSpec& spec = *actor.spec;
+        for (const Animated<vec3>* track : {&spec.position, &spec.rotation, &spec.scale, &spec.size}) {
+            for (const auto& key : track->keys) keyed.insert({std::floor(key.frame), std::ceil(key.frame)});
+        }
+    }
     FrameList frames;
-    for (size_t i = 0; i < count; ++i)
-        frames.push_back(scene.frames[i * (scene.frames.size() - 1) / std::max<size_t>(count - 1, 1)]);
+    std::ranges::copy_if(scene.frames, std::back_inserter(frames), [&](int frame) { return keyed.contains(frame); });
+    frames = spread_evenly(frames, most);
+    std::ranges::copy(spread_evenly(scene.frames, most), std::back_inserter(frames));
     return frames;
 }
 
@@ -53,7 +74,7 @@ void set_view(CameraData& camera, const Scene& scene, bool orthographic, float h
 
 }  // namespace
 
-Camera::Camera(const Scene& scene, const Cast& cast) : scene_(scene), spec_(scene.camera), cast_(cast) {
+Camera::Camera(const Scene& scene, const Cast& cast, const Shaders& shaders) : scene_(scene), spec_(scene.camera), cast_(cast), shaders_(shaders) {
     if (spec_.from) {
         std::vector<ModelCameraUse> cameras;
         std::vector<std::string> names;
@@ -97,6 +118,7 @@ std::vector<float> Camera::reach(int frame, const std::vector<vec3>& directions)
     for (size_t index = 0; index < cast_.pieces().size(); ++index) {
         const Piece& piece = cast_.pieces()[index];
         if (!only_ground && is_ground(cast_, piece, moment)) continue;
+        if (shaders_.is_invisible(index) || is_collapsed(cast_.to_world(piece, moment))) continue;
         if (piece.deforms) {
             const ExtentTree posed(cast_.vertices(piece, moment, storage).positions);
             for (size_t side = 0; side < directions.size(); ++side) extend(side, posed, cast_.to_world(piece, moment));
@@ -118,7 +140,7 @@ std::vector<float> Camera::reach(int frame, const std::vector<vec3>& directions)
 
 const Bounds& Camera::bounds() const {
     if (bounds_) return *bounds_;
-    const FrameList frames = framed_frames(scene_, cast_.moves());
+    const FrameList frames = framed_frames(scene_, cast_, cast_.moves());
     std::vector<Bounds> each(frames.size());
     build_trees();
     tbb::parallel_for(size_t{0}, frames.size(), [&](size_t i) {
@@ -156,13 +178,13 @@ CameraData Camera::aimed(double frame) const {
 // Pushes the four sides of the view against the objects.
 void Camera::fit() {
     const float radius = std::max(0.5f * glm::length(bounds().size()), 1e-6f);
-    if (spec_.ortho_height.given || cast_.pieces().empty()) {
+    if (spec_.ortho_height.given || bounds().size() == vec3(0)) {
         distance_ = 4 * radius + glm::distance(aimed(scene_.frames[0]).position, bounds().center());
         return;
     }
     const bool view_moves = spec_.fov.moves() || spec_.up.moves() || spec_.look_at.moves() || spec_.margin.moves() ||
                             (spec_.orbit && (spec_.orbit->angle.moves() || spec_.orbit->elevation.moves()));
-    const FrameList frames = framed_frames(scene_, view_moves || cast_.moves());
+    const FrameList frames = framed_frames(scene_, cast_, view_moves || cast_.moves());
     const auto slopes = [&](int frame) {
         return aimed(frame).half_size * (1 - 2 * std::min(spec_.margin.at(frame), 0.49f));
     };

@@ -5,14 +5,14 @@
 
 #include "world/cast.h"
 #include "world/extent_tree.h"
-#include "world/frame_data.h"
+#include "world/shaders.h"
 
 namespace hoarfrost {
 
 // The scene's camera. Whatever the scene leaves open is fitted to the objects, once, over all of its frames.
 class Camera {
 public:
-    Camera(const Scene& scene, const Cast& cast);
+    Camera(const Scene& scene, const Cast& cast, const Shaders& shaders);
 
     CameraData at(double frame, const Moment& moment) const;
 
@@ -38,6 +38,7 @@ private:
     const Scene& scene_;
     const CameraSpec& spec_;
     const Cast& cast_;
+    const Shaders& shaders_;
     std::optional<ModelCameraUse> from_model_;
     mutable std::optional<Bounds> bounds_;
     mutable std::map<const Vertices*, ExtentTree> trees_;

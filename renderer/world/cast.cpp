@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "assets/visibility.h"
 #include "core/error.h"
 #include "studio/named.h"
 
@@ -87,19 +88,22 @@ void Cast::add(const ObjectSpec& spec, int parent, Loading& loading) {
         if (const int uses = ++loading.name_uses[actor.name]; uses > 1) actor.name += fmt::format(".{}", uses);
     }
     actor.moves = spec.moves() || (parent >= 0 && actors_[parent].moves);
+    if (parent >= 0 && !actors_[parent].model && !spec.shadow_catcher) actor.material = actors_[parent].material;
+    if (spec.material) actor.material = &*spec.material;
     if (spec.shape) actor.model = loading.assets.shape(*spec.shape);
     if (spec.mesh) {
         bool tangents = brings_normal_map(spec);
         for (int group = parent; group >= 0; group = actors_[group].parent) {
-            tangents = tangents || brings_normal_map(actors_[group].spec->layers);
+            tangents = tangents || brings_normal_map(*actors_[group].spec);
         }
-        actor.model = loading.assets.model(*spec.mesh, {spec.units, spec.up_axis, tangents, !spec.material});
+        actor.model = loading.assets.model(*spec.mesh, {spec.units, spec.up_axis, tangents, actor.material == nullptr});
     }
     if (actor.model) {
         if (spec.animation) actor.clip = &find_clip(spec.where, *actor.model, spec.animation->clip);
         auto& rest = loading.rest_poses[actor.model.get()];
         if (!rest) rest = std::make_shared<Pose>(pose_at(*actor.model, nullptr, 0));
         actor.rest = rest;
+        actor.shown = shown_nodes(*actor.model, asked_visibility(spec, *actor.model));
     }
     const int index = static_cast<int>(actors_.size());
     actors_.push_back(std::move(actor));
@@ -115,7 +119,7 @@ void Cast::add_pieces(int actor_index, Loading& loading) {
         variant.empty() ? 0 : find_by_name(actor.spec->where, "variant", variant, model.variants);
     const std::vector<bool> moving = moving_nodes(model, actor.clip);
     for (int node = 0; node < static_cast<int>(model.nodes.size()); ++node) {
-        if (model.nodes[node].mesh < 0) continue;
+        if (model.nodes[node].mesh < 0 || !actor.shown[node]) continue;
         const int body = loading.bodies++;
         for (const Primitive& primitive : model.meshes[model.nodes[node].mesh].primitives) {
             if (primitive.triangles.empty()) continue;

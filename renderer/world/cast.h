@@ -16,6 +16,8 @@ struct Actor {
     std::string name;
     std::shared_ptr<const Model> model;
     const Clip* clip = nullptr;
+    const MaterialSpec* material = nullptr;  // its own or its group's, in place of the model's
+    std::vector<bool> shown;                 // for each node
     std::shared_ptr<const Pose> rest;
     bool moves = false;  // as a whole
 };

@@ -65,6 +65,7 @@ struct Surface {
     Role role = Role::plain;
     bool culls = false;       // the camera sees through its back
     std::vector<int> frosts;  // bottom to top
+    vec3 fade_scale{0};  // of a catcher: from its own space to one in which it fades out at 0.5
 };
 
 // The surfaces that a dissolve layer puts in place of the one below.
@@ -83,12 +84,17 @@ inline constexpr unsigned opaque_parts = 1;
 inline constexpr unsigned see_through_parts = 2;  // with alpha or glass
 inline constexpr unsigned dissolving_parts = 4;   // opaque but for a dissolve's holes
 
+// A shell's mask is its kind's, times one of these.
+inline constexpr unsigned outline_tier = 1U << 3;     // met only by the camera's rays
+inline constexpr unsigned inside_out_tier = 1U << 6;  // not met by rays that start in FrameData::lit_through
+
 // Decides which surface, if any, a ray meets on a part.
 struct Shader {
     int surface = 0;  // where no cut applies; its alpha masks every region
     std::vector<Cut> cuts;
     bool gated = false;  // has cuts or alpha
     unsigned kind = opaque_parts;
+    unsigned tier = 1;
     bool glows = false;
 };
 
@@ -121,6 +127,8 @@ struct FrameData {
     std::vector<uint32_t> geometry_parts;
     unsigned part_kinds = 0;  // the ray masks in use
     CutZone cut_zone;
+    bool has_shells = false;
+    Bounds lit_through;  // around the rooms and inside-out parts, while the camera is in none
 
     std::vector<Part> parts;
     std::vector<Shader> shaders;

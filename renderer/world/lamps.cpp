@@ -49,6 +49,7 @@ std::vector<LightData> lamps_at(const Scene& scene, const Cast& cast, const Mome
         const Actor& actor = cast.actors()[index];
         if (!actor.model || !actor.spec->lights) continue;
         for (const ModelLight& light : actor.model->lights) {
+            if (!actor.shown[light.node]) continue;
             lamps.push_back(model_lamp(light, moment.to_world[index] * moment.poses[index]->to_model[light.node]));
         }
     }

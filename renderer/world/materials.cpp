@@ -3,7 +3,7 @@
 namespace hoarfrost {
 
 TextureSlot texture_slot(const TextureSpec& spec, TextureRole role, double frame, AssetLibrary& assets) {
-    TextureSlot slot{.texture = assets.texture(spec.image, role),
+    TextureSlot slot{.texture = assets.texture(spec.image.value_or(Path()), role),
                      .uv_set = spec.uv_set,
                      .wrap_u = spec.wrap,
                      .wrap_v = spec.wrap,
@@ -21,13 +21,15 @@ Material with_overrides(Material material, const MaterialSpec& spec, double fram
     };
     // A texture multiplies its factor, which is 1 unless the spec goes on to give it.
     const auto set_texture = [&](TextureSlot& slot, auto& factor, const std::optional<TextureSpec>& texture,
-                                 TextureRole role, int channel = 0) {
+                                 TextureRole role, std::optional<int> channel = {}) {
         if (!texture) return;
+        if (!texture->image) return void(slot.nearest = texture->nearest);
         slot = texture_slot(*texture, role, frame, assets);
-        slot.channel = channel;
+        slot.channel = channel.value_or(static_cast<int>(texture->channel.value_or(ColorChannel::red)));
         factor = std::remove_reference_t<decltype(factor)>(1);
     };
-    if (material.glossiness && (spec.roughness.given || spec.roughness_texture || spec.metallic_roughness_texture)) {
+    const auto has_image = [](const std::optional<TextureSpec>& texture) { return texture && texture->image; };
+    if (material.glossiness && (spec.roughness.given || has_image(spec.roughness_texture) || has_image(spec.metallic_roughness_texture))) {
         material.glossiness = false;
         material.roughness_texture = {};
     }
@@ -64,7 +66,7 @@ Material with_overrides(Material material, const MaterialSpec& spec, double fram
 
     if (spec.alpha_cutoff.given) material.alpha_mode = AlphaMode::mask;
     if (spec.may_be_clear() ||
-        (spec.color_texture && !spec.alpha_cutoff.given && material.color_texture.texture->has_alpha)) {
+        (has_image(spec.color_texture) && !spec.alpha_cutoff.given && material.color_texture.texture->has_alpha)) {
         material.alpha_mode = AlphaMode::blend;
     }
     material.alpha_mode = spec.alpha_mode.value_or(material.alpha_mode);
@@ -75,12 +77,7 @@ Material with_overrides(Material material, const MaterialSpec& spec, double fram
 }
 
 void scale_uvs(Material& material, vec2 scale) {
-    for (TextureSlot* slot :
-         {&material.color_texture, &material.opacity_texture, &material.metallic_texture, &material.roughness_texture,
-          &material.normal_texture, &material.emission_texture, &material.specular_texture,
-          &material.specular_color_texture, &material.transmission_texture, &material.clearcoat_texture,
-          &material.clearcoat_roughness_texture, &material.clearcoat_normal_texture, &material.sheen_color_texture,
-          &material.sheen_roughness_texture}) {
+    for (TextureSlot* slot : material.slots()) {
         slot->u_row *= vec3(scale, 1);
         slot->v_row *= vec3(scale, 1);
     }

@@ -85,9 +85,14 @@ Shaders::Shaders(const Cast& cast, AssetLibrary& assets) : cast_(cast), assets_(
     for (const Recipe& recipe : recipes_) {
         std::vector<Surface> scratch;
         flatten(recipe, 1, scratch);
+        for (const TextureSlot* slot : scratch[0].material.slots()) {
+            if (*slot && !slot->texture->mistake.empty()) throw InputError(slot->texture->mistake);
+        }
+        const auto fades = [](const MaterialRef& laid) { return laid.spec->opacity.moves() || laid.spec->alpha_cutoff.moves(); };
+        invisible_.push_back(scratch[0].material.is_invisible() && std::ranges::none_of(recipe.specs, fades));
     }
     for (const auto& layer : dissolves_) {
-        if (layer.spec->noise_texture) assets.texture(layer.spec->noise_texture->image, TextureRole::data);
+        if (layer.spec->noise_texture) texture_slot(*layer.spec->noise_texture, TextureRole::data, 1, assets);
     }
 }
 
@@ -122,10 +127,12 @@ Shaders::Recipe Shaders::recipe_for(int piece_index, Lookups& lookups) {
     Recipe recipe{.own = &actor.model->materials[piece.material],
                   .attributes = attributes_of(*piece.primitive),
                   .normal_format = spec.normal_format,
-                  .catcher = spec.shadow_catcher};
-    if (spec.material) {
+                  .nearest = spec.nearest,
+                  .shell = piece.primitive->shell,
+                  .catcher = spec.shadow_catcher ? &spec : nullptr};
+    if (actor.material != nullptr) {
         recipe.own = nullptr;
-        recipe.specs.push_back({&*spec.material, lookups.identity(*spec.material, false)});
+        recipe.specs.push_back({actor.material, lookups.identity(*actor.material, false)});
         recipe.attributes.colors = false;
     }
     lookups.turn_to(piece.actor, actor);
@@ -183,7 +190,13 @@ Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>
     for (const MaterialRef& laid : recipe.specs)
         base.material = with_overrides(base.material, *laid.spec, frame, assets_);
     if (recipe.normal_format) base.material.directx_normals = recipe.normal_format == NormalFormat::directx;
-    if (recipe.catcher) {
+    if (recipe.nearest) {
+        for (TextureSlot* slot : base.material.slots()) slot->nearest = recipe.nearest;
+    }
+    if (const ObjectSpec* catcher = recipe.catcher) {
+        if (catcher->shape == Shape::plane || (catcher->mesh && catcher->size.given)) {
+            base.fade_scale = vec3(1, 0, 1) / glm::max(catcher->size.at(frame), 1e-18f);
+        }
         base.role = Surface::Role::catcher;
         if (recipe.specs.empty()) base.material = {.color = vec3(0.2f), .roughness = 1, .specular = 0};
     }
@@ -192,8 +205,10 @@ Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>
     Shader shader{.surface = static_cast<int>(surfaces.size())};
     const bool has_alpha = base.material.alpha_mode != AlphaMode::opaque;
     const auto may_be_glass = [](const MaterialRef& laid) { return laid.spec->transmission.moves(); };
-    if (has_alpha || base.material.transmission > 0 || std::ranges::any_of(recipe.specs, may_be_glass)) {
-        shader.kind = see_through_parts;
+    const bool transmits = base.material.transmission > 0 || std::ranges::any_of(recipe.specs, may_be_glass);
+    if (has_alpha || transmits) shader.kind = see_through_parts;
+    if (recipe.shell != Shell::none && !base.material.double_sided && !transmits) {
+        shader.tier = recipe.shell == Shell::outline ? outline_tier : inside_out_tier;
     }
     surfaces.push_back(std::move(base));
 
@@ -253,6 +268,7 @@ void Shaders::update_layers(const LayerContext& context, FrameData& data) {
     for (size_t i = 0; i < dissolves_.size(); ++i) {
         if (const auto& noise = dissolves_[i].spec->noise_texture) {
             data.dissolves[i].noise_texture = texture_slot(*noise, TextureRole::data, context.frames[0], assets_);
+            data.dissolves[i].noise_texture.nearest = noise->nearest.value_or(false);
         }
     }
     tbb::parallel_for(size_t{0}, frosts_.size() + dissolves_.size(), [&](size_t i) {

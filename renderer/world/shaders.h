@@ -23,6 +23,8 @@ public:
 
     uint32_t shader_of(size_t piece) const { return piece_shaders_[piece]; }
     uint32_t matte_of(size_t piece) const { return piece_mattes_[piece]; }
+    // In every frame.
+    bool is_invisible(size_t piece) const { return invisible_[piece_shaders_[piece]]; }
     const std::vector<MatteName>& matte_names() const { return matte_names_; }
 
     // Of all that a picture owes to how layers are fitted and shaders shared, beyond its own frame's values.
@@ -65,7 +67,9 @@ private:
         std::vector<StackEntry> stack;
         Attributes attributes;
         std::optional<NormalFormat> normal_format;
-        bool catcher = false;
+        std::optional<bool> nearest;
+        Shell shell = Shell::none;
+        const ObjectSpec* catcher = nullptr;
 
         auto operator<=>(const Recipe&) const = default;
     };
@@ -80,6 +84,7 @@ private:
     const Cast& cast_;
     AssetLibrary& assets_;
     std::vector<Recipe> recipes_;
+    std::vector<bool> invisible_;
     std::vector<Layer<FrostSpec>> frosts_;
     std::vector<Layer<DissolveSpec>> dissolves_;
     std::vector<uint32_t> piece_shaders_, piece_mattes_;

@@ -10,6 +10,7 @@
 #include "world/emitters.h"
 #include "world/environment_map.h"
 #include "world/lamps.h"
+#include "world/rooms.h"
 
 namespace hoarfrost {
 namespace {
@@ -42,7 +43,7 @@ World::World(const Scene& scene, AssetLibrary& assets, const LayerProbe& probe, 
       motion_vectors_(motion_vectors),
       cast_(scene, assets),
       shaders_(cast_, assets),
-      camera_(scene, cast_),
+      camera_(scene, cast_, shaders_),
       environment_(environment_of(scene)) {
     if (environment_ && environment_->image) sky_ = assets.environment(*environment_->image);
 }
@@ -151,6 +152,7 @@ const FrameData& World::at(std::span<const double> frames) {
     const Moment moment = cast_.at(frame);
     data_.camera = camera_.at(frame, moment);
     place_parts(moment);
+    data_.lit_through = rooms_seen_from_outside(cast_, data_);
     if (motion_vectors_) place_neighbours(frame);
     bvh_->update(moment);
     shaders_.update_layers({cast_, moment, data_.parts, frames, scene_.fps, probe_}, data_);

@@ -21,6 +21,8 @@ public:
             naming_errors(fmt::format("node {}", order_[i]), [&] {
                 read_transform(source, model_.nodes[i]);
                 if (!shown[i]) return;
+                const Value& visible = member(member(source.extensions, "KHR_node_visibility"), "visible");
+                model_.nodes[i].hidden = visible.IsBool() && !visible.Get<bool>();
                 read_camera(source, node);
                 read_light(source, node);
                 read_mesh(source, model_.nodes[i]);

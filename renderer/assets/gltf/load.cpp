@@ -12,7 +12,7 @@ Model load_gltf(std::string bytes, const Path& file, const ModelOptions& options
         // The file's bytes go before tangents take their memory.
         const gltf::Document document(std::move(bytes), file, files);
         gltf::read_hierarchy(document, model);
-        const auto uv_sources = gltf::read_materials(document, files, options.own_materials ? &images : nullptr, model);
+        const auto uv_sources = gltf::read_materials(document, options.own_materials ? &images : nullptr, model);
         gltf::read_meshes(document, uv_sources, model);
     }
     finish_model(model, options);

@@ -6,7 +6,7 @@
 namespace hoarfrost::gltf {
 namespace {
 
-enum ColorChannel { red, green, blue, alpha };
+enum Component { red, green, blue, alpha };
 
 template <class Number>
 Number unit(Number value) {
@@ -34,8 +34,8 @@ Value as_value(const Info& info) {
 class MaterialReader {
 public:
     // Without a store, textures are left out.
-    MaterialReader(const Document& document, AssetFiles& files, ImageStore* textures, Material& material)
-        : document_(document), files_(files), textures_(textures), material_(material) {}
+    MaterialReader(const Document& document, ImageStore* textures, Material& material)
+        : document_(document), textures_(textures), material_(material) {}
 
     UvSources read(const tinygltf::Material& source) {
         read_core(source);
@@ -57,9 +57,7 @@ private:
         const int index = webp >= 0 ? webp : texture.source;
         if (index == -1) refuse("a texture has no PNG, JPEG or WebP image");
         const ImageSource& image = item(document_.images, index, "image");
-        if (!image.uri.empty())
-            return textures_->from_file(files_.require_for_material(document_.file, image.uri, "texture"), role,
-                                        document_.file);
+        if (!image.uri.empty()) return textures_->named(image.uri, role, document_.file);
         return textures_->from_memory(image.bytes, fmt::format("embedded image {}{}", index, image.extension), role,
                                       document_.file);
     }
@@ -74,7 +72,7 @@ private:
             const tinygltf::Sampler& sampler = item(document_.root.samplers, texture.sampler, "sampler");
             slot.wrap_u = wrap_of(sampler.wrapS);
             slot.wrap_v = wrap_of(sampler.wrapT);
-            slot.nearest = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
+            if (sampler.magFilter != -1) slot.nearest = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
         }
         const Value& transform = member(member(info, "extensions"), "KHR_texture_transform");
         slot.set_transform(numbers(member(transform, "offset"), vec2(0)), number(member(transform, "rotation"), 0),
@@ -161,7 +159,6 @@ private:
     }
 
     const Document& document_;
-    AssetFiles& files_;
     ImageStore* textures_;
     Material& material_;
     std::vector<TextureSlot*> bound_;
@@ -185,7 +182,7 @@ std::vector<int> variant_materials(const Document& document, const tinygltf::Pri
     return materials;
 }
 
-std::vector<UvSources> read_materials(const Document& document, AssetFiles& files, ImageStore* textures, Model& model) {
+std::vector<UvSources> read_materials(const Document& document, ImageStore* textures, Model& model) {
     const tinygltf::Model& root = document.root;
     for (const Value& variant : elements(member(member(root.extensions, "KHR_materials_variants"), "variants"))) {
         model.variants.push_back(text(member(variant, "name")));
@@ -201,7 +198,7 @@ std::vector<UvSources> read_materials(const Document& document, AssetFiles& file
     std::vector<UvSources> uv_sources;
     for (const tinygltf::Material& source : root.materials) {
         const int index = static_cast<int>(uv_sources.size());
-        MaterialReader reader(document, files, used.contains(index) ? textures : nullptr,
+        MaterialReader reader(document, used.contains(index) ? textures : nullptr,
                               model.materials.emplace_back());
         uv_sources.push_back(naming_errors(fmt::format("material {}", index), [&] { return reader.read(source); }));
     }

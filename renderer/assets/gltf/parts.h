@@ -12,7 +12,7 @@ void read_hierarchy(const Document& document, Model& model);
 
 // Fills the materials and variants. Only materials that the nodes' meshes use are given their textures,
 // and none without a batch.
-std::vector<UvSources> read_materials(const Document& document, AssetFiles& files, ImageStore* textures, Model& model);
+std::vector<UvSources> read_materials(const Document& document, ImageStore* textures, Model& model);
 
 // Fills the meshes that nodes use.
 void read_meshes(const Document& document, const std::vector<UvSources>& uv_sources, Model& model);

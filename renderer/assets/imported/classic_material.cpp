@@ -100,6 +100,7 @@ bool is_cut_out(const Texture& texture) {
 
 // The mean of a height map is grey, where that of a normal map is blue.
 bool is_grey(const Texture& texture) {
+    if (texture.texels.empty()) return false;
     const auto mean = [&](int channel) { return static_cast<int>(texture.texels.back() >> 8 * channel & 255); };
     return mean(2) - std::max(mean(0), mean(1)) < 32 && std::abs(mean(0) - mean(2)) < 64;
 }

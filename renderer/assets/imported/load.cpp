@@ -19,8 +19,8 @@ namespace imported {
 namespace {
 
 template <class Value>
-Value metadata(const aiScene& scene, const std::string& key, Value otherwise) {
-    if (scene.mMetaData != nullptr) scene.mMetaData->Get(key, otherwise);
+Value metadata(const auto& holder, const std::string& key, Value otherwise) {
+    if (holder.mMetaData != nullptr) holder.mMetaData->Get(key, otherwise);
     return otherwise;
 }
 
@@ -54,6 +54,7 @@ std::vector<const aiNode*> read_nodes(const aiScene& scene, Model& model) {
         const aiNode& source = *sources[i];
         model.nodes[i].name = source.mName.C_Str();
         model.nodes[i].matrix = to_matrix(source.mTransformation);
+        model.nodes[i].hidden = !metadata(source, "Show", true) || metadata(source, "Visibility", 1.0f) == 0;
         sources.insert(sources.end(), source.mChildren, source.mChildren + source.mNumChildren);
         model.nodes.resize(sources.size(), {.parent = i});
     }
@@ -109,7 +110,7 @@ public:
     }
 
     Model load() {
-        Model model{.to_metres = take_units_and_axes(*scene_, extension_)};
+        Model model{.to_metres = take_units_and_axes(*scene_, extension_), .declares_sides = false};
         const std::vector<const aiNode*> sources = read_nodes(*scene_, model);
         const NodeNames names(model, file_);
         const std::vector<UvSources> uv_sources = read_materials(model);
@@ -120,6 +121,7 @@ public:
             for (const Primitive& primitive : mesh.primitives) {
                 const bool painted = !primitive.colors.empty() && placeholders_.contains(primitive.material);
                 if (painted) model.materials[primitive.material].color = vec3(1);
+                refuse_udim_tiles(primitive, color_maps_[primitive.material]);
             }
         }
         return model;
@@ -129,10 +131,7 @@ private:
     std::shared_ptr<const Texture> open_texture(const ClassicMap& map, TextureRole role) {
         const aiTexture* embedded = scene_->GetEmbeddedTexture(map.name.c_str());
         if (embedded == nullptr || embedded->mWidth == 0) {
-            const std::optional<Path> by_library =
-                map.named_in.empty() ? std::nullopt : files_.find(map.named_in, map.name);
-            return textures_.from_file(
-                by_library ? *by_library : files_.require_for_material(file_, map.name, "texture"), role, file_);
+            return textures_.named(map.name, role, file_, map.named_in);
         }
         const std::string name = fmt::format("embedded image {}", map.name);
         if (embedded->mHeight == 0) {
@@ -140,6 +139,21 @@ private:
                                          role, file_);
         }
         return textures_.from_memory(as_tga(*embedded), name + ".tga", role, file_);
+    }
+
+    // Exporters name only the first tile of a set. The faces on its neighbours would wrap round to that one.
+    void refuse_udim_tiles(const Primitive& primitive, const std::string& map) const {
+        const size_t at = map.rfind("1001.");
+        if (at == std::string::npos || primitive.uvs[0].empty()) return;
+        std::set<float> tiles;
+        for (const uvec3 triangle : primitive.triangles) {
+            const auto& uvs = primitive.uvs[0];
+            const vec2 centre = (uvs[triangle.x] + uvs[triangle.y] + uvs[triangle.z]) / 3.0f;
+            const float tile = 1001 + std::floor(centre.x) + 10 * std::floor(1 - centre.y);
+            if (!(tile > 1001 && tile <= 1100) || !tiles.insert(tile).second) continue;
+            if (!files_.find(file_, std::string(map).replace(at, 4, fmt::to_string(tile)))) continue;
+            refuse("'{}' is one of a set of UDIM tiles, which are not supported; bake them to one image", map);
+        }
     }
 
     ClassicMaterial describe_material(const aiMaterial& source) const {
@@ -170,6 +184,7 @@ private:
             naming_errors(fmt::format("material '{}'", source.GetName().C_Str()), [&] {
                 const ClassicMaterial classic = describe_material(source);
                 if (classic.is_placeholder) placeholders_.insert(static_cast<int>(model.materials.size()));
+                color_maps_.push_back(classic.maps.contains(MapUse::color) ? classic.maps.at(MapUse::color).name : "");
                 uv_sources.push_back(
                     convert(classic, std::bind_front(&Loader::open_texture, this), model.materials.emplace_back()));
             });
@@ -186,6 +201,7 @@ private:
     Findings findings_;
     std::unique_ptr<aiScene> scene_;
     std::set<int> placeholders_;
+    std::vector<std::string> color_maps_;
 };
 
 }  // namespace

@@ -71,7 +71,7 @@ public:
     // Replaces `hit` in the lanes that meet a part of these kinds within the span.
     void intersect(const Ray& ray, const Span& span, Mask active, Query query, unsigned kinds, Hit& hit) {
         EmbreeHits packet;
-        if (!pack(packet, ray, span, kinds, active)) return;
+        if (!pack(packet, ray, span, masks_of(ray, kinds), active)) return;
         Culling context;
         context.data = &data_;
         context.states = UInts(ray.state);
@@ -93,7 +93,7 @@ public:
 
     Mask occluded(const Ray& ray, const Span& span, Mask active, unsigned kinds) {
         EmbreeHits packet;
-        if (!pack(packet, ray, span, kinds, active)) return active;
+        if (!pack(packet, ray, span, masks_of(ray, kinds), active)) return active;
         EmbreeContext context;
         run(Query::occlusion, packet, active, context, nullptr);
         return active & (packet.rays.far < 0.0f);
@@ -121,6 +121,14 @@ public:
     }
 
 private:
+    HOARFROST_INLINE UInt masks_of(const Ray& ray, unsigned kinds) const {
+        if (!data_.has_shells) return kinds;
+        const Mask in_room = (min_component(ray.origin - Vec3(data_.lit_through.low)) >= 0.0f) &
+                             (max_component(ray.origin - Vec3(data_.lit_through.high)) <= 0.0f);
+        return select(ray.bounces() == 0U, UInt(kinds * (1 + outline_tier + inside_out_tier)),
+                      select(in_room, UInt(kinds), UInt(kinds * (1 + inside_out_tier))));
+    }
+
     // Rays that cannot be traced leave `active`. Returns whether any is left.
     HOARFROST_INLINE static bool pack(EmbreeHits& packet, const Ray& ray, const Span& span, UInt kinds, Mask& active) {
         active &= (dot(ray.origin, ray.origin) < 1e26f) & (abs(dot(ray.direction, ray.direction) - 1.0f) < 0.1f) &

@@ -36,11 +36,9 @@ inline Vec3 own_emission(const Surface& surface, const Paths& paths, const Point
 }
 
 // Paths that see a shadow catcher show the backdrop, and go on to measure how the light there has changed.
-inline Mask enter_catcher(Wavefront& wave, Paths& paths, const Point& point, Mask seen) {
+inline Mask enter_catcher(Wavefront& wave, const Surface& surface, Paths& paths, const Point& point, Mask seen) {
     show_backdrop(wave, paths, seen);
-    const Vec3 on_plane =
-        point.triangles.blend(point.triangles.corners([](const Part& part) { return part.now.positions; }));
-    const Float fade = 1.0f - smoothstep(0.15f, 0.5f, length(on_plane));
+    const Float fade = 1.0f - smoothstep(0.15f, 0.5f, length(point.pattern_position(false) * Vec3(surface.fade_scale)));
     for (int frame = 0; frame < wave.frames; ++frame) {
         paths.weights[frame] = select(seen, Vec3(min_component(paths.weights[frame]) * fade), paths.weights[frame]);
     }
@@ -87,7 +85,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
 
     if (surface.role == Surface::Role::catcher && any(active & ray.has(seeing))) {
         const Mask seen = active & ray.has(seeing);
-        active = (active & ~seen) | enter_catcher(wave, paths, point, seen);
+        active = (active & ~seen) | enter_catcher(wave, surface, paths, point, seen);
         first = Mask::of(false);
     }
     if (!any(active)) return;

@@ -123,7 +123,7 @@ void complete(const Check& check, ObjectSpec& object) {
     if (check.has("size") && !check.has("shape") && !object.shadow_catcher) {
         check.fail("size", "'size' is for a shape", "use 'scale'");
     }
-    for (const char* key : {"units", "up_axis", "variant", "animation", "materials"}) {
+    for (const char* key : {"units", "up_axis", "variant", "animation", "materials", "nodes"}) {
         if (check.has(key) && !check.has("mesh"))
             check.fail(key, fmt::format("'{}' is for an object with a 'mesh'", key));
     }

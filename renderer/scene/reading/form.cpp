@@ -70,7 +70,11 @@ Form describe(Tag<Path> /*tag*/) { return {Kind::file}; }
 Form describe(Tag<FrameList> /*tag*/) { return {Kind::frames}; }
 Form describe(Tag<uint64_t> /*tag*/) { return {Kind::byte_size}; }
 Form describe(Tag<Color> /*tag*/) { return {Kind::color}; }
-Form describe(Tag<NamedMaterials> /*tag*/) { return {.kind = Kind::by_name, .element = form_of<MaterialSpec>}; }
+
+template <class Spec>
+Form describe(Tag<ByName<Spec>> /*tag*/) {
+    return {.kind = Kind::by_name, .element = form_of<Spec>};
+}
 
 template <class T>
 requires std::is_enum_v<T> Form describe(Tag<T> /*tag*/) { return {.kind = Kind::choice, .choices = choices(T{})}; }

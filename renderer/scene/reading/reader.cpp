@@ -171,6 +171,10 @@ private:
         if constexpr (std::is_same_v<Spec, BackgroundSpec>) check_lone_background(node, parameter);
         Node map = section_map(node, parameter, form);
         if constexpr (std::is_same_v<Spec, ObjectSpec>) widen_plane_size(map);
+        if constexpr (std::is_same_v<Spec, TextureSpec>) {
+            const bool only_filters = in_override_ && map.items().size() == 1 && map.find("nearest") != nullptr;
+            if (map.find("image") == nullptr && !only_filters) report_.add({map.place, "'image' is missing"});
+        }
         read_fields(map, form, out);
         complete({report_, map, frames(), report_.count() == earlier_mistakes}, out);
         if constexpr (std::is_same_v<Spec, MaterialSpec>) {
@@ -228,13 +232,17 @@ private:
         }
     }
 
-    void read(const Node& node, const Parameter& parameter, const Form& form, NamedMaterials& out) {
-        if (!node.is_map() && !node.is_null()) throw mismatch(node, parameter.name, "a map from names to materials");
+    template <class Spec>
+    void read(const Node& node, const Parameter& parameter, const Form& form, ByName<Spec>& out) {
+        if (!node.is_map() && !node.is_null())
+            throw mismatch(node, parameter.name, fmt::format("a map from names to {}", parameter.name));
         documents_.spend(node.items().size(), node.place);
         for (const Node& item : node.items()) {
             if (item.kind == Node::Kind::unset) continue;
-            MaterialSpec& material = out.emplace_back(item.key, MaterialSpec{}).second;
-            report_.attempt([&] { read(item, Parameter(item.key, ""), form.element(), material); });
+            Spec& spec = out.emplace_back(item.key, Spec{}).second;
+            in_override_ = true;
+            report_.attempt([&] { read(item, Parameter(item.key, ""), form.element(), spec); });
+            in_override_ = false;
         }
     }
 
@@ -249,6 +257,7 @@ private:
     void read(const Node& node, const Parameter& parameter, const Form& form, LayerSpec& out) {
         const size_t earlier_mistakes = report_.count();
         const Node map = section_map(node, parameter, form);
+        in_override_ = false;
         int types = 0;
         for_each_layer_type([&]<class Spec>(Spec spec) {
             const Field& field = *form.field(Table<Spec>::section.id);
@@ -273,7 +282,7 @@ private:
     const Overrides& overrides_;
     Scene scene_;
     std::vector<Place> output_places_;
-    bool in_blend_ = false;
+    bool in_blend_ = false, in_override_ = false;
 };
 
 }  // namespace
