@@ -64,6 +64,7 @@ struct Model {
     std::string source;  // the file, for messages
     std::string hash;    // of its file and side files; empty for a shape
     mat4 to_metres{1};   // parent of the root nodes: the file's units and axes to metres, Y up
+    float mesh_unit = 1;  // what Godot multiplies its vertices by on import
     bool declares_sides = true;  // its format can call a material single-sided
     std::vector<Node> nodes;
     std::vector<Mesh> meshes;

@@ -60,7 +60,7 @@ struct Table<FrostSpec> {
         row(&S::frost_color, P("frost_color", "The ferns and grain."));
         row(&S::edge_glow_color, P("edge_glow_color", "The glow at the growing edge.").shareable());
         row(&S::emission, P("emission", "The strength of the glow.").at_least(0).shareable());
-        row(&S::space, P("space", "`model` is the whole model in metres; `mesh` is raw vertex coordinates, as in Godot, and the default for a `.tres`."));
+        row(&S::space, P("space", "`model` is the whole model in metres; `mesh` is the vertex coordinates that Godot sees, and the default for a `.tres`."));
     }
 };
 

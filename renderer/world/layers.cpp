@@ -83,7 +83,8 @@ ProbePoint probe_point(const Part& part, uint32_t triangle, vec2 barycentric, bo
 vec3 LayerFit::pattern_size(const LayerContext& context, bool mesh_space) const {
     Bounds all;
     for (size_t i = 0; i < pieces.size(); ++i) {
-        const vec3 size = context.moment.sizes[context.cast.pieces()[pieces[i]].actor];
+        const int actor = context.cast.pieces()[pieces[i]].actor;
+        const vec3 size = context.moment.sizes[actor] * (mesh_space ? context.cast.actors()[actor].model->mesh_unit : 1);
         const Bounds& bounds = mesh_space ? samples->mesh_bounds[i] : samples->model_bounds[i];
         all.extend(Bounds{bounds.low * size, bounds.high * size});
     }

@@ -92,7 +92,7 @@ void World::place_parts(const Moment& moment) {
         part.normals = data_or_null(vertices.normals);
         part.tangents = data_or_null(vertices.tangents);
         part.pattern[0] = {Rows(cast_.to_model(piece, moment, true)), piece.rest().positions.data()};
-        part.pattern[1] = {Rows(glm::scale(mat4(1), moment.sizes[piece.actor])),
+        part.pattern[1] = {Rows(glm::scale(mat4(1), moment.sizes[piece.actor] * cast_.actors()[piece.actor].model->mesh_unit)),
                            piece.primitive->vertices.positions.data()};
     });
 }

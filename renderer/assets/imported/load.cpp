@@ -111,6 +111,7 @@ public:
 
     Model load() {
         Model model{.to_metres = take_units_and_axes(*scene_, extension_), .declares_sides = false};
+        if (extension_ == ".fbx") model.mesh_unit = glm::length(vec3(model.to_metres[0]));
         const std::vector<const aiNode*> sources = read_nodes(*scene_, model);
         const NodeNames names(model, file_);
         const std::vector<UvSources> uv_sources = read_materials(model);

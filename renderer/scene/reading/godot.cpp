@@ -1,11 +1,12 @@
 #include <algorithm>
-#include <array>
+#include <map>
 
 #include <fmt/format.h>
 
 #include "scene/names.h"
 #include "scene/reading/documents.h"
 #include "scene/reading/godot_file.h"
+#include "scene/reading/godot_standard.h"
 #include "scene/reading/values.h"
 
 namespace hoarfrost::reading {
@@ -16,6 +17,12 @@ Node scalar(const Place& place, std::string text) { return {Node::Kind::scalar, 
 // "shader_parameter/" in Godot 4, "shader_param/" in Godot 3.
 std::string uniform_name(const Node& property) {
     return property.key.starts_with("shader_param") ? property.key.substr(property.key.find('/') + 1) : "";
+}
+
+// The uniforms of each shader that others are unlikely to have.
+std::map<std::string, std::vector<const char*>> telling_uniforms() {
+    return {{"frost", {"frost_amount", "frost_scale", "rim_only", "ground_bias", "film_color", "film_opacity", "edge_glow_color"}},
+            {"dissolve", {"borderHeight", "waveFrequency", "wavePhase", "noiseInfluence", "blendTexture", "blendUVScale", "noiseUVScale", "textureUVScale"}}};
 }
 
 // res:// is the folder of project.godot. A material that was copied out of its project has its files near it.
@@ -53,8 +60,8 @@ private:
         }
         if (pass.text == "ShaderMaterial") {
             read_shader_pass(pass);
-        } else if (pass.text == "StandardMaterial3D" || pass.text == "SpatialMaterial") {
-            if (passes_ == 1) read_standard_pass(pass);
+        } else if (pass.text == "StandardMaterial3D" || pass.text == "ORMMaterial3D" || pass.text == "SpatialMaterial") {
+            read_standard_pass(pass);
         } else {
             throw Mistake{pass.place, fmt::format("this is a Godot '{}', not a ShaderMaterial", pass.text)};
         }
@@ -66,41 +73,37 @@ private:
     }
 
     void read_standard_pass(const Node& pass) {
-        constexpr std::array<std::pair<const char*, const char*>, 6> names{{{"albedo_color", "color"},
-                                                                            {"albedo_texture", "color_texture"},
-                                                                            {"metallic", "metallic"},
-                                                                            {"roughness", "roughness"},
-                                                                            {"normal_texture", "normal_texture"},
-                                                                            {"normal_scale", "normal_scale"}}};
-        for (const auto& [theirs, ours] : names) {
-            if (const Node* property = pass.find(theirs)) material_.add(ours, converted(*property));
+        if (passes_ > 1) return documents_.report.warn(pass.place, "left out a standard material that is not the first pass");
+        if (const Node* triplanar = pass.find("uv1_triplanar"); triplanar != nullptr && triplanar->text == "true") {
+            documents_.report.warn(triplanar->key_place, "triplanar mapping is not supported; using the mesh's UVs");
         }
-        // Godot saves only what differs from its own defaults.
-        if (pass.find("albedo_color") == nullptr) material_.add("color", scalar(pass.place, "#fff"));
-        if (pass.find("roughness") == nullptr) material_.add("roughness", scalar(pass.place, "1"));
+        read_standard_material(pass, [&](const Node& property) { return converted(property); }, material_);
     }
 
-    // The type that knows most of the uniforms or, if none were saved, that the shader is named for.
+    // The type that has most of the saved uniforms and a telling one among them. If none were saved, the type whose
+    // telling uniforms the source declares or, with no source, that the shader is named for.
     const Field* layer_type(const Node& pass) const {
+        std::vector<std::string> saved;
+        for (const Node& item : pass.items()) {
+            if (!uniform_name(item).empty()) saved.push_back(uniform_name(item));
+        }
         const Node* shader = pass.find("shader");
-        const std::string name = shader != nullptr && shader->text == "ExtResource"
-                                     ? folded(external_path(*shader).filename().string())
-                                     : "";
-        const auto saved =
-            std::ranges::count_if(pass.items(), [](const Node& item) { return !uniform_name(item).empty(); });
-        const Field* best = nullptr;
-        std::ptrdiff_t best_score = 0;
-        for (const Field& type : layer_form().fields) {
-            const auto known = std::ranges::count_if(
-                pass.items(), [&](const Node& item) { return type.form().field(uniform_name(item)) != nullptr; });
-            const bool named =
-                type.form().kind == Form::Kind::section && name.find(type.parameter.name) != std::string::npos;
-            if ((2 * known > saved || named) && 2 * known + (named ? 1 : 0) > best_score) {
-                best = &type;
-                best_score = 2 * known + (named ? 1 : 0);
+        const Path file = shader != nullptr && shader->text == "ExtResource" ? external_path(*shader) : Path();
+        const std::string source = saved.empty() && is_file(file) ? folded(documents_.add_file(file, shader->place).text) : "";
+        for (const auto& [name, telling] : telling_uniforms()) {
+            const Field* type = layer_form().field(name);
+            const auto is_known = [&](const std::string& uniform) { return type->form().field(uniform) != nullptr; };
+            const auto is_saved = [&](const char* uniform) {
+                return std::ranges::any_of(saved, [&](const std::string& own) { return same_name(own, uniform); });
+            };
+            const auto is_declared = [&](const char* uniform) { return source.find(folded(uniform)) != std::string::npos; };
+            if (!saved.empty()  ? 2 * std::ranges::count_if(saved, is_known) > std::ssize(saved) && std::ranges::any_of(telling, is_saved)
+                : source.empty() ? folded(file.filename().string()).find(name) != std::string::npos
+                                 : std::ranges::count_if(telling, is_declared) > 2) {
+                return type;
             }
         }
-        return best;
+        return nullptr;
     }
 
     void read_shader_pass(const Node& pass) {
@@ -112,7 +115,7 @@ private:
         for (const Node& property : pass.items()) {
             const std::string name = uniform_name(property);
             if (name.empty() || property.is_null() || same_name(name, "global_transform")) continue;
-            if (name == "texture") {
+            if (name == "texture" || name == "albedoTexture") {
                 use_as_color_texture(converted(property));
             } else if (form.field(name) == nullptr) {
                 documents_.report.warn(property.key_place,
