@@ -60,13 +60,6 @@ inline Vec3 emission(const Material& material, const Point& point) {
                 point.scaled(material.emission, material.emission_texture));
 }
 
-// What is left of light after this distance inside a solid.
-inline Vec3 absorption(const Material& material, Float distance) {
-    const Float lengths = distance / material.attenuation_distance;
-    const Vec3 color(material.attenuation_color);
-    return {pow(color.x, lengths), pow(color.y, lengths), pow(color.z, lengths)};
-}
-
 // Light crosses two faces of a solid, and should come out with the colour that was picked.
 inline Vec3 glass_tint(const Material& material, const Vec3& color) {
     return material.solid ? Vec3(sqrt(color.x), sqrt(color.y), sqrt(color.z)) : color;

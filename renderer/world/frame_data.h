@@ -56,6 +56,13 @@ struct Attributes {
     auto operator<=>(const Attributes&) const = default;
 };
 
+// The inside of solid glass.
+struct Medium {
+    static constexpr int bits = 10;  // of its number, so that a path can be within three at once
+
+    vec4 log_color{0};  // log2 of what one metre leaves of the light
+};
+
 // A material under the frost that covers it.
 struct Surface {
     enum class Role { plain, border, inside, inside_border, catcher };
@@ -65,6 +72,7 @@ struct Surface {
     Role role = Role::plain;
     bool culls = false;       // the camera sees through its back
     std::vector<int> frosts;  // bottom to top
+    uint32_t medium = 0;  // behind it; 0 unless it is solid glass
     vec3 fade_scale{0};  // of a catcher: from its own space to one in which it fades out at 0.5
 };
 
@@ -133,6 +141,7 @@ struct FrameData {
     std::vector<Part> parts;
     std::vector<Shader> shaders;
     std::vector<Surface> surfaces;
+    std::vector<Medium> media;  // air comes first; empty if none absorbs
     std::vector<FrostData> frosts;
     std::vector<DissolveData> dissolves;
 
@@ -141,6 +150,7 @@ struct FrameData {
     vec3 behind_glass{1};  // the backdrop's colour, for tinted glass to filter
     std::vector<LightData> lights;
     Emitters emitters;
+    float glow_cap = infinity;  // glow above this luminance passes glass as straight shadow rays, not as caustics
     float light_level = 1;  // the radiance of a typical lit surface, against which faint rays are judged
 };
 

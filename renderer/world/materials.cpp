@@ -1,5 +1,9 @@
 #include "world/materials.h"
 
+#include <algorithm>
+
+#include <glm/exponential.hpp>
+
 namespace hoarfrost {
 
 TextureSlot texture_slot(const TextureSpec& spec, TextureRole role, double frame, AssetLibrary& assets) {
@@ -81,6 +85,23 @@ void scale_uvs(Material& material, vec2 scale) {
         slot->u_row *= vec3(scale, 1);
         slot->v_row *= vec3(scale, 1);
     }
+}
+
+void number_media(FrameData& data) {
+    data.media.assign(1, {});
+    for (Surface& surface : data.surfaces) {
+        const Material& material = surface.material;
+        if (!material.solid || material.transmission == 0) continue;
+        const vec4 log_color(glm::log2(glm::max(material.attenuation_color, 1e-30f)) / material.attenuation_distance, 0);
+        const auto apart = [&](const Medium& medium) { return glm::distance(medium.log_color, log_color); };
+        auto nearest = std::ranges::min_element(data.media.begin() + 1, data.media.end(), {}, apart);
+        // Past the most that a path can number, the closest tint stands in.
+        if (nearest == data.media.end() || (apart(*nearest) > 0 && data.media.size() < 1U << Medium::bits)) {
+            nearest = data.media.insert(data.media.end(), {log_color});
+        }
+        surface.medium = nearest - data.media.begin();
+    }
+    if (std::ranges::all_of(data.media, [](const Medium& medium) { return medium.log_color == vec4(0); })) data.media.clear();
 }
 
 }  // namespace hoarfrost

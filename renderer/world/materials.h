@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assets/library.h"
+#include "world/frame_data.h"
 
 namespace hoarfrost {
 
@@ -10,5 +11,8 @@ TextureSlot texture_slot(const TextureSpec& spec, TextureRole role, double frame
 Material with_overrides(Material material, const MaterialSpec& spec, double frame, AssetLibrary& assets);
 
 void scale_uvs(Material& material, vec2 scale);
+
+// Sets data.media, and each surface's medium.
+void number_media(FrameData& data);
 
 }  // namespace hoarfrost

@@ -239,6 +239,7 @@ Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>
             Material blend = with_overrides({}, *spec.blend_texture, frame, assets_);
             scale_uvs(blend, spec.blend_uv_scale.at(frame));
             has_holes = has_holes || blend.alpha_mode != AlphaMode::opaque;
+            if (blend.transmission > 0 || spec.blend_texture->transmission.moves()) shader.kind = see_through_parts;
             cut.blend = add(blend, Surface::Role::plain, entry.blend_frosts);
         }
         if (has_holes) {
@@ -257,6 +258,7 @@ void Shaders::update_surfaces(double frame, FrameData& data) const {
     data.shaders.clear();
     data.surfaces.clear();
     for (const Recipe& recipe : recipes_) data.shaders.push_back(flatten(recipe, frame, data.surfaces));
+    number_media(data);
 }
 
 void Shaders::update_layers(const LayerContext& context, FrameData& data) {

@@ -15,7 +15,7 @@
 namespace hoarfrost {
 namespace {
 
-// With clamping on, caustics carry sky light up to this many times the mean; brighter light would be clamped away.
+// With clamping on, caustics carry light up to this many times the mean; brighter light would be clamped away.
 constexpr float caustic_limit = 3;
 
 template <class T>
@@ -132,6 +132,7 @@ void World::set_lights(const Moment& moment, double frame) {
     for (const LightData& lamp : data_.lights) nearby += irradiance_near(lamp, subject) / pi;
     nearby += find_emitters(cast_, probe_, data_, grids_) / (4 * pi * view_height * view_height + 1e-20f);
     data_.light_level = std::max(level + std::min(nearby, 1.0f), 1e-9f);
+    data_.glow_cap = scene_.render.clamp > 0 ? caustic_limit * data_.light_level : infinity;
 
     const BackgroundSpec background = background_of(scene_);
     data_.environment_visible = background.kind == BackgroundSpec::Kind::environment;

@@ -22,6 +22,7 @@ struct LobeChoice {
 struct Scattered {
     Vec3 direction;
     Mask valid, passes;
+    Float reflectance;  // the chance that it would not pass, once its lobe and facet were drawn
 };
 
 // A glTF material at a point. Add the optional lobes from the bottom up; one that is absent costs nothing.
@@ -95,12 +96,14 @@ public:
         const Vec3 half = basis.to_world(sample_visible_normal(view, select(lobe.diffuse, 1.0f, lobe.alpha), random));
         Vec3 direction = select(lobe.diffuse, half, reflect(out_, half));
         Mask passes = Mask::of(false);
+        Float reflectance = 1.0f;
         if (has_glass_) {
-            passes = lobe.glass & (fresnel_random >= glass_.reflectance(dot(out_, half)));
+            reflectance = select(lobe.glass, glass_.reflectance(dot(out_, half)), 1.0f);
+            passes = lobe.glass & (fresnel_random >= reflectance);
             direction = select(passes, glass_.transmit(out_, half), direction);
         }
         const Float cosine = dot(direction, lobe.normal);
-        return {direction, select(passes, -cosine, cosine) > 0.0f, passes};
+        return {direction, select(passes, -cosine, cosine) > 0.0f, passes, reflectance};
     }
 
     const Vec3& normal() const { return opaque_.gloss.ggx.normal; }

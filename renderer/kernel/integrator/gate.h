@@ -198,6 +198,9 @@ inline void gate_paths(Wavefront& wave, const Shader& shader, const Paths& paths
     for (int frame = 0; frame < wave.frames; ++frame) {
         branch.weights[frame] = paths.weights[frame] * select(shown.surfaces[frame] == hole, 1.0f, 1.0f - alpha);
     }
+    // A hole in glass lets a path out of it, but not in.
+    absorb(wave, branch, active, paths.hit.distance, 0U);
+    branch.ray.media = media_beyond(ray.media, medium_left(base, point), point.front);
     const Mask passing = active & pass_hole(branch.ray, paths.hit);
     trace(wave, branch, passing, any(passing & (ray.bounces() > 0U)) ? Query::closest : Query::camera);
 }
@@ -210,20 +213,26 @@ inline void gate_shadows(Wavefront& wave, const Shader& shader, Paths& shadow, M
     const Float alpha = only(~ignores(ray, point), coverage(material, point));
     const Shown shown(wave, shader, shadow, point, active & (alpha > 0.0f), Mask::of(false));
 
-    Vec3 through_glass(0.0f);
-    if (material.transmission > 0) {
-        through_glass = straight_transmittance(material, point, ray.direction) * (alpha * ray.pdf);
-        if (material.solid && material.attenuation_distance < infinity) {
-            through_glass *= select(point.front, Vec3(1.0f), absorption(material, shadow.hit.distance - ray.start));
-        }
+    absorb(wave, shadow, active, shadow.hit.distance, medium_left(base, point));
+    Vec3 kept[max_block];
+    for (int frame = 0; frame < wave.frames; ++frame) {
+        kept[frame] = Vec3(select(shown.surfaces[frame] == hole, 1.0f, 1.0f - alpha));
     }
     Mask met_glass = Mask::of(false);
-    for (int frame = 0; frame < wave.frames; ++frame) {
-        const Mask on_base = shown.surfaces[frame] == UInt(shader.surface);
-        met_glass |= on_base & (max_component(through_glass) > 0.0f);
-        shadow.weights[frame] *=
-            only(on_base, through_glass) + Vec3(select(shown.surfaces[frame] == hole, 1.0f, 1.0f - alpha));
-    }
+    UInt medium = base.medium;
+    const auto pass_glass = [&](int index) {
+        if (index == Cut::hole || wave.data.surfaces[index].material.transmission == 0) return;
+        const Surface& glass = wave.data.surfaces[index];
+        const Mask shows = shown.in_any_frame(index, wave.frames);
+        const Vec3 through = straight_transmittance(glass.material, point, ray.direction) * (alpha * ray.pdf);
+        met_glass |= shows & (max_component(through) > 0.0f);
+        medium = select(shows, UInt(glass.medium), medium);
+        for (int frame = 0; frame < wave.frames; ++frame) kept[frame] += only(shown.surfaces[frame] == UInt(index), through);
+    };
+    pass_glass(shader.surface);
+    for (const Cut& cut : shader.cuts) pass_glass(cut.blend);
+    for (int frame = 0; frame < wave.frames; ++frame) shadow.weights[frame] *= kept[frame];
+    ray.media = media_beyond(ray.media, select(met_glass | ~point.front, medium, UInt(0U)), point.front);
     ray.pdf = select(met_glass, 1.0f, ray.pdf);
 
     active &= (shadow.strongest(wave.frames) > 0.0f) & pass_hole(ray, shadow.hit);

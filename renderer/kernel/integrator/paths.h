@@ -19,6 +19,7 @@ enum PathState : uint32_t {
     ignoring = 1U << 12,        // starts inside a cut, and passes through Ray::ignored
     culling = 1U << 13,         // passes through the backs of single-sided surfaces
     from_emitter = 1U << 14,    // a shadow ray to a glowing surface
+    unguided = 1U << 15,        // has met only clear glass, so the albedo is still to be found
     one_pass = 1U << 16,
 };
 
@@ -37,6 +38,7 @@ struct Ray {
     UInt cell;    // in the tile's film
     UInt state;
     UInt ignored;  // an object
+    UInt media;
     Sampler sampler;
 
     HOARFROST_INLINE UInt bounces() const { return state & UInt(bounce_bits); }

@@ -32,7 +32,7 @@ struct LightDraw {
 
 class Scatter {
 public:
-    Scatter(Wavefront& wave, const Paths& paths, Mask active, const Point& point, const Vec3& bulge, const Coated& bsdf)
+    Scatter(Wavefront& wave, const Paths& paths, Mask active, const Point& point, const Vec3& bulge, const Coated& bsdf, uint32_t medium)
         : wave_(wave),
           paths_(paths),
           point_(point),
@@ -47,6 +47,7 @@ public:
         next_.ray = paths.ray;
         next_.ray.state = (paths.ray.state & (one_pass - 1)) + 1U;
         next_.ray.start = 0.0f;
+        media_beyond_ = medium == 0 ? paths.ray.media : media_beyond(paths.ray.media, medium, point.front);
         next_.ray.width = wave.beam_width(paths);
     }
 
@@ -55,7 +56,7 @@ public:
         const Vec2& random = draw.random;
         if (is_sampled(data.environment)) {
             const LightSample sky = draw.sky.sample(data.environment);
-            connect_distant(sky, refracted_share(data.environment, sky.weight * sky.pdf));
+            connect_distant(sky, refracted_share(data.environment.glass_cap, sky.weight * sky.pdf));
         }
         for (size_t first = 0; first < lamp_rays && first < data.lights.size(); ++first) {
             connect_distant(
@@ -68,11 +69,22 @@ public:
 
     void sample_bsdf() {
         const Ray& ray = paths_.ray;
-        const Scattered scattered = bsdf_.sample(ray.random(draw_scatter), choice_.y);
+        const Vec2 random = ray.random(draw_scatter);
+        if (!bsdf_.base().has_glass()) return follow(bsdf_.sample(random, choice_.y), active_, 1.0f);
+        // What shows the page through glass goes both ways, since noise in alpha cannot be denoised.
+        const Mask splits = ray.has(seeing) & (paths_.strongest(wave_.frames) > faint_later_bounce);
+        const Scattered first = bsdf_.sample(random, select(splits, 0.0f, choice_.y));
+        const Mask both = active_ & splits & (first.reflectance > 0.0f) & (first.reflectance < 1.0f);
+        follow(first, active_, select(both, first.reflectance, 1.0f));
+        if (any(both)) follow(bsdf_.sample(random, 1.0f), both, 1.0f - first.reflectance);
+    }
+
+private:
+    void follow(const Scattered& scattered, Mask wanted, Float share) {
+        const Ray& ray = paths_.ray;
         const Coated::Responses responses = bsdf_.evaluate(scattered.direction);
         const Float faint = select(ray.bounces() == 0U, Float(faint_first_bounce), faint_later_bounce);
-        const Mask alive =
-            weigh(responses, Vec3(1.0f / responses.pdf), faint, roulette_.x) & scattered.valid & (responses.pdf > 0.0f);
+        const Mask alive = weigh(responses, Vec3(share / responses.pdf), faint, roulette_.x) & wanted & scattered.valid & (responses.pdf > 0.0f);
         if (!any(alive)) return;
 
         Ray& next = next_.ray;
@@ -80,13 +92,13 @@ public:
         next.direction = scattered.direction;
         next.end = infinity;
         next.pdf = responses.pdf;
+        next.media = select(scattered.passes, media_beyond_, ray.media);
         next.set(seeing, ray.has(seeing) & scattered.passes);
         next.set(diffused, (scattered.passes & ray.has(diffused)) | (~scattered.passes & (responses.pdf < rough_pdf)));
         next.set(refracted, scattered.passes);
         trace(wave_, next_, alive);
     }
 
-private:
     // Sets the next weights, and returns the lanes that survive a roulette on those below `faint`.
     HOARFROST_INLINE Mask weigh(const Coated::Responses& responses, const Vec3& factor, Float faint, Float random) {
         for (int frame = 0; frame < wave_.frames; ++frame) {
@@ -108,6 +120,7 @@ private:
         next_.ray.origin = point_.position + select(through, -offset_, mul_add(bulge_, grazing, offset_));
         next_.ray.direction = light.direction;
         next_.ray.end = light.distance;
+        next_.ray.media = select(through, media_beyond_, paths_.ray.media);
     }
 
     // `refracts` is the share of this light that refracted paths carry through glass.
@@ -132,10 +145,13 @@ private:
         // On a catcher the glow stands alone, often against a dark page.
         const Float faint =
             select(paths_.ray.has(on_catcher), Float(0.05f * faint_emitter), faint_emitter) * wave_.data.light_level;
-        const Mask alive = weigh(responses, light.weight * mis_weight(light.pdf, responses.pdf),
-                                 faint / sample.likely_radiance, roulette_.y);
-        aim(light, passes(light.direction));
-        next_.ray.pdf = 0.0f;
+        const Float mis = mis_weight(light.pdf, responses.pdf);
+        const Mask alive = weigh(responses, light.weight * mis, faint / sample.likely_radiance, roulette_.y);
+        const Mask through = passes(light.direction);
+        aim(light, through);
+        // As for distant light, but the radiance, and so the share that refracts, is not known yet.
+        next_.ray.pdf = only(~through & (responses.pdf < rough_pdf), 1.0f / max(mis, 0.1f));
+        next_.ray.set(refracted, through);
         next_.hit = sample.hit;
         wave_.dispatch(next_, alive, [&](int index, const Shader& shader, Mask same) {
             wave_.push(shader.gated ? emitter_gate : emitter_surface, shader.gated ? index : shader.surface, next_,
@@ -150,6 +166,7 @@ private:
     Mask active_;
     Vec3 bulge_, offset_;
     Vec2 roulette_, choice_;
+    UInt media_beyond_;
     Paths next_;
 };
 

@@ -24,15 +24,16 @@ HOARFROST_INLINE void for_each_frost(const Wavefront& wave, const Surface& surfa
 }
 
 // The surface's own emission, weighted against sampling it as a light.
-inline Vec3 own_emission(const Surface& surface, const Paths& paths, const Point& point, const Vec3& color,
+inline Vec3 own_emission(const FrameData& data, const Surface& surface, const Paths& paths, const Point& point, const Vec3& color,
                          Mask active) {
     const Ray& ray = paths.ray;
     // An unlit surface shows in mirrors, but lights nothing.
     if (surface.material.unlit) return only(~ray.has(diffused), color);
     if (!emits(surface.material)) return Vec3(0.0f);
     const Float density = emitter_density(point.triangles, paths.hit, active & (ray.bounces() > 0U));
-    return emission(surface.material, point) *
-           mis_weight(ray.pdf, to_solid_angle(density, paths.hit.distance, dot(point.facing, ray.direction)));
+    const Vec3 radiance = emission(surface.material, point);
+    const Float share = select(ray.has(diffused | refracted) & (density > 0.0f), refracted_share(data.glow_cap, radiance), 1.0f);
+    return radiance * (share * mis_weight(ray.pdf, to_solid_angle(density, paths.hit.distance, dot(point.facing, ray.direction))));
 }
 
 // Paths that see a shadow catcher show the backdrop, and go on to measure how the light there has changed.
@@ -47,6 +48,12 @@ inline Mask enter_catcher(Wavefront& wave, const Surface& surface, Paths& paths,
                   [&](int frame) { return with_w(Vec3(0.0f), paths.weights[frame].x); });
     paths.ray.state = select(caught, paths.ray.state | (on_catcher | leaving_catcher), paths.ray.state);
     return caught;
+}
+
+inline bool is_clear_glass(const Surface& surface) {
+    const Material& material = surface.material;
+    return material.transmission >= 0.9f && material.roughness <= 0.1f && material.metallic <= 0.1f &&
+           !material.transmission_texture && !material.glossiness && surface.frosts.empty();
 }
 
 // What the camera sees of a surface in each frame, before any light falls on it.
@@ -85,19 +92,18 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
 
     if (surface.role == Surface::Role::catcher && any(active & ray.has(seeing))) {
         const Mask seen = active & ray.has(seeing);
+        wave.add_late_albedo(paths, seen, [](int /*frame*/) { return Vec3(1.0f); });
+        ray.set(unguided, ray.has(unguided) & ~seen);
         active = (active & ~seen) | enter_catcher(wave, surface, paths, point, seen);
         first = Mask::of(false);
     }
     if (!any(active)) return;
-    if (material.solid && material.transmission > 0 && material.attenuation_distance < infinity) {
-        const Vec3 left = select(point.front | first, Vec3(1.0f), absorption(material, paths.hit.distance));
-        for (int frame = 0; frame < wave.frames; ++frame) paths.weights[frame] *= left;
-    }
+    absorb(wave, paths, active & ~first, paths.hit.distance, medium_left(surface, point));
 
     const Vec3 out = -ray.direction;
     const Vec3 color = base_color(material, point);
     Look look;
-    look.emission[0] = own_emission(surface, paths, point, color, active);
+    look.emission[0] = own_emission(wave.data, surface, paths, point, color, active);
     for (int frame = 0; frame < wave.frames; ++frame)
         look.emission[frame] = look.emission[0], look.albedo[frame] = color;
 
@@ -128,6 +134,13 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
         bsdf.add_coat(least, most);
     });
 
+    if (is_clear_glass(surface)) {
+        for (int frame = 0; frame < wave.frames; ++frame) look.albedo[frame] = Vec3(0.0f);
+        ray.set(unguided, ray.has(unguided) | first);
+    } else {
+        wave.add_late_albedo(paths, active, [&](int frame) { return look.albedo[frame]; });
+        ray.state = ray.state & ~uint32_t{unguided};
+    }
     if (any(first)) record_first_hit(wave, surface, paths, point, bsdf, look, first);
     if ((bsdf.coats() > 0 || material.unlit || emits(material)) && any(active & ~first)) {
         wave.add_light(paths, active & ~first, active, [&](int frame) { return look.emission[frame]; });
@@ -137,7 +150,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     active &= (ray.bounces() < UInt(wave.sampling.bounces)) &
               (~ray.has(on_catcher) | ray.has(leaving_catcher) | Mask::of(base.has_glass()));
     if (!any(active)) return;
-    Scatter scatter(wave, paths, active, point, smooth.bulge, bsdf);
+    Scatter scatter(wave, paths, active, point, smooth.bulge, bsdf, surface.medium);
     scatter.sample_lights(lights);
     scatter.sample_bsdf();
 }
@@ -147,7 +160,10 @@ inline void shade_emitters(Wavefront& wave, const Surface& surface, Paths& sampl
     Ray& ray = samples.ray;
     const Point point(wave.data, surface.attributes, samples.hit, ray.direction, wave.beam_width(samples));
     const Vec3 radiance = emission(surface.material, point);
-    for (int frame = 0; frame < wave.frames; ++frame) samples.weights[frame] *= radiance;
+    const Float refracts = refracted_share(wave.data.glow_cap, radiance);
+    ray.pdf *= 1.0f - refracts;
+    const Vec3 carried = radiance * select(ray.has(diffused | refracted), refracts, 1.0f);
+    for (int frame = 0; frame < wave.frames; ++frame) samples.weights[frame] *= carried;
     if (!surface.frosts.empty()) {
         const Float cos_view = -dot(point.smooth().normal, ray.direction);
         for_each_frost(wave, surface, point, active, cos_view, [&](const FrostPattern& /*pattern*/, auto state) {

@@ -2,6 +2,7 @@
 
 // Follows rays to their next hit, and gathers the light that they find on the way.
 
+#include "kernel/integrator/medium.h"
 #include "kernel/integrator/visibility.h"
 #include "kernel/lights/environment.h"
 #include "kernel/lights/lamps.h"
@@ -22,7 +23,7 @@ inline Vec3 lamps_along(const FrameData& data, const Ray& ray, Float end) {
 
 inline Vec3 sky_along(const FrameData& data, const Ray& ray, Mask active) {
     const SkyLight sky = look_at_sky(data.environment, ray.direction, active, ~ray.has(diffused));
-    const Float share = select(ray.has(diffused | refracted), refracted_share(data.environment, sky.radiance), 1.0f);
+    const Float share = select(ray.has(diffused | refracted), refracted_share(data.environment.glass_cap, sky.radiance), 1.0f);
     return sky.radiance * (share * mis_weight(ray.pdf, sky.pdf));
 }
 
@@ -47,6 +48,7 @@ inline void gather_along(Wavefront& wave, const Paths& paths, Mask active, Mask 
     const Ray& ray = paths.ray;
     const Mask backdrop = missed & (data.environment_visible ? ray.bounces() == 0U : ray.has(seeing));
     if (any(backdrop)) show_backdrop(wave, paths, backdrop);
+    wave.add_late_albedo(paths, missed, [](int /*frame*/) { return Vec3(1.0f); });
 
     const Mask open = active & ray.has(leaving_catcher) & ~ray.has_passed();
     const Mask escaped = missed & ~backdrop;
@@ -102,6 +104,7 @@ inline void walk_shadow(Wavefront& wave, Paths& shadow, Mask active) {
                       [&](int index, const Shader&, Mask same) { wave.push(shadow_gate, index, shadow, same); });
         active &= ~hit;
     }
+    absorb(wave, shadow, active & (shadow.ray.end < 0.5f * far_away), shadow.ray.end, 0U);
     if (any(active))
         wave.add_light(shadow, active, shadow.ray.has(from_emitter), [](int /*frame*/) { return Vec3(1.0f); });
 }

@@ -124,6 +124,14 @@ public:
         });
     }
 
+    // For the paths that have come through clear glass: the denoiser keeps only the detail that the albedo shows.
+    template <class Albedo>
+    HOARFROST_INLINE void add_late_albedo(const Paths& paths, Mask active, const Albedo& albedo) {
+        active &= paths.ray.has(unguided | seeing);
+        if (!film.has_guides() || !any(active)) return;
+        film.add(paths.ray, UInt(slot_albedo), active, [&](int frame) { return with_w(paths.weights[frame] * albedo(frame), 0.0f); });
+    }
+
     // Adds what a shadow catcher would get from the same rays if nothing stood in their way.
     void add_open_light(const Paths& paths, Mask active, const Vec3& radiance) {
         film.add(paths.ray, UInt(slot_catcher_shade), active, [&](int frame) {

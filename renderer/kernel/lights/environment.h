@@ -104,9 +104,4 @@ private:
     UInt row_, column_, index_;
 };
 
-// The share of a sky radiance that refracted paths carry; straight shadow rays carry the rest through glass.
-HOARFROST_INLINE Float refracted_share(const EnvironmentData& sky, const Vec3& radiance) {
-    return min(sky.glass_cap / max(luminance(radiance), 1e-20f), 1.0f);
-}
-
 }  // namespace hoarfrost::HOARFROST_ISA
