@@ -1,6 +1,7 @@
 #include "batch/frame_renderer.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <ctime>
 #include <mutex>
@@ -43,7 +44,14 @@ size_t block_limit(const Scene& scene, const FilmPlanes& planes) {
 std::vector<double> shutter_times(const Scene& scene, const Sampling& sampling, int frame) {
     const float shutter = scene.camera.shutter.at(frame);
     std::vector<double> times(shutter > 0 ? std::min(sampling.max_samples, shutter_moments) : 0);
-    for (size_t i = 0; i < times.size(); ++i) times[i] = frame + shutter * ((i + 0.5) / times.size() - 0.5);
+    if (times.empty()) return times;
+    // It opens no earlier than a cut, and shuts before the next.
+    double opens = frame - 0.5 * shutter, shuts = frame + 0.5 * shutter;
+    const auto stop_at_cuts = [&](const auto&... tracks) { (tracks.narrow_to_steps(frame, opens, shuts), ...); };
+    const CameraSpec& camera = scene.camera;
+    stop_at_cuts(camera.position, camera.look_at, camera.up, camera.fov, camera.ortho_height);
+    if (camera.orbit) stop_at_cuts(camera.orbit->angle, camera.orbit->elevation, camera.orbit->distance);
+    for (size_t i = 0; i < times.size(); ++i) times[i] = std::lerp(opens, shuts, (i + 0.5) / times.size());
     return times;
 }
 
@@ -82,7 +90,7 @@ struct FrameRenderer::State {
     SceneDigest digest = digest_of(scene, sampling, denoised, assets);
     Timeline timeline{scene, digest, world.cast(), block_limit(scene, planes), passes.contains(Pass::motion)};
     uint64_t structure = Hash(build_hash(denoised), denoised ? *denoiser_name() : "", digest.structure(),
-                              world.structure(), denoised || sampling.noise_threshold > 0 ? sampling.exposure : 1)
+                              world.structure())
                              .value();
     Hash object_names, material_names;
     std::mutex cost_mutex;
@@ -105,6 +113,9 @@ struct FrameRenderer::State {
     // Calls on_tile(share of them all) after each tile.
     void trace_tiles(const FrameData& data, Sampling settings, const std::vector<Film*>& films,
                      const std::atomic<bool>& stop, const std::function<void(float)>& on_tile) {
+        for (Film* film : films) {
+            if (film != nullptr) film->exposure = data.exposure;
+        }
         // A block's sums for a full-sized tile would not stay in cache.
         if (data.frames > 2) settings.tile_size = 16;
         const ivec2 tiles = (settings.size + settings.tile_size - 1) / settings.tile_size;
@@ -143,7 +154,7 @@ struct FrameRenderer::State {
 
     void clean(Negative& negative, const std::atomic<bool>& stop) const {
         tbb::collaborative_call_once(negative.cleaned, [&] {
-            if (denoised) denoise(negative.film, {scene.render.quality == Quality::draft, sampling.exposure}, stop);
+            if (denoised) denoise(negative.film, scene.render.quality == Quality::draft, stop);
             if (planes.catcher) negative.catcher = catcher_effect(negative.film, denoised);
         });
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 #include <fmt/format.h>
 
@@ -59,9 +58,7 @@ Sampling sampling_of(const Scene& scene) {
             .bounces = render.bounces,
             .seed = static_cast<uint32_t>(render.seed),
             .clamp = render.clamp,
-
-            .filter = render.filter,
-            .exposure = std::exp2(render.exposure.at(1))};
+            .filter = render.filter};
 }
 
 }  // namespace hoarfrost

@@ -33,6 +33,7 @@ struct Film {
     Image catcher_shade;  // the luminance of all other light on it, the same with nothing near, and in w its coverage
     Grid<CentralHit> central;
     Grid<Mattes> mattes;
+    float exposure = 1;  // at which its noise was judged
 };
 
 }  // namespace hoarfrost

@@ -21,7 +21,6 @@ struct Sampling {
     float clamp = 0;
 
     Filter filter = Filter::box;
-    float exposure = 1;  // at which noise is judged
     float share = 1;     // of the shutter's time
     bool motion_vectors = false;
     bool time_embree = false;

@@ -104,7 +104,7 @@ private:
 
 std::optional<std::string> denoiser_name() { return "Open Image Denoise " OIDN_VERSION_STRING; }
 
-void denoise(Film& film, const DenoiseSettings& settings, const std::atomic<bool>& stop) {
+void denoise(Film& film, bool quick, const std::atomic<bool>& stop) {
     const std::optional<Crop> crop = surfaces_in(film);
     if (!crop) return;
     // Never destroyed: the denoiser unloads its own modules before static destructors run.
@@ -123,10 +123,10 @@ void denoise(Film& film, const DenoiseSettings& settings, const std::atomic<bool
     attach("normal", film.normal, crop->low);
     attach("output", clean, ivec2(0));
     filter.set("hdr", true);
-
-    filter.set("inputScale", settings.exposure);
+    // Its automatic exposure would make distant pixels flicker.
+    filter.set("inputScale", film.exposure);
     filter.set("maxMemoryMB", memory_limit_mb);
-    filter.set("quality", settings.quick ? oidn::Quality::Fast : oidn::Quality::High);
+    filter.set("quality", quick ? oidn::Quality::Fast : oidn::Quality::High);
     filter.setProgressMonitorFunction([](void* flag, double) { return !static_cast<std::atomic<bool>*>(flag)->load(); },
                                       const_cast<std::atomic<bool>*>(&stop));
     filter.commit();
@@ -152,7 +152,7 @@ namespace hoarfrost {
 
 std::optional<std::string> denoiser_name() { return std::nullopt; }
 
-void denoise(Film& /*film*/, const DenoiseSettings& /*settings*/, const std::atomic<bool>& /*stop*/) {
+void denoise(Film& /*film*/, bool /*quick*/, const std::atomic<bool>& /*stop*/) {
     throw InputError("this build has no denoiser");
 }
 

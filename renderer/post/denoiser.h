@@ -11,11 +11,6 @@ namespace hoarfrost {
 // Such as "Open Image Denoise 2.5.1", or nothing in a build without it.
 std::optional<std::string> denoiser_name();
 
-struct DenoiseSettings {
-    bool quick = false;  // the smaller network
-    float exposure = 1;  // fixed for a scene, since automatic exposure makes distant pixels flicker
-};
-
 // How many may run at once on the current threads. Each has its own memory and can use every thread.
 int denoiser_count();
 
@@ -24,6 +19,7 @@ double denoised_share(const Film& film);
 
 // Removes the noise from the film's scattered light, guided by its albedo and normals. Pixels that show no surface
 // are neither changed nor, where they can be cropped away, processed. Safe on several threads at once.
-void denoise(Film& film, const DenoiseSettings& settings, const std::atomic<bool>& stop);
+// `quick` takes the smaller network.
+void denoise(Film& film, bool quick, const std::atomic<bool>& stop);
 
 }  // namespace hoarfrost

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace hoarfrost {
 namespace {
@@ -60,6 +61,31 @@ T Animated<T>::at(double frame) const {
     if (next == keys.end() || time == key.frame) return key.value;
     const double share = eased(key.ease, (time - key.frame) / (next->frame - key.frame));
     return blend(key.value, next->value, static_cast<float>(share));
+}
+
+template <class T>
+void Animated<T>::narrow_to_steps(double frame, double& start, double& end) const {
+    if (!moves()) return;
+    const auto key_after = [&](double time) {
+        return std::ranges::upper_bound(keys, wrapped(time, keys.front().frame, keys.back().frame, repeat), {}, &Key::frame);
+    };
+    const auto own = key_after(frame);
+    const auto steps_before = [&](double time) {
+        const auto [first, last] = std::minmax({own, key_after(time)});
+        for (auto key = std::max(first, keys.begin() + 1); key < last; ++key) {
+            if ((key - 1)->ease.step && !((key - 1)->value == key->value)) return true;
+        }
+        return false;
+    };
+    for (double* limit : {&start, &end}) {
+        if (!steps_before(*limit)) continue;
+        // By bisection, because a repeat folds time.
+        double beyond = std::exchange(*limit, frame);
+        for (int i = 0; i < 20; ++i) {
+            const double middle = 0.5 * (*limit + beyond);
+            (steps_before(middle) ? beyond : *limit) = middle;
+        }
+    }
 }
 
 template struct Animated<float>;

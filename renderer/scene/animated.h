@@ -31,6 +31,8 @@ struct Animated {
     bool given = false;  // set by the scene, so it overrides a model's value or a fitted one
 
     T at(double frame) const;
+    // Shortens a span of time around `frame` until the value takes no step within it.
+    void narrow_to_steps(double frame, double& start, double& end) const;
     bool moves() const { return keys.size() > 1; }
     // Whether the constant, or else any key, passes the test.
     bool ever(auto test) const { return keys.empty() ? test(constant) : std::ranges::any_of(keys, test, &Key::value); }

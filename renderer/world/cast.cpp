@@ -15,14 +15,22 @@
 namespace hoarfrost {
 namespace {
 
+vec3 extent_at(const Animated<vec3>& track, double frame, bool full_grown) {
+    if (!full_grown || !track.moves()) return track.at(frame);
+    // By volume, and then by length, for what is flat throughout.
+    return std::ranges::max(track.keys, {}, [](const auto& key) {
+               return std::pair(std::abs(key.value.x * key.value.y * key.value.z), glm::length(key.value));
+           }).value;
+}
+
 // Godot's order: Z first, then X, then Y.
-mat4 local_transform(const ObjectSpec& spec, double frame) {
+mat4 local_transform(const ObjectSpec& spec, double frame, bool full_grown) {
     const vec3 angles = glm::radians(spec.rotation.at(frame));
     mat4 matrix = glm::translate(mat4(1), spec.position.at(frame));
     matrix = glm::rotate(matrix, angles.y, {0, 1, 0});
     matrix = glm::rotate(matrix, angles.x, {1, 0, 0});
     matrix = glm::rotate(matrix, angles.z, {0, 0, 1});
-    return glm::scale(matrix, spec.scale.at(frame));
+    return glm::scale(matrix, extent_at(spec.scale, frame, full_grown));
 }
 
 bool brings_normal_map(const std::vector<LayerSpec>& layers) {
@@ -160,15 +168,15 @@ double Cast::clip_seconds(const Actor& actor, double frame) const {
     return playing.loop ? seconds - duration * std::floor(seconds / duration) : std::clamp(seconds, 0.0, duration);
 }
 
-Moment Cast::at(double frame) const {
+Moment Cast::at(double frame, bool full_grown) const {
     Moment moment;
     moment.to_world.reserve(actors_.size());
     moment.sizes.reserve(actors_.size());
     moment.poses.reserve(actors_.size());
     for (const Actor& actor : actors_) {
-        const mat4 local = local_transform(*actor.spec, frame);
+        const mat4 local = local_transform(*actor.spec, frame, full_grown);
         moment.to_world.push_back(actor.parent < 0 ? local : moment.to_world[actor.parent] * local);
-        vec3 size = actor.spec->shape ? actor.spec->size.at(frame) : vec3(1);
+        vec3 size = actor.spec->shape ? extent_at(actor.spec->size, frame, full_grown) : vec3(1);
         // A plane has no height to scale, but its transform must stay invertible.
         if (actor.spec->shape == Shape::plane) size.y = 1;
         moment.sizes.push_back(size);

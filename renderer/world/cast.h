@@ -52,7 +52,8 @@ public:
     const std::vector<Piece>& pieces() const { return pieces_; }
     bool moves() const;
 
-    Moment at(double frame) const;
+    // With `full_grown`, every scale and size is that of its largest key.
+    Moment at(double frame, bool full_grown = false) const;
     double clip_seconds(const Actor& actor, double frame) const;
 
     // From a piece's vertices to its actor's model space, in this moment's pose or at rest.

@@ -151,6 +151,7 @@ struct FrameData {
     std::vector<LightData> lights;
     Emitters emitters;
     float glow_cap = infinity;  // glow above this luminance passes glass as straight shadow rays, not as caustics
+    float exposure = 1;  // at which noise and fireflies are judged
     float light_level = 1;  // the radiance of a typical lit surface, against which faint rays are judged
 };
 

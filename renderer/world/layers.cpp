@@ -91,6 +91,19 @@ vec3 LayerFit::pattern_size(const LayerContext& context, bool mesh_space) const 
     return glm::max(all.size(), 1e-9f);
 }
 
+vec3 LayerFit::current_size(const LayerContext& context, const std::vector<ProbePoint>& points) const {
+    const mat4& to_world = context.moment.to_world[owner];
+    const mat4 from_world = glm::inverse(to_world);
+    const bool is_flat = !std::isfinite(glm::determinant(from_world));
+    Bounds bounds;
+    for (size_t i = samples->by_area; i < points.size(); ++i) {
+        const int actor = context.cast.pieces()[pieces[samples->points[i].piece]].actor;
+        const vec4 in_model(vec3(points[i].pattern), 1);
+        bounds.extend(vec3(actor == owner || is_flat ? in_model : from_world * (context.moment.to_world[actor] * in_model)));
+    }
+    return bounds.size() * vec3(glm::length(to_world[0]), glm::length(to_world[1]), glm::length(to_world[2]));
+}
+
 std::vector<ProbePoint> LayerFit::probe_points(const LayerContext& context, bool at_rest, bool mesh_space,
                                                int uv_set) const {
     std::vector<ProbePoint> points;
@@ -171,10 +184,7 @@ DissolveData LayerFit::dissolve(const DissolveSpec& spec, const TextureSlot& noi
     if (fitted) {
         points = probe_points(context, false, false, noise.uv_set);
         const auto typical = [](vec3 extent) { return std::max(extent.y, 0.5f * max_component(extent)); };
-        const mat4& to_world = context.moment.to_world[owner];
-        size = std::max(
-            typical(samples->size * vec3(glm::length(to_world[0]), glm::length(to_world[1]), glm::length(to_world[2]))),
-            1e-9f);
+        size = std::max(typical(current_size(context, points)), 1e-9f);
         data.noise_length = typical(pattern_size(context, false));
     }
 

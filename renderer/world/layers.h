@@ -36,6 +36,8 @@ struct LayerFit {
 
 private:
     vec3 pattern_size(const LayerContext& context, bool mesh_space) const;
+    // Of the pieces as they stand now, at rest, along the owner's axes but in metres.
+    vec3 current_size(const LayerContext& context, const std::vector<ProbePoint>& points) const;
     std::vector<ProbePoint> probe_points(const LayerContext& context, bool at_rest, bool mesh_space, int uv_set) const;
 };
 

@@ -97,12 +97,12 @@ Shaders::Shaders(const Cast& cast, AssetLibrary& assets) : cast_(cast), assets_(
 }
 
 void Shaders::plan_samples() {
-    const Moment first = cast_.at(1);
+    const Moment grown = cast_.at(1, true);
     std::vector<std::pair<LayerFit*, CoveredShape>> fitted;
     double triangles = 0;
     const auto add = [&](auto& layer, bool base_shows) {
         if (!is_fitted(*layer.spec)) return;
-        fitted.emplace_back(&layer.fit, CoveredShape(cast_, first, layer.fit.owner, layer.fit.pieces, base_shows));
+        fitted.emplace_back(&layer.fit, CoveredShape(cast_, grown, layer.fit.owner, layer.fit.pieces, base_shows));
         triangles += static_cast<double>(fitted.back().second.triangles());
     };
     for (auto& layer : frosts_) add(layer, false);

@@ -7,17 +7,17 @@
 
 namespace hoarfrost {
 
-CoveredShape::CoveredShape(const Cast& cast, const Moment& first, int owner, const std::vector<int>& pieces,
+CoveredShape::CoveredShape(const Cast& cast, const Moment& grown, int owner, const std::vector<int>& pieces,
                            bool base_shows)
     : base_shows_(base_shows) {
     // The owner's own transform is left out, since it may pass through zero.
-    const mat4 from_world = glm::inverse(first.to_world[owner]);
+    const mat4 from_world = glm::inverse(grown.to_world[owner]);
     for (const int index : pieces) {
         const Piece& piece = cast.pieces()[index];
-        const mat4 to_model = cast.to_model(piece, first, true);
+        const mat4 to_model = cast.to_model(piece, grown, true);
         const bool own = piece.actor == owner || !std::isfinite(glm::determinant(from_world));
-        pieces_.push_back({&piece, to_model, own ? to_model : from_world * first.to_world[piece.actor] * to_model,
-                           glm::max(first.sizes[piece.actor], 1e-20f)});
+        pieces_.push_back({&piece, to_model, own ? to_model : from_world * grown.to_world[piece.actor] * to_model,
+                           glm::max(grown.sizes[piece.actor], 1e-20f)});
     }
 }
 
@@ -44,7 +44,6 @@ CoveredShape::Samples CoveredShape::sample(size_t by_area) const {
     std::vector<double> areas;
     std::vector<size_t> piece_ends;
     std::vector<Samples::Point> extremes;
-    Bounds all;
     for (int index = 0; index < std::ssize(pieces_); ++index) {
         const auto& [piece, to_model, to_owner, shape_size] = pieces_[index];
         Bounds in_model, in_mesh, in_owner;
@@ -73,11 +72,9 @@ CoveredShape::Samples CoveredShape::sample(size_t by_area) const {
         }
         samples.model_bounds.push_back({in_model.low / shape_size, in_model.high / shape_size});
         samples.mesh_bounds.push_back(in_mesh);
-        all.extend(in_owner);
         piece_ends.push_back(areas.size());
         extremes.insert(extremes.end(), furthest.begin(), furthest.end());
     }
-    samples.size = all.size();
 
     samples.points.reserve(by_area + extremes.size());
     for (size_t i = 0; i < by_area; ++i) {

@@ -6,11 +6,11 @@
 
 namespace hoarfrost {
 
-// The pieces under a layer, at rest, as they stand at frame 1 in the space of the actor that the layer was put on.
+// The pieces under a layer, at rest and full-grown, in the space of the actor that the layer was put on.
 class CoveredShape {
 public:
     // `base_shows`: a cut that comes down from above uncovers the underside.
-    CoveredShape(const Cast& cast, const Moment& first, int owner, const std::vector<int>& pieces, bool base_shows);
+    CoveredShape(const Cast& cast, const Moment& grown, int owner, const std::vector<int>& pieces, bool base_shows);
 
     size_t triangles() const;
     // Of where the pieces stand. It is the same in every process.
@@ -29,7 +29,6 @@ public:
         size_t by_area = 0;
         std::vector<Bounds> model_bounds;  // of each piece in its model's space, without a shape's size
         std::vector<Bounds> mesh_bounds;
-        vec3 size{0};  // of them all, in the owner's space
     };
     Samples sample(size_t by_area) const;
 

@@ -18,6 +18,12 @@ namespace {
 // With clamping on, caustics carry light up to this many times the mean; brighter light would be clamped away.
 constexpr float caustic_limit = 3;
 
+std::pair<float, float> exposure_range(const Scene& scene) {
+    float least = scene.render.exposure.at(1), most = least;
+    for (const auto& key : scene.render.exposure.keys) least = std::min(least, key.value), most = std::max(most, key.value);
+    return {std::exp2(least), std::exp2(most)};
+}
+
 template <class T>
 const T* data_or_null(const VertexArray<T>& values) {
     return values.empty() ? nullptr : values.data();
@@ -49,7 +55,8 @@ World::World(const Scene& scene, AssetLibrary& assets, const LayerProbe& probe, 
 }
 
 uint64_t World::structure() const {
-    Hash hash(shaders_.structure(), camera_.framing());
+    const auto [dimmest, brightest] = exposure_range(scene_);
+    Hash hash(shaders_.structure(), camera_.framing(), dimmest, brightest);
     for (const Actor& actor : cast_.actors()) {
         if (actor.model) hash.add(actor.model->hash);
     }
@@ -131,7 +138,10 @@ void World::set_lights(const Moment& moment, double frame) {
     float nearby = 0;
     for (const LightData& lamp : data_.lights) nearby += irradiance_near(lamp, subject) / pi;
     nearby += find_emitters(cast_, probe_, data_, grids_) / (4 * pi * view_height * view_height + 1e-20f);
-    data_.light_level = std::max(level + std::min(nearby, 1.0f), 1e-9f);
+    const auto [dimmest, brightest] = exposure_range(scene_);
+    data_.light_level = std::max(level + std::min(nearby, 1 / std::clamp(1.0f, dimmest, brightest)), 1e-20f);
+    // Frames that differ only in exposure share their paths. Of a fade's exposures, this one shows the scene best.
+    data_.exposure = std::clamp(1 / data_.light_level, dimmest, brightest);
     data_.glow_cap = scene_.render.clamp > 0 ? caustic_limit * data_.light_level : infinity;
 
     const BackgroundSpec background = background_of(scene_);

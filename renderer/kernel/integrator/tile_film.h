@@ -66,7 +66,7 @@ public:
     // The squared standard error of a pixel in its worst frame, roughly in display units.
     float variance(int pixel, int samples) const {
         const float scale = 1 / static_cast<float>(samples);
-        const float exposed = scale * job_->sampling->exposure;
+        const float exposed = scale * job_->data->exposure;
         float worst = 0;
         for (uint32_t frame = 0; frame < frames_; ++frame) {
             const Half a = half(2 * pixel, frame), b = half(2 * pixel + 1, frame);

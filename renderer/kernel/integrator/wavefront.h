@@ -118,7 +118,7 @@ public:
             select(caught, select(glows, UInt(slot_catcher_glow), UInt(slot_catcher_shade)), UInt(slot_light));
         film.add(paths.ray, slot, active, [&](int frame) {
             Vec3 light = paths.weights[frame] * radiance(frame);
-            if (clamps) light *= select(clamped, min(sampling.clamp / max(max_component(light), 1e-20f), 1.0f), 1.0f);
+            if (clamps) light *= select(clamped, min(sampling.clamp / data.exposure / max(max_component(light), 1e-20f), 1.0f), 1.0f);
             if (shades) light = select(as_shade, Vec3(luminance(light), 0.0f, 0.0f), light);
             return with_w(light, 0.0f);
         });
