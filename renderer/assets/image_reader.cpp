@@ -96,15 +96,9 @@ private:
 void quantize(Image image, bool premultiplied, Texture& texture) {
     for (vec4& pixel : image.pixels) {
         if (premultiplied && pixel.a > 1e-6f) pixel = vec4(vec3(pixel) / pixel.a, pixel.a);
-        if (texture.srgb) texture.scale = std::max(texture.scale, max_component(vec3(pixel)));
+        if (texture.srgb && max_component(vec3(pixel)) > 1) texture.gains.resize(image.pixels.size());
     }
-    for_each_index(image.pixels.size(), vertex_grain, [&](size_t i) {
-        for (int channel = 0; channel < 4; ++channel) {
-            float value = image.pixels[i][channel];
-            if (texture.srgb && channel < 3) value = linear_to_srgb(value / texture.scale);
-            texture.texels[i] |= static_cast<uint32_t>(std::lround(255 * std::min(value, 1.0f))) << 8 * channel;
-        }
-    });
+    for_each_index(image.pixels.size(), vertex_grain, [&](size_t i) { set_texel(texture, i, image.pixels[i]); });
 }
 
 // The first level is black, and there is room for the others.

@@ -18,14 +18,17 @@ struct Texture {
     int height = 0;
     bool srgb = false;       // whether red, green and blue are sRGB-encoded
     bool has_alpha = false;  // whether any texel's alpha is below 1
-    float scale = 1;         // multiplies decoded colour, for floating-point images that pass 1
     std::vector<uint32_t> texels;
+    std::vector<float> gains;  // multiply each texel's decoded colour; empty unless some pass 1
     std::vector<int32_t> level_offsets;
     std::string mistake;  // why it has no image, which matters only if a scene shows it
 };
 
-// Given the size and the first level's texels, adds the other levels and sets has_alpha.
+// Given the size and the first level's texels and gains, adds the other levels and sets has_alpha.
 void build_levels(Texture& texture);
+
+// Sets a texel, and its gain if the texture has them, from linear values.
+void set_texel(Texture& texture, size_t index, vec4 value);
 
 // A texture as a material uses it. UVs are glTF's: (0, 0) is the top left corner.
 struct TextureSlot {

@@ -86,7 +86,7 @@ struct FrameRenderer::State {
     bool denoised = is_denoised(scene);
     Sampling sampling = sampling_of(scene);
     World world;
-    FilmPlanes planes{passes, denoised, has_catcher(world.cast())};
+    FilmPlanes planes{passes, denoised, has_catcher(world.cast()), world.has_unlit()};
     SceneDigest digest = digest_of(scene, sampling, denoised, assets);
     Timeline timeline{scene, digest, world.cast(), block_limit(scene, planes), passes.contains(Pass::motion)};
     uint64_t structure = Hash(build_hash(denoised), denoised ? *denoiser_name() : "", digest.structure(),

@@ -35,20 +35,20 @@ public:
                                : UInt(0U);
         const UInt top = start + v.first * width;
         const UInt bottom = start + v.second * width;
-        const uint32_t* texels = texture_.texels.data();
-        corners_[0] = gather(texels, top + u.first);
-        corners_[1] = gather(texels, top + u.second);
-        corners_[2] = gather(texels, bottom + u.first);
-        corners_[3] = gather(texels, bottom + u.second);
+        const UInt places[4] = {top + u.first, top + u.second, bottom + u.first, bottom + u.second};
+        for (int i = 0; i < 4; ++i) corners_[i] = gather(texture_.texels.data(), places[i]);
+        for (int i = 0; i < 4 && !texture_.gains.empty(); ++i) {
+            gains_[i] = from_bits(gather(reinterpret_cast<const uint32_t*>(texture_.gains.data()), places[i]));
+        }
         blend_ = {u.blend, v.blend};
     }
 
     HOARFROST_INLINE Float channel(int index) const {
-        const float scale = index < 3 ? texture_.scale : 1;
         const auto byte = [&](int corner) { return to_float((corners_[corner] >> (8 * index)) & 0xffU); };
-        if (!texture_.srgb || index == 3) return filter(byte(0), byte(1), byte(2), byte(3)) * (scale / 255);
+        if (!texture_.srgb || index == 3) return filter(byte(0), byte(1), byte(2), byte(3)) * (1 / 255.0f);
+        if (!texture_.gains.empty()) return bright_channel(index);
         // Squares stand in for linear light while blending, which saves three of four exact decodings.
-        return decode_srgb(sqrt(filter(sqr(byte(0)), sqr(byte(1)), sqr(byte(2)), sqr(byte(3)))) * (1 / 255.0f)) * scale;
+        return decode_srgb(sqrt(filter(sqr(byte(0)), sqr(byte(1)), sqr(byte(2)), sqr(byte(3)))) * (1 / 255.0f));
     }
 
     Vec3 rgb() const { return {channel(0), channel(1), channel(2)}; }
@@ -71,6 +71,13 @@ private:
                 select(after == size, repeats ? UInt(0U) : last, after), nearest ? only(blend >= 0.5f, 1.0f) : blend};
     }
 
+    [[gnu::noinline]] Float bright_channel(int index) const {
+        const auto light = [&](int corner) {
+            return decode_srgb(to_float((corners_[corner] >> (8 * index)) & 0xffU) * (1 / 255.0f)) * gains_[corner];
+        };
+        return filter(light(0), light(1), light(2), light(3));
+    }
+
     HOARFROST_INLINE Float filter(Float a, Float b, Float c, Float d) const {
         const Float top = mul_add(b - a, blend_.x, a);
         return mul_add(mul_add(d - c, blend_.x, c) - top, blend_.y, top);
@@ -78,6 +85,7 @@ private:
 
     const Texture& texture_;
     UInt corners_[4];
+    Float gains_[4];
     Vec2 blend_;
 };
 

@@ -60,6 +60,10 @@ Written write_film(const std::vector<Path>& frames, const OutputSpec& spec, cons
         stamping(format == Format::gif ? gif_encoder(reel) : video_encoder(format, reel, spec.path, options.provenance),
                  format, spec.path, options.provenance);
     Written written = write_fitted(encoder, whole, reel.seconds(), with_fixed_size(spec, options));
+    if (const size_t dropped = frames.size() - whole.frames; dropped > 0) {
+        written.given_up = fmt::format("A GIF plays at most 50 frames a second, so {} of {} were dropped.{}{}", dropped,
+                                       frames.size(), written.given_up.empty() ? "" : " ", written.given_up);
+    }
     written.size = coded_size(format, written.size);
     return written;
 }

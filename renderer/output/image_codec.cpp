@@ -122,12 +122,9 @@ std::optional<Grid<Pixel>> read_rgba(OIIO::ImageInput& input, const ImageSpec& s
     return image;
 }
 
-// Glow is colour without alpha, so it is given the least alpha that can carry it.
 vec4 to_display_light(vec4 scene, View view) {
-    for (int i = 0; i < 4; ++i) scene[i] = scene[i] > 0 ? std::min(scene[i], 65504.0f) : 0;
-    const vec3 color(scene);
-    const float alpha = scene.a >= 1 ? 1 : std::max(scene.a, max_component(view_transform(color, view)));
-    return alpha > 0 ? vec4(view_transform(color / alpha, view) * alpha, alpha) : vec4(0);
+    for (int i = 0; i < 4; ++i) scene[i] = scene[i] > 0 ? std::min(scene[i], i < 3 ? 65504.0f : 1.0f) : 0;
+    return for_srgb_blending(to_display(scene, view), scene.w);
 }
 
 }  // namespace

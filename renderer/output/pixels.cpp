@@ -101,11 +101,9 @@ Image to_display(const Frame& frame) {
 }
 
 void flatten(Frame& frame) {
-    const SrgbCurve& curve = srgb_curve();
     for (Rgba8& pixel : frame.pixels) {
         if (pixel.a == 255) continue;
-        const vec4 light = curve.decode(pixel);
-        pixel = curve.encode<uint8_t>(light + (1 - light.a));
+        pixel = Rgba8(glm::mix(vec3(255), vec3(pixel), static_cast<float>(pixel.a) / 255) + 0.5f, 255);
     }
 }
 

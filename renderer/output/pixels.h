@@ -25,7 +25,7 @@ Frame to_srgb8(const Image& display);
 Grid<glm::u16vec4> to_srgb16(const Image& display);
 Image to_display(const Frame& frame);
 
-// Lays the frame over white, for formats without alpha.
+// Lays the frame over white as a browser would, for formats without alpha.
 void flatten(Frame& frame);
 
 // `size` with its sides of 0 following the proportions of `shape`; `shape` itself if both are 0.

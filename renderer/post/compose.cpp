@@ -19,14 +19,11 @@ vec3 backdrop_row(const BackgroundSpec& background, double frame, int y, int hei
     return root * root;
 }
 
-// Glow has light but no coverage. It gets just the alpha that its colour needs, so that it survives as straight
-// alpha and never darkens what it is laid over.
-vec4 to_display(vec4 pixel, View view) {
-    const vec3 light(pixel);
-    const float carrier = std::max(pixel.w, std::min(max_component(light), 1.0f));
-    if (carrier <= 0) return vec4(0);
-    const vec3 shown = view_transform(light / carrier, view) * carrier;
-    return {shown, std::max(pixel.w, max_component(shown))};
+// Unlit colour goes round the view, which would take a reflection off it that it does not have.
+vec4 with_unlit(vec4 pixel, vec4 unlit, View view) {
+    if (unlit.w <= 0) return to_display(pixel, view);
+    const vec4 exact(glm::min(vec3(unlit), unlit.w), unlit.w);
+    return glm::min(to_display(glm::max(pixel - unlit, 0.0f), view) + exact, 1.0f);
 }
 
 }  // namespace
@@ -64,8 +61,9 @@ Picture compose(const Film& film, const Image& catcher, const RenderSpec& render
     for_each_pixel(film.color, [&](int x, int y) {
         vec4& pixel = picture.scene.at(x, y);
         if (!glow.empty()) pixel += glow.at(x, y) * fade(x, y);
-        const vec4 shown = to_display(pixel, render.view);
-        picture.display.at(x, y) = shown + backdrop[y] * (1 - shown.w);
+        const vec4 unlit = film.unlit.empty() ? vec4(0) : film.unlit.at(x, y) * vec4(vec3(exposure), 1);
+        const vec4 shown = with_unlit(pixel, unlit, render.view);
+        picture.display.at(x, y) = picture.opaque ? shown + backdrop[y] * (1 - shown.w) : for_srgb_blending(shown, film.color.at(x, y).w);
         pixel += backdrop[y] * (1 - pixel.w);
     });
     return picture;

@@ -20,24 +20,25 @@ PassImage copy_pass(const Grid<Pixel>& plane, std::vector<std::string> channels,
 
 }  // namespace
 
-FilmPlanes::FilmPlanes(const std::set<Pass>& passes, bool denoised, bool has_catcher)
+FilmPlanes::FilmPlanes(const std::set<Pass>& passes, bool denoised, bool has_catcher, bool has_unlit)
     : direct(denoised || has_catcher),
       emission(passes.contains(Pass::emission) || passes.contains(Pass::border)),
       guides(denoised || passes.contains(Pass::frost) || passes.contains(Pass::albedo) ||
              passes.contains(Pass::normal)),
       catcher(has_catcher),
+      unlit(has_unlit),
       central(passes.contains(Pass::depth) || passes.contains(Pass::motion)),
       mattes(passes.contains(Pass::crypto_object) || passes.contains(Pass::crypto_material)) {}
 
 size_t FilmPlanes::bytes_per_pixel() const {
-    const size_t images = 1 + (direct ? 1 : 0) + (emission ? 1 : 0) + (guides ? 2 : 0) + (catcher ? 2 : 0);
+    const size_t images = 1 + (direct ? 1 : 0) + (emission ? 1 : 0) + (guides ? 2 : 0) + (catcher ? 2 : 0) + (unlit ? 1 : 0);
     return images * sizeof(vec4) + (central ? sizeof(CentralHit) : 0) + (mattes ? sizeof(Mattes) : 0);
 }
 
 Film FilmPlanes::blank(ivec2 size) const {
     const auto image = [&](bool needed) { return needed ? Image(size.x, size.y) : Image(); };
     Film film{image(true),   image(direct),  image(emission), image(guides),
-              image(guides), image(catcher), image(catcher)};
+              image(guides), image(catcher), image(catcher), image(unlit)};
     if (central) film.central = {size.x, size.y, {}};
     if (mattes) film.mattes = {size.x, size.y, {}};
     return film;

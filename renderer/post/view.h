@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/math.h"
+#include <algorithm>
+
+#include "core/color.h"
 #include "scene/scene.h"
 
 namespace hoarfrost {
@@ -22,6 +24,32 @@ inline vec3 pbr_neutral(vec3 color) {
 inline vec3 view_transform(vec3 linear, View view) {
     linear = glm::max(linear, 0.0f);
     return glm::clamp(view == View::neutral ? pbr_neutral(linear) : linear, 0.0f, 1.0f);
+}
+
+// A premultiplied pixel through the view. Glow has light but no coverage: it gets just the alpha that its colour
+// needs, so that it survives as straight alpha and never darkens what it is laid over.
+inline vec4 to_display(vec4 pixel, View view) {
+    const vec3 light(pixel);
+    const float carrier = std::max(pixel.w, std::min(max_component(light), 1.0f));
+    if (carrier <= 0) return vec4(0);
+    const vec3 shown = view_transform(light / carrier, view) * carrier;
+    return {shown, std::max(pixel.w, max_component(shown))};
+}
+
+// Browsers blend sRGB values, not light. Where alpha is a glow's or a shadow's, and not just the `coverage` of
+// surfaces, this gives the pixel that then looks the same over black and over white.
+inline vec4 for_srgb_blending(vec4 shown, float coverage) {
+    coverage = std::clamp(coverage, 0.0f, 1.0f);
+    if (shown.w <= coverage) return shown;
+    const auto encoded = [](vec3 light) { return vec3(linear_to_srgb(light.r), linear_to_srgb(light.g), linear_to_srgb(light.b)); };
+    const vec3 over_black = encoded(shown);
+    const float over_white = linear_to_srgb(max_component(shown) + 1 - shown.w);
+    const float share = std::min(4 * (shown.w - coverage) / std::min(shown.w, 1 - coverage), 1.0f);
+    const vec4 blended = glm::mix(vec4(encoded(vec3(shown) / shown.w), 1) * shown.w,
+                                  vec4(over_black, 1 - over_white + max_component(over_black)), share);
+    if (blended.w <= 0) return vec4(0);
+    const vec3 straight = glm::min(vec3(blended) / blended.w, 1.0f);
+    return vec4(Color::srgb(straight.r, straight.g, straight.b).rgb, 1) * std::min(blended.w, 1.0f);
 }
 
 }  // namespace hoarfrost

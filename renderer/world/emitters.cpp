@@ -64,9 +64,10 @@ float blurred_luminance(const TextureSlot& slot, vec2 uv, float width) {
     const ivec2 size = glm::max(ivec2(texture.width, texture.height) >> level, 1);
     const vec2 wrapped = glm::fract(vec2(glm::dot(slot.u_row, vec3(uv, 1)), glm::dot(slot.v_row, vec3(uv, 1))));
     const ivec2 at = glm::clamp(ivec2(wrapped * vec2(size)), ivec2(0), size - 1);
-    const uint32_t texel = texture.texels[texture.level_offsets[level] + at.y * size.x + at.x];
+    const size_t index = texture.level_offsets[level] + at.y * size.x + at.x;
+    const uint32_t texel = texture.texels[index];
     const vec3 encoded = vec3(texel & 255, (texel >> 8) & 255, (texel >> 16) & 255) / 255.0f;
-    return luminance(encoded * encoded) * texture.scale;
+    return luminance(encoded * encoded) * (texture.gains.empty() ? 1 : texture.gains[index]);
 }
 
 // The cells of a run of one part's triangles.

@@ -23,6 +23,7 @@ public:
 
     uint32_t shader_of(size_t piece) const { return piece_shaders_[piece]; }
     uint32_t matte_of(size_t piece) const { return piece_mattes_[piece]; }
+    bool has_unlit() const { return has_unlit_; }
     // In every frame.
     bool is_invisible(size_t piece) const { return invisible_[piece_shaders_[piece]]; }
     const std::vector<MatteName>& matte_names() const { return matte_names_; }
@@ -85,6 +86,7 @@ private:
     AssetLibrary& assets_;
     std::vector<Recipe> recipes_;
     std::vector<bool> invisible_;
+    bool has_unlit_ = false;
     std::vector<Layer<FrostSpec>> frosts_;
     std::vector<Layer<DissolveSpec>> dissolves_;
     std::vector<uint32_t> piece_shaders_, piece_mattes_;

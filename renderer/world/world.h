@@ -30,6 +30,7 @@ public:
 
     const Cast& cast() const { return cast_; }
     const Camera& camera() const { return camera_; }
+    bool has_unlit() const { return shaders_.has_unlit(); }
     uint32_t matte_of(size_t piece) const { return shaders_.matte_of(piece); }
     const std::vector<MatteName>& matte_names() const { return shaders_.matte_names(); }
 

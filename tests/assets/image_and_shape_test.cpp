@@ -69,7 +69,7 @@ TEST_F(Images, LevelsAverageInLinearLightByRole) {
 
 TEST_F(Images, FloatColourKeepsItsRange) {
     const Texture& bright = texture("a.exr", encode_image("a.exr", 1, 3, {8, 4, 0}, 32));
-    EXPECT_EQ(bright.scale, 8);
+    EXPECT_EQ(bright.gains.at(0), 8);
     EXPECT_EQ(bright.texels.at(0), 0xff00bcff);
 }
 

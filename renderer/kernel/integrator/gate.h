@@ -27,8 +27,7 @@ public:
         };
         // Far from the front, no value of the noise could change the answer.
         const UInt without_noise = region(0.0f);
-        const float most_noise = layer_.noise_texture ? layer_.noise_texture.texture->scale : 1;
-        if (!any(wanted & (without_noise != region(most_noise)))) return without_noise;
+        if (!any(wanted & (without_noise != region(1.0f)))) return without_noise;
         if (noise_frame_ == nullptr || noise_frame_->noise_scroll != now.noise_scroll) find_noise(now);
         return region(noise_);
     }

@@ -58,6 +58,7 @@ inline bool is_clear_glass(const Surface& surface) {
 
 // What the camera sees of a surface in each frame, before any light falls on it.
 struct Look {
+    Vec3 own_emission;
     Vec3 emission[max_block];
     Vec3 albedo[max_block];
 };
@@ -71,6 +72,12 @@ inline void record_first_hit(Wavefront& wave, const Surface& surface, const Path
     if (border || bsdf.coats() > 0 || surface.material.unlit || emits(surface.material)) {
         wave.film.add(paths.ray, UInt(slot_emission), first,
                       [&](int frame) { return seen(frame, look.emission[frame], border ? 1.0f : 0.0f); });
+    }
+    if (surface.material.unlit) {
+        wave.film.add(paths.ray, UInt(slot_unlit), first, [&](int frame) {
+            const Float bare = 1.0f - bsdf.coverage(frame);
+            return seen(frame, look.own_emission * bare, bare);
+        });
     }
     if (wave.film.has_guides()) {
         wave.film.add(paths.ray, UInt(slot_albedo), first,
@@ -103,9 +110,9 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     const Vec3 out = -ray.direction;
     const Vec3 color = base_color(material, point);
     Look look;
-    look.emission[0] = own_emission(wave.data, surface, paths, point, color, active);
+    look.own_emission = own_emission(wave.data, surface, paths, point, color, active);
     for (int frame = 0; frame < wave.frames; ++frame)
-        look.emission[frame] = look.emission[0], look.albedo[frame] = color;
+        look.emission[frame] = look.own_emission, look.albedo[frame] = color;
 
     Point::Smooth smooth = point.smooth();
     if (surface.role == Surface::Role::inside || surface.role == Surface::Role::inside_border) {

@@ -13,6 +13,7 @@ enum Slot : uint32_t {
     slot_normal,    // and coverage
     slot_catcher_glow,
     slot_catcher_shade,
+    slot_unlit,
 };
 
 struct Sum {
@@ -33,7 +34,7 @@ public:
         const Film& film = *job.films[frame];
         has_guides_ = !film.albedo.pixels.empty();
         has_hit_data_ = !film.central.pixels.empty() || !film.mattes.pixels.empty();
-        slots_ = 1 + (!film.catcher_glow.pixels.empty() ? slot_catcher_shade
+        slots_ = 1 + (!film.unlit.pixels.empty() ? slot_unlit : !film.catcher_glow.pixels.empty() ? slot_catcher_shade
                       : has_guides_                     ? slot_normal
                                                         : slot_backdrop);
         const auto size = static_cast<size_t>(job.sampling->tile_size);
@@ -109,6 +110,7 @@ public:
             add_to(film->normal, slot_normal, 1);
             add_to(film->catcher_glow, slot_catcher_glow, 1);
             add_to(film->catcher_shade, slot_catcher_shade, 1);
+            add_to(film->unlit, slot_unlit, 1);
             if (!film->mattes.pixels.empty())
                 film->mattes.pixels[film_index].total_samples += static_cast<float>(samples);
         }
