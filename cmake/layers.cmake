@@ -1,21 +1,16 @@
-# hoarfrost_precompile(TARGET GROUP HEADER...): the group's first target compiles the headers, and the others reuse them.
-function(hoarfrost_precompile target group)
-    get_property(first GLOBAL PROPERTY HOARFROST_FIRST_OF_${group})
-    if(first)
-        target_precompile_headers(${target} REUSE_FROM ${first})
-    else()
-        target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory> <set>
-                                  <fmt/format.h> ${ARGN})
-        set_property(GLOBAL PROPERTY HOARFROST_FIRST_OF_${group} ${target})
-    endif()
-endfunction()
+# Precompiled once for the layers and once for the tests. The target that does so must define no macro that its users lack.
+set(HOARFROST_COMMON_HEADERS <algorithm> <chrono> <filesystem> <functional> <map> <memory> <set> <fmt/format.h> <glm/glm.hpp>)
 
 # hoarfrost_layer(NAME LIBRARY...): the sources under this folder as the library hoarfrost_NAME.
 function(hoarfrost_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     add_library(hoarfrost_${name} STATIC ${sources})
     target_link_libraries(hoarfrost_${name} PUBLIC ${ARGN})
-    hoarfrost_precompile(hoarfrost_${name} layers <glm/glm.hpp> <tbb/parallel_for.h>)
+    if(name STREQUAL core)
+        target_precompile_headers(hoarfrost_core PRIVATE ${HOARFROST_COMMON_HEADERS} <tbb/parallel_for.h>)
+    else()
+        target_precompile_headers(hoarfrost_${name} REUSE_FROM hoarfrost_core)
+    endif()
 endfunction()
 
 # hoarfrost_tests(NAME LIBRARY... [SHARDS N]): the sources in this folder as the test program NAME_tests.
@@ -31,7 +26,7 @@ function(hoarfrost_tests name)
     target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
     target_compile_definitions(${name}_tests PRIVATE HOARFROST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_compile_options(${name}_tests PRIVATE -O0)
-    hoarfrost_precompile(${name}_tests tests <glm/glm.hpp> <gmock/gmock.h> <gtest/gtest.h>)
+    target_precompile_headers(${name}_tests REUSE_FROM test_headers)
     foreach(shard RANGE 1 ${suite_SHARDS})
         math(EXPR index "${shard} - 1")
         add_test(NAME ${name}_${shard} COMMAND ${name}_tests --gtest_brief=1)

@@ -1,6 +1,12 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+file(GENERATE OUTPUT test_headers.cpp CONTENT "")
+add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/test_headers.cpp)
+target_link_libraries(test_headers PRIVATE hoarfrost_core GTest::gmock)
+target_compile_options(test_headers PRIVATE -O0)
+target_precompile_headers(test_headers PRIVATE ${HOARFROST_COMMON_HEADERS} <gmock/gmock.h> <gtest/gtest.h>)
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
     cmake_path(GET suite PARENT_PATH folder)

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <span>
 
-#include "assets/checks.h"
 #include "assets/conventions.h"
 #include "assets/geometry.h"
 
@@ -45,7 +44,9 @@ public:
     }
 
     template <class Visit>
-    void within(const Bounds& box, const Visit& visit) const { search(order_, 0, box, visit); }
+    void within(const Bounds& box, const Visit& visit) const {
+        search(order_, 0, box, visit);
+    }
 
 private:
     void build(std::span<uint32_t> range, int axis) {
@@ -91,10 +92,15 @@ public:
                 const vec3 normal = face_normal(primitive, corners);
                 const float stretch = glm::length(mat3(to_model) * normal);
                 if (!(stretch > 0)) continue;
-                for (int i = 0; i < 3; ++i) shifts[corners[i]] = normal * (static_cast<float>(lifts) * hair * size / stretch);
+                for (int i = 0; i < 3; ++i)
+                    shifts[corners[i]] = normal * (static_cast<float>(lifts) * hair * size / stretch);
             }
+            // A node that is flat at rest would need a shift that shows once a clip has grown it.
+            Bounds own;
+            for (size_t i = 0; i < shifts.size(); ++i) own.extend(primitive.vertices.positions[i]);
             for (size_t i = 0; i < shifts.size(); ++i) {
-                if (in_range(shifts[i])) primitive.vertices.positions[i] += shifts[i];
+                if (glm::length(shifts[i]) < 0.02f * max_component(own.size()))
+                    primitive.vertices.positions[i] += shifts[i];
             }
         });
     }
@@ -126,7 +132,8 @@ private:
             }
             Triangle& triangle = triangles_.emplace_back(Triangle{mat3(0), number});
             for (int i = 0; i < 3; ++i) {
-                triangle.corners[i] = transform_point(to_model, primitive.vertices.positions[corners[mirrored ? 2 - i : i]]);
+                triangle.corners[i] =
+                    transform_point(to_model, primitive.vertices.positions[corners[mirrored ? 2 - i : i]]);
                 bounds_.extend(triangle.corners[i]);
             }
             Patch& patch = patches_[number];
@@ -149,12 +156,14 @@ private:
         for (const Triangle& triangle : triangles_) {
             const vec3 normal = unit_or(triangle.area_vector(), vec3(0));
             Bounds box;
-            for (int i = 0; i < 3; ++i) box.extend(Bounds{triangle.corners[i] - tolerance, triangle.corners[i] + tolerance});
+            for (int i = 0; i < 3; ++i)
+                box.extend(Bounds{triangle.corners[i] - tolerance, triangle.corners[i] + tolerance});
             int crowd = 0;
             probes.within(box, [&](uint32_t index) {
                 Patch &probed = patches_[index], &other = patches_[triangle.patch];
                 const float cosine = glm::dot(normal, probed.normal);
-                if (index == triangle.patch || std::abs(cosine) < 0.999f || !triangle.holds(probed.probe, normal, tolerance))
+                if (index == triangle.patch || std::abs(cosine) < 0.999f ||
+                    !triangle.holds(probed.probe, normal, tolerance))
                     return true;
                 if (++probed.contacts > most_contacts) return ++crowd < most_contacts;
                 if (cosine < 0 && same_area(probed, other)) probed.lifts = other.lifts = 1;

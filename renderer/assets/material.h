@@ -41,9 +41,19 @@ struct Material {
     TextureSlot sheen_color_texture, sheen_roughness_texture;
 
     std::array<TextureSlot*, 14> slots() {
-        return {&color_texture, &opacity_texture, &metallic_texture, &roughness_texture, &normal_texture,
-                &emission_texture, &specular_texture, &specular_color_texture, &transmission_texture,
-                &clearcoat_texture, &clearcoat_roughness_texture, &clearcoat_normal_texture, &sheen_color_texture,
+        return {&color_texture,
+                &opacity_texture,
+                &metallic_texture,
+                &roughness_texture,
+                &normal_texture,
+                &emission_texture,
+                &specular_texture,
+                &specular_color_texture,
+                &transmission_texture,
+                &clearcoat_texture,
+                &clearcoat_roughness_texture,
+                &clearcoat_normal_texture,
+                &sheen_color_texture,
                 &sheen_roughness_texture};
     }
 

@@ -15,8 +15,7 @@ struct Node {
     vec3 translation{0};
     vec4 rotation{0, 0, 0, 1};  // a quaternion, xyzw
     vec3 scale{1};
-    vec3 pivot{0};   // a shift between the rotation and the scale, for FBX
-    mat4 matrix{1};  // the local transform is translation * rotation * pivot * scale * matrix
+    mat4 matrix{1};  // the local transform is translation * rotation * scale * matrix
     int mesh = -1;
     int skin = -1;
     std::vector<float> morph_weights;
@@ -61,10 +60,10 @@ struct ModelLight {
 };
 
 struct Model {
-    std::string source;  // the file, for messages
-    std::string hash;    // of its file and side files; empty for a shape
-    mat4 to_metres{1};   // parent of the root nodes: the file's units and axes to metres, Y up
-    float mesh_unit = 1;  // what Godot multiplies its vertices by on import
+    std::string source;          // the file, for messages
+    std::string hash;            // of its file and side files; empty for a shape
+    mat4 to_metres{1};           // parent of the root nodes: the file's units and axes to metres, Y up
+    float mesh_unit = 1;         // what Godot multiplies its vertices by on import
     bool declares_sides = true;  // its format can call a material single-sided
     std::vector<Node> nodes;
     std::vector<Mesh> meshes;

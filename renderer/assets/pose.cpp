@@ -100,8 +100,8 @@ Pose pose_at(const Model& model, const Clip* clip, double seconds) {
     for (size_t i = 0; i < model.nodes.size(); ++i) {
         const Node& node = model.nodes[i];
         mat4 local = glm::mat4_cast(unit_quaternion(placements[i].rotation));
-        local[3] = vec4(placements[i].translation + mat3(local) * node.pivot, 1);
         for (int axis = 0; axis < 3; ++axis) local[axis] *= placements[i].scale[axis];
+        local[3] = vec4(placements[i].translation, 1);
         pose.to_model[i] = (node.parent < 0 ? model.to_metres : pose.to_model[node.parent]) * local * node.matrix;
         if (!in_range(pose.to_model[i])) {
             refuse("{}{}the transform of node '{}' must be finite and below {}", model.source,

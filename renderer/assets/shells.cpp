@@ -151,7 +151,9 @@ void mark_shells(Model& model) {
             if (all_outline) material.double_sided = false;
             std::vector<Shell> classes;
             for (const Face& face : faces[&primitive]) {
-                classes.push_back(all_outline ? Shell::outline : material.double_sided ? Shell::none : hulls[face.hull].shell);
+                classes.push_back(all_outline             ? Shell::outline
+                                  : material.double_sided ? Shell::none
+                                                          : hulls[face.hull].shell);
             }
             if (std::ranges::adjacent_find(classes, std::not_equal_to()) == classes.end()) {
                 primitive.shell = classes.empty() ? Shell::none : classes[0];

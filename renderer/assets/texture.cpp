@@ -54,17 +54,21 @@ void add_level(Texture& texture, ivec2 from_size, ivec2 size) {
     uint32_t* const texels = texture.texels.data();
     const auto decoded = [=, &transfer](size_t i) {
         const uint32_t texel = texels[from + i];
-        return glm::uvec4(transfer.decode[texel & 255], transfer.decode[texel >> 8 & 255], transfer.decode[texel >> 16 & 255], texel >> 24);
+        return glm::uvec4(transfer.decode[texel & 255], transfer.decode[texel >> 8 & 255],
+                          transfer.decode[texel >> 16 & 255], texel >> 24);
     };
     if (texture.gains.empty()) {
         return halve(from_size, size, decoded, [=, &transfer](size_t i, glm::uvec4 sum, uint32_t count) {
             const glm::uvec4 mean = count == 4 ? (sum + 2U) / 4U : (sum + count / 2) / std::max(count, 1U);
-            texels[to + i] = transfer.encode[mean.r] | transfer.encode[mean.g] << 8 | transfer.encode[mean.b] << 16 | mean.a << 24;
+            texels[to + i] =
+                transfer.encode[mean.r] | transfer.encode[mean.g] << 8 | transfer.encode[mean.b] << 16 | mean.a << 24;
         });
     }
     texture.gains.resize(texture.texels.size());
-    halve(from_size, size, [&](size_t i) { return vec4(decoded(i)) * vec4(vec3(texture.gains[from + i] / 65535), 1 / 255.0f); },
-          [&](size_t i, vec4 sum, uint32_t count) { set_texel(texture, to + i, sum / static_cast<float>(count)); });
+    halve(
+        from_size, size,
+        [&](size_t i) { return vec4(decoded(i)) * vec4(vec3(texture.gains[from + i] / 65535), 1 / 255.0f); },
+        [&](size_t i, vec4 sum, uint32_t count) { set_texel(texture, to + i, sum / static_cast<float>(count)); });
 }
 
 }  // namespace

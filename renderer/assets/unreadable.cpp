@@ -21,8 +21,8 @@ bool is_old_fbx(std::string_view bytes) {
 
 void refuse_unreadable(std::string_view bytes, const Path& file) {
     static const std::map<std::string, const char*> formats{
-        {".blend", "Blender"}, {".blend1", "Blender"}, {".max", "3ds Max"},  {".ma", "Maya"},  {".mb", "Maya"},
-        {".c4d", "Cinema 4D"}, {".tscn", "Godot"},     {".scn", "Godot"},    {".usd", "USD"},  {".usda", "USD"},
+        {".blend", "Blender"}, {".blend1", "Blender"}, {".max", "3ds Max"},  {".ma", "Maya"},    {".mb", "Maya"},
+        {".c4d", "Cinema 4D"}, {".tscn", "Godot"},     {".scn", "Godot"},    {".usd", "USD"},    {".usda", "USD"},
         {".usdc", "USD"},      {".usdz", "USD"},       {".skp", "SketchUp"}, {".abc", "Alembic"}};
     const std::string extension = lower_case(file.extension());
     if (bytes.empty()) refuse("the file is empty");

@@ -14,9 +14,8 @@ constexpr const char* digits = "0123456789";
 bool is_collider(std::string name) {
     name.erase(name.find_last_not_of("0123456789._ ") + 1);
     const auto starts = [&](const char* prefix) { return name.starts_with(prefix); };
-    const auto ends = [&](const std::string& hint) {
-        return name.ends_with('-' + hint) || name.ends_with('_' + hint) || name.ends_with('$' + hint);
-    };
+    const size_t mark = name.find_last_of("-_$");
+    const auto ends = [&](const char* hint) { return mark != std::string::npos && name.substr(mark + 1) == hint; };
     return std::ranges::any_of(std::array{"ucx_", "ubx_", "usp_", "ucp_"}, starts) ||
            std::ranges::any_of(std::array{"colonly", "convcolonly", "occonly", "navmesh", "noimp"}, ends);
 }

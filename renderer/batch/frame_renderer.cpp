@@ -89,9 +89,8 @@ struct FrameRenderer::State {
     FilmPlanes planes{passes, denoised, has_catcher(world.cast()), world.has_unlit()};
     SceneDigest digest = digest_of(scene, sampling, denoised, assets);
     Timeline timeline{scene, digest, world.cast(), block_limit(scene, planes), passes.contains(Pass::motion)};
-    uint64_t structure = Hash(build_hash(denoised), denoised ? *denoiser_name() : "", digest.structure(),
-                              world.structure())
-                             .value();
+    uint64_t structure =
+        Hash(build_hash(denoised), denoised ? *denoiser_name() : "", digest.structure(), world.structure()).value();
     Hash object_names, material_names;
     std::mutex cost_mutex;
     EmbreeCost cost;

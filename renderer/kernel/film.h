@@ -31,7 +31,7 @@ struct Film {
     Image normal;         // and the coverage of all surfaces
     Image catcher_glow;   // the light that glowing surfaces put on a shadow catcher
     Image catcher_shade;  // the luminance of all other light on it, the same with nothing near, and in w its coverage
-    Image unlit;  // the part of the light that is unlit colour, and its coverage
+    Image unlit;          // the part of the light that is unlit colour, and its coverage
     Grid<CentralHit> central;
     Grid<Mattes> mattes;
     float exposure = 1;  // at which its noise was judged

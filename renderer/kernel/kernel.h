@@ -21,7 +21,7 @@ struct Sampling {
     float clamp = 0;
 
     Filter filter = Filter::box;
-    float share = 1;     // of the shutter's time
+    float share = 1;  // of the shutter's time
     bool motion_vectors = false;
     bool time_embree = false;
 };

@@ -63,7 +63,8 @@ Picture compose(const Film& film, const Image& catcher, const RenderSpec& render
         if (!glow.empty()) pixel += glow.at(x, y) * fade(x, y);
         const vec4 unlit = film.unlit.empty() ? vec4(0) : film.unlit.at(x, y) * vec4(vec3(exposure), 1);
         const vec4 shown = with_unlit(pixel, unlit, render.view);
-        picture.display.at(x, y) = picture.opaque ? shown + backdrop[y] * (1 - shown.w) : for_srgb_blending(shown, film.color.at(x, y).w);
+        picture.display.at(x, y) =
+            picture.opaque ? shown + backdrop[y] * (1 - shown.w) : for_srgb_blending(shown, film.color.at(x, y).w);
         pixel += backdrop[y] * (1 - pixel.w);
     });
     return picture;

@@ -31,14 +31,15 @@ FilmPlanes::FilmPlanes(const std::set<Pass>& passes, bool denoised, bool has_cat
       mattes(passes.contains(Pass::crypto_object) || passes.contains(Pass::crypto_material)) {}
 
 size_t FilmPlanes::bytes_per_pixel() const {
-    const size_t images = 1 + (direct ? 1 : 0) + (emission ? 1 : 0) + (guides ? 2 : 0) + (catcher ? 2 : 0) + (unlit ? 1 : 0);
+    const size_t images =
+        1 + (direct ? 1 : 0) + (emission ? 1 : 0) + (guides ? 2 : 0) + (catcher ? 2 : 0) + (unlit ? 1 : 0);
     return images * sizeof(vec4) + (central ? sizeof(CentralHit) : 0) + (mattes ? sizeof(Mattes) : 0);
 }
 
 Film FilmPlanes::blank(ivec2 size) const {
     const auto image = [&](bool needed) { return needed ? Image(size.x, size.y) : Image(); };
     Film film{image(true),   image(direct),  image(emission), image(guides),
-              image(guides), image(catcher), image(catcher), image(unlit)};
+              image(guides), image(catcher), image(catcher),  image(unlit)};
     if (central) film.central = {size.x, size.y, {}};
     if (mattes) film.mattes = {size.x, size.y, {}};
     return film;

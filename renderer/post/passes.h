@@ -11,7 +11,8 @@ namespace hoarfrost {
 
 // Which of a Film's planes a job needs.
 struct FilmPlanes {
-    bool direct = false, emission = false, guides = false, catcher = false, unlit = false, central = false, mattes = false;
+    bool direct = false, emission = false, guides = false, catcher = false, unlit = false, central = false,
+         mattes = false;
 
     FilmPlanes(const std::set<Pass>& passes, bool denoised, bool has_catcher, bool has_unlit);
 

@@ -41,7 +41,9 @@ inline vec4 to_display(vec4 pixel, View view) {
 inline vec4 for_srgb_blending(vec4 shown, float coverage) {
     coverage = std::clamp(coverage, 0.0f, 1.0f);
     if (shown.w <= coverage) return shown;
-    const auto encoded = [](vec3 light) { return vec3(linear_to_srgb(light.r), linear_to_srgb(light.g), linear_to_srgb(light.b)); };
+    const auto encoded = [](vec3 light) {
+        return vec3(linear_to_srgb(light.r), linear_to_srgb(light.g), linear_to_srgb(light.b));
+    };
     const vec3 over_black = encoded(shown);
     const float over_white = linear_to_srgb(max_component(shown) + 1 - shown.w);
     const float share = std::min(4 * (shown.w - coverage) / std::min(shown.w, 1 - coverage), 1.0f);

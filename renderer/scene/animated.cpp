@@ -67,7 +67,8 @@ template <class T>
 void Animated<T>::narrow_to_steps(double frame, double& start, double& end) const {
     if (!moves()) return;
     const auto key_after = [&](double time) {
-        return std::ranges::upper_bound(keys, wrapped(time, keys.front().frame, keys.back().frame, repeat), {}, &Key::frame);
+        return std::ranges::upper_bound(keys, wrapped(time, keys.front().frame, keys.back().frame, repeat), {},
+                                        &Key::frame);
     };
     const auto own = key_after(frame);
     const auto steps_before = [&](double time) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -86,6 +87,13 @@ struct RenderSpec {
     Animated<float> bloom_threshold{1};
     Animated<float> bloom_radius{0.04f};  // as a share of the picture's height
     float edge_fade = 0;
+
+    // The factor at which a frame's noise and fireflies are judged. It is within a stop of the exposure, in coarse
+    // steps, so that most frames of a fade still share their paths.
+    float judged_exposure(double frame) const {
+        const float stops = exposure.at(frame);
+        return std::exp2(std::copysign(2 * std::ceil(std::abs(stops) / 2 - 0.5f), stops));
+    }
 };
 
 struct Scene {

@@ -120,7 +120,8 @@ std::string turntable_scene(const TurntableRequest& request, AssetLibrary& asset
     const std::shared_ptr<const Model> model = assets.model(tidied(request.model), options);
     const Clip* clip = request.clip ? &find_clip(request.model.string(), *model, *request.clip) : nullptr;
     const Bounds bounds = clip_bounds(*model, clip);
-    if (bounds.empty()) throw InputError(fmt::format("{}: all of the model is hidden or clear", request.model.string()));
+    if (bounds.empty())
+        throw InputError(fmt::format("{}: all of the model is hidden or clear", request.model.string()));
     const vec3 size = bounds.size();
 
     std::string yaml = fmt::format("frames: 1-{}\nfps: {}\n", request.frames, request.fps);

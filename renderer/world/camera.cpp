@@ -22,7 +22,8 @@ constexpr size_t framing_budget = 500'000, least_framed = 240;
 FrameList spread_evenly(const FrameList& frames, size_t most) {
     const size_t count = std::min(frames.size(), most);
     FrameList chosen;
-    for (size_t i = 0; i < count; ++i) chosen.push_back(frames[i * (frames.size() - 1) / std::max<size_t>(count - 1, 1)]);
+    for (size_t i = 0; i < count; ++i)
+        chosen.push_back(frames[i * (frames.size() - 1) / std::max<size_t>(count - 1, 1)]);
     return chosen;
 }
 
@@ -74,7 +75,8 @@ void set_view(CameraData& camera, const Scene& scene, bool orthographic, float h
 
 }  // namespace
 
-Camera::Camera(const Scene& scene, const Cast& cast, const Shaders& shaders) : scene_(scene), spec_(scene.camera), cast_(cast), shaders_(shaders) {
+Camera::Camera(const Scene& scene, const Cast& cast, const Shaders& shaders)
+    : scene_(scene), spec_(scene.camera), cast_(cast), shaders_(shaders) {
     if (spec_.from) {
         std::vector<ModelCameraUse> cameras;
         std::vector<std::string> names;

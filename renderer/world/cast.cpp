@@ -18,9 +18,12 @@ namespace {
 vec3 extent_at(const Animated<vec3>& track, double frame, bool full_grown) {
     if (!full_grown || !track.moves()) return track.at(frame);
     // By volume, and then by length, for what is flat throughout.
-    return std::ranges::max(track.keys, {}, [](const auto& key) {
-               return std::pair(std::abs(key.value.x * key.value.y * key.value.z), glm::length(key.value));
-           }).value;
+    return std::ranges::max(track.keys, {},
+                            [](const auto& key) {
+                                return std::pair(std::abs(key.value.x * key.value.y * key.value.z),
+                                                 glm::length(key.value));
+                            })
+        .value;
 }
 
 // Godot's order: Z first, then X, then Y.

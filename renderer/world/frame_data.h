@@ -72,8 +72,8 @@ struct Surface {
     Role role = Role::plain;
     bool culls = false;       // the camera sees through its back
     std::vector<int> frosts;  // bottom to top
-    uint32_t medium = 0;  // behind it; 0 unless it is solid glass
-    vec3 fade_scale{0};  // of a catcher: from its own space to one in which it fades out at 0.5
+    uint32_t medium = 0;      // behind it; 0 unless it is solid glass
+    vec3 fade_scale{0};       // of a catcher: from its own space to one in which it fades out at 0.5
 };
 
 // The surfaces that a dissolve layer puts in place of the one below.
@@ -151,8 +151,8 @@ struct FrameData {
     std::vector<LightData> lights;
     Emitters emitters;
     float glow_cap = infinity;  // glow above this luminance passes glass as straight shadow rays, not as caustics
-    float exposure = 1;  // at which noise and fireflies are judged
-    float light_level = 1;  // the radiance of a typical lit surface, against which faint rays are judged
+    float exposure = 1;         // at which noise and fireflies are judged
+    float light_level = 1;      // the radiance of a typical lit surface, against which faint rays are judged
 };
 
 }  // namespace hoarfrost

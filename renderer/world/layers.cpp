@@ -84,7 +84,8 @@ vec3 LayerFit::pattern_size(const LayerContext& context, bool mesh_space) const 
     Bounds all;
     for (size_t i = 0; i < pieces.size(); ++i) {
         const int actor = context.cast.pieces()[pieces[i]].actor;
-        const vec3 size = context.moment.sizes[actor] * (mesh_space ? context.cast.actors()[actor].model->mesh_unit : 1);
+        const vec3 size =
+            context.moment.sizes[actor] * (mesh_space ? context.cast.actors()[actor].model->mesh_unit : 1);
         const Bounds& bounds = mesh_space ? samples->mesh_bounds[i] : samples->model_bounds[i];
         all.extend(Bounds{bounds.low * size, bounds.high * size});
     }
@@ -99,7 +100,8 @@ vec3 LayerFit::current_size(const LayerContext& context, const std::vector<Probe
     for (size_t i = samples->by_area; i < points.size(); ++i) {
         const int actor = context.cast.pieces()[pieces[samples->points[i].piece]].actor;
         const vec4 in_model(vec3(points[i].pattern), 1);
-        bounds.extend(vec3(actor == owner || is_flat ? in_model : from_world * (context.moment.to_world[actor] * in_model)));
+        bounds.extend(
+            vec3(actor == owner || is_flat ? in_model : from_world * (context.moment.to_world[actor] * in_model)));
     }
     return bounds.size() * vec3(glm::length(to_world[0]), glm::length(to_world[1]), glm::length(to_world[2]));
 }

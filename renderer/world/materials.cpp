@@ -33,7 +33,8 @@ Material with_overrides(Material material, const MaterialSpec& spec, double fram
         factor = std::remove_reference_t<decltype(factor)>(1);
     };
     const auto has_image = [](const std::optional<TextureSpec>& texture) { return texture && texture->image; };
-    if (material.glossiness && (spec.roughness.given || has_image(spec.roughness_texture) || has_image(spec.metallic_roughness_texture))) {
+    if (material.glossiness &&
+        (spec.roughness.given || has_image(spec.roughness_texture) || has_image(spec.metallic_roughness_texture))) {
         material.glossiness = false;
         material.roughness_texture = {};
     }
@@ -92,7 +93,8 @@ void number_media(FrameData& data) {
     for (Surface& surface : data.surfaces) {
         const Material& material = surface.material;
         if (!material.solid || material.transmission == 0) continue;
-        const vec4 log_color(glm::log2(glm::max(material.attenuation_color, 1e-30f)) / material.attenuation_distance, 0);
+        const vec4 log_color(glm::log2(glm::max(material.attenuation_color, 1e-30f)) / material.attenuation_distance,
+                             0);
         const auto apart = [&](const Medium& medium) { return glm::distance(medium.log_color, log_color); };
         auto nearest = std::ranges::min_element(data.media.begin() + 1, data.media.end(), {}, apart);
         // Past the most that a path can number, the closest tint stands in.
@@ -101,7 +103,8 @@ void number_media(FrameData& data) {
         }
         surface.medium = nearest - data.media.begin();
     }
-    if (std::ranges::all_of(data.media, [](const Medium& medium) { return medium.log_color == vec4(0); })) data.media.clear();
+    if (std::ranges::all_of(data.media, [](const Medium& medium) { return medium.log_color == vec4(0); }))
+        data.media.clear();
 }
 
 }  // namespace hoarfrost

@@ -89,7 +89,9 @@ Shaders::Shaders(const Cast& cast, AssetLibrary& assets) : cast_(cast), assets_(
             if (*slot && !slot->texture->mistake.empty()) throw InputError(slot->texture->mistake);
         }
         for (const Surface& surface : scratch) has_unlit_ |= surface.material.unlit;
-        const auto fades = [](const MaterialRef& laid) { return laid.spec->opacity.moves() || laid.spec->alpha_cutoff.moves(); };
+        const auto fades = [](const MaterialRef& laid) {
+            return laid.spec->opacity.moves() || laid.spec->alpha_cutoff.moves();
+        };
         invisible_.push_back(scratch[0].material.is_invisible() && std::ranges::none_of(recipe.specs, fades));
     }
     for (const auto& layer : dissolves_) {

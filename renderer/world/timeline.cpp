@@ -50,18 +50,18 @@ Timeline::Timeline(const Scene& scene, const SceneDigest& digest, const Cast& ca
     }
 }
 
-uint64_t Timeline::with_clips(uint64_t paths, double frame) const {
-    Hash hash(paths);
+uint64_t Timeline::with_derived(uint64_t paths, double frame) const {
+    Hash hash(paths, scene_.render.judged_exposure(frame));
     for (const Actor* actor : playing_) hash.add(cast_.clip_seconds(*actor, frame));
     return hash.value();
 }
 
-uint64_t Timeline::paths_at(double frame) const { return with_clips(digest_.at(frame).paths, frame); }
+uint64_t Timeline::paths_at(double frame) const { return with_derived(digest_.at(frame).paths, frame); }
 
 const Timeline::State& Timeline::state_of(int frame) const {
     if (const auto known = states_.find(frame); known != states_.end()) return known->second;
     const FrameDigest digest = digest_.at(frame);
-    Hash paths(with_clips(digest.paths, frame)), weights(digest.weights);
+    Hash paths(with_derived(digest.paths, frame)), weights(digest.weights);
     // An open shutter sees the time between frames.
     if (scene_.camera.shutter.at(frame) > 0) paths.add(frame);
     for (const DissolveSpec* dissolve : dissolves_) {

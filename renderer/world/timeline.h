@@ -38,7 +38,8 @@ private:
     };
 
     const State& state_of(int frame) const;
-    uint64_t with_clips(uint64_t paths, double frame) const;
+    // Adds what follows from the values and moves the paths too.
+    uint64_t with_derived(uint64_t paths, double frame) const;
 
     const Scene& scene_;
     const SceneDigest& digest_;

@@ -18,12 +18,6 @@ namespace {
 // With clamping on, caustics carry light up to this many times the mean; brighter light would be clamped away.
 constexpr float caustic_limit = 3;
 
-std::pair<float, float> exposure_range(const Scene& scene) {
-    float least = scene.render.exposure.at(1), most = least;
-    for (const auto& key : scene.render.exposure.keys) least = std::min(least, key.value), most = std::max(most, key.value);
-    return {std::exp2(least), std::exp2(most)};
-}
-
 template <class T>
 const T* data_or_null(const VertexArray<T>& values) {
     return values.empty() ? nullptr : values.data();
@@ -55,8 +49,7 @@ World::World(const Scene& scene, AssetLibrary& assets, const LayerProbe& probe, 
 }
 
 uint64_t World::structure() const {
-    const auto [dimmest, brightest] = exposure_range(scene_);
-    Hash hash(shaders_.structure(), camera_.framing(), dimmest, brightest);
+    Hash hash(shaders_.structure(), camera_.framing());
     for (const Actor& actor : cast_.actors()) {
         if (actor.model) hash.add(actor.model->hash);
     }
@@ -99,8 +92,9 @@ void World::place_parts(const Moment& moment) {
         part.normals = data_or_null(vertices.normals);
         part.tangents = data_or_null(vertices.tangents);
         part.pattern[0] = {Rows(cast_.to_model(piece, moment, true)), piece.rest().positions.data()};
-        part.pattern[1] = {Rows(glm::scale(mat4(1), moment.sizes[piece.actor] * cast_.actors()[piece.actor].model->mesh_unit)),
-                           piece.primitive->vertices.positions.data()};
+        part.pattern[1] = {
+            Rows(glm::scale(mat4(1), moment.sizes[piece.actor] * cast_.actors()[piece.actor].model->mesh_unit)),
+            piece.primitive->vertices.positions.data()};
     });
 }
 
@@ -138,10 +132,8 @@ void World::set_lights(const Moment& moment, double frame) {
     float nearby = 0;
     for (const LightData& lamp : data_.lights) nearby += irradiance_near(lamp, subject) / pi;
     nearby += find_emitters(cast_, probe_, data_, grids_) / (4 * pi * view_height * view_height + 1e-20f);
-    const auto [dimmest, brightest] = exposure_range(scene_);
-    data_.light_level = std::max(level + std::min(nearby, 1 / std::clamp(1.0f, dimmest, brightest)), 1e-20f);
-    // Frames that differ only in exposure share their paths. Of a fade's exposures, this one shows the scene best.
-    data_.exposure = std::clamp(1 / data_.light_level, dimmest, brightest);
+    data_.exposure = scene_.render.judged_exposure(frame);
+    data_.light_level = std::max(level + std::min(nearby, 1 / data_.exposure), 1e-9f / data_.exposure);
     data_.glow_cap = scene_.render.clamp > 0 ? caustic_limit * data_.light_level : infinity;
 
     const BackgroundSpec background = background_of(scene_);

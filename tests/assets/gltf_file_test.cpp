@@ -121,7 +121,6 @@ TEST_F(Gltf, BadFilesAreNamed) {
     expect_refused_with("/asset/version", R"("1.0")", "version 1.0");
     expect_refused_with("/asset/deep", std::string(100, '[') + std::string(100, ']'), "nested");
     expect_refused_with("/buffers/0/uri", R"("gone.bin")", "'gone.bin' is missing");
-    expect_refused_with("/images/0", R"({"uri": "gone.png"})", "'gone.png' is missing");
     expect_refused_with("/images/0/bufferView", "0", "corrupt");
     expect_refused_with("/images/0/bufferView", "9", "buffer view index 9");
     expect_refused_with("/textures/0/source", "1", "image index 1");

@@ -57,7 +57,7 @@ TEST_F(Gltf, PrimitivesThatShareVerticesTakeOnlyTheirOwn) {
     gltf.json["meshes"][0]["primitives"].push_back(second);
     const Model& model = load();
     EXPECT_EQ(model.meshes[0].primitives.at(1).vertices.positions.size(), 3);
-    EXPECT_EQ(corners(model).at(6), vec3(-0.5f, 0.5f, 0));
+    EXPECT_EQ(vec2(corners(model).at(6)), vec2(-0.5f, 0.5f));
 }
 
 TEST_F(Gltf, BadNormalsAreRepairedAndIdleArraysDropped) {

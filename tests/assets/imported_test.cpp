@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <random>
 
 #include <fmt/format.h>
 
@@ -213,7 +214,6 @@ TEST_F(Imported, MapsKeepTheirOptionsAndAreJudgedByContent) {
 }
 
 TEST_F(Imported, ReplacedMaterialsNeedNoFilesAndKeepTheirNames) {
-    expect_refused("a.fbx", fbx, "give the object a 'material'");
     const ModelOptions bare{.own_materials = false};
     EXPECT_EQ(load("a.fbx", fbx, bare).materials.front().name, "paint");
     const Model& model = load("a.obj", "mtllib gone.mtl\nusemtl paint\n" + obj_quad, bare);
@@ -228,12 +228,96 @@ TEST_F(Imported, LinesMayEndInACarriageReturnAlone) {
     EXPECT_TRUE(near(load("a.obj", obj).materials.front().color, {1, 0, 0}));
 }
 
+TEST_F(Imported, AnAnimatedFbxNodeKeepsItsPreRotationAndPivot) {
+    for (const float pivot : {0.0f, 1.0f}) {
+        const std::string properties = fmt::format(R"(
+  P: "RotationActive", "bool", "", "",1
+  P: "PreRotation", "Vector3D", "Vector", "",0,0,90
+  P: "RotationPivot", "Vector3D", "Vector", "",{},0,0
+  P: "Lcl Translation", "Lcl Translation", "", "A",0,0,50 )",
+                                                   100 * pivot);
+        std::string hinged = replaced(fbx, R"("Model::card", "Mesh" { })",
+                                      R"("Model::card", "Mesh" { Properties70: {)" + properties + "} }");
+        hinged = replaced(replaced(hinged, R"(10,5,"Lcl Translation")", R"(10,2,"Lcl Rotation")"), "d|X", "d|Z");
+        const Model& model = load("a.fbx", replaced(hinged, " C: \"OO\",6,1\n", ""));
+        // It turns about the file's Z, which is our Y.
+        const auto second_corner = [&](float degrees) {
+            return vec3(pivot, 0.5f, 0) +
+                   (1 - pivot) * vec3(std::cos(glm::radians(degrees)), 0, -std::sin(glm::radians(degrees)));
+        };
+        EXPECT_TRUE(near(corners(model).at(1), second_corner(90), 1e-4f));
+        for (const float seconds : {0.0f, 0.45f, 1.0f}) {
+            EXPECT_TRUE(near(corners(model, 0, seconds).at(1), second_corner(90 + 100 * seconds), 1e-3f)) << seconds;
+        }
+    }
+}
+
+TEST_F(Imported, AnFbxTransparencyFactorMayStandAlone) {
+    const std::string pane = replaced(fbx, "ReflectionFactor", "TransparencyFactor");
+    EXPECT_EQ(first_material(load("a.fbx", pane)).opacity, 0.5f);
+}
+
+// Star-shaped polygons are simple, and their area is that of the fan from their centre.
+TEST_F(Imported, AConcaveFaceKeepsItsAreaAndWinding) {
+    std::mt19937 random(1);
+    for (int count = 4; count < 60; ++count) {
+        std::string obj, face = "f";
+        std::vector<vec2> ring;
+        float area = 0;
+        for (int i = 0; i < count; ++i) {
+            const float angle = 2 * pi * static_cast<float>(i) / static_cast<float>(count);
+            ring.push_back(vec2(std::cos(angle), std::sin(angle)) * static_cast<float>(1 + random() % 9));
+            obj += fmt::format("v {} {} 0\n", ring[i].x, ring[i].y);
+            face += fmt::format(" {}", i + 1);
+        }
+        for (int i = 0; i < count; ++i)
+            area += ring[i].x * ring[(i + 1) % count].y - ring[i].y * ring[(i + 1) % count].x;
+        const std::vector<vec3> points = corners(load("a.obj", obj + face + "\n"));
+        for (size_t i = 0; i < points.size(); i += 3) {
+            const float part = glm::cross(points[i + 1] - points[i], points[i + 2] - points[i]).z;
+            EXPECT_GT(part, -1e-4f) << count;
+            area -= part;
+        }
+        EXPECT_NEAR(area, 0, 2e-3f) << count;
+    }
+}
+
+TEST_F(Imported, AnUntidyObjIsTheSameAsATidyOne) {
+    const std::vector<vec3> tidy = corners(load("a.obj", "v 0 0 0\nv 0.5 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 1 3 4\n"));
+    EXPECT_EQ(corners(load("a.obj", "v 0 0 0 # foot\n\tv .5 0 0\n v 1 1 0\nv 0 1 0\n  f 1 2 3\nf 1 3 4 # top")), tidy);
+    const std::string surveyed = "v 512000 0 5412000\nv 512000.5 0 5412000\nv 512001 1 5412000\nv 512000 1 5412000\n";
+    EXPECT_EQ(corners(load("a.obj", surveyed + "f 1 2 3\nf 1 3 4\n")), tidy);
+}
+
+TEST_F(Imported, PlyUvsMayLieOnFaces) {
+    const std::string wedges = replaced(
+        replaced(replaced(ply, "face 1", "face 2"), "end_header", "property list uchar float texcoord\nend_header"),
+        "4 0 1 2 3\n", "3 0 1 2 6 0 0 1 0 1 1\n3 0 2 3 6 0.5 0.25 0 0 0 1\n");
+    const Primitive& mesh = first(load("a.ply", wedges));
+    EXPECT_EQ(mesh.uvs[0].at(mesh.triangles.at(0).x), vec2(0, 1));
+    EXPECT_EQ(mesh.uvs[0].at(mesh.triangles.at(1).x), vec2(0.5f, 0.75f));
+}
+
+TEST_F(Imported, AMapIsFoundBeforeItsOptionsAndUnderAnotherExtension) {
+    write_image("old wood.png", 3, {1, 0, 0});
+    EXPECT_EQ(material("map_Kd old wood.png -s 2 2 -imfchan r").color_texture.u_row, vec3(2, 0, 0));
+    EXPECT_EQ(material("map_Kd old wood.psd").color_texture.texture->texels.at(0), 0xff0000ff);
+}
+
+TEST_F(Imported, WhatCannotBeReadIsCalledByItsName) {
+    expect_refused("a.fbx", "; FBX 6.1.0 project file\n", "FBX 6");
+    expect_refused("a.usdz", "PK", "USD");
+    expect_refused("a.obj", "\xff\xfev", "UTF-16");
+    write_image("skin.1001.png", 3, {1, 0, 0});
+    write_image("skin.1002.png", 3, {0, 1, 0});
+    EXPECT_TRUE(material("map_Kd skin.1001.png").color_texture);
+    expect_refused("a.obj", replaced(obj_with("map_Kd skin.1001.png"), "vt 1 0", "vt 4 0"), "UDIM");
+}
+
 TEST_F(Imported, BadFilesAreNamed) {
     folder.write("empty.mtl", "");
     expect_refused("a.obj", "mtllib empty.mtl\nusemtl paint\n" + obj_quad, "not in the MTL");
-    expect_refused("a.fbx", fbx, "WOOD.PNG' is missing");
     expect_refused("a.obj", "mtllib gone.mtl\n" + obj_quad, "'gone.mtl' is missing");
-    expect_refused("a.obj", obj_with("map_Kd gone.png"), "'gone.png' is missing");
     expect_refused("a.obj", replaced(obj_with(""), "usemtl paint", "usemtl other"), "not in the MTL");
     expect_refused("a.obj", obj_with("Kd red"), "needs one number or three");
     expect_refused("a.obj", obj_quad + "\nf 1 2 9\n", "out of range");

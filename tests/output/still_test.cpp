@@ -78,8 +78,8 @@ TEST(Png, AlphaIsStraightAndJpegLiesOverWhite) {
     EXPECT_EQ(png.at(0, "B"), 1);
     EXPECT_EQ(std::lround(png.at(0, "A") * 255), 128);
     const Loaded jpeg(write(folder / "a.jpg", half));
-    EXPECT_NEAR(jpeg.at(0, "R"), linear_to_srgb(0.75f), 0.01);
-    EXPECT_NEAR(jpeg.at(0, "G"), linear_to_srgb(0.5f), 0.01);
+    EXPECT_NEAR(jpeg.at(0, "R"), (linear_to_srgb(0.5f) + 1) / 2, 0.01);
+    EXPECT_NEAR(jpeg.at(0, "G"), 0.5, 0.01);
 }
 
 TEST(Exr, DataPassesAreLosslessUnderEveryCompression) {
@@ -114,7 +114,8 @@ TEST(Exr, IsShownThroughTheViewAndKeepsItsGlow) {
     Image image(2, 1, vec4(0.5f, 0.5f, 0.5f, 1));
     image.pixels[1] = {0.25f, 0, 0, 0};
     const Path file = write(folder / "a.exr", picture_of(image));
-    EXPECT_EQ(read_frame(file, View::srgb).pixels, (std::vector<Rgba8>{{188, 188, 188, 255}, {255, 0, 0, 64}}));
+    // Over black, a browser must make 137 of it, which is 0.25 in sRGB.
+    EXPECT_EQ(read_frame(file, View::srgb).pixels, (std::vector<Rgba8>{{188, 188, 188, 255}, {255, 0, 0, 137}}));
     EXPECT_EQ(read_frame(file, View::neutral).pixels[0].r, std::lround(255 * linear_to_srgb(0.46f)));
 }
 

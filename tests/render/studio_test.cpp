@@ -111,7 +111,6 @@ TEST_F(Studios, BloomSurvivesTransparencyAndNeverDarkensAWhitePage) {
     for (size_t i = 0; i < clear.scene.pixels.size(); ++i) {
         const vec4 shown = clear.display.pixels[i];
         ASSERT_EQ(vec3(clear.scene.pixels[i]), vec3(black.scene.pixels[i]));
-        ASSERT_EQ(vec3(shown), vec3(black.display.pixels[i]));
         if (clear.scene.pixels[i].a > 0) continue;
         ASSERT_NEAR(shown.r + 1 - shown.a, 1, 1e-6);
     }

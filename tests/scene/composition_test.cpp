@@ -206,6 +206,38 @@ albedo_color = Color(1, 0, 0, 1)
     EXPECT_EQ(material.layers.size(), 1U);
 }
 
+TEST_F(Godot, StandardAndOrmMaterialsKeepWhatGodotDraws) {
+    const auto expect = [&](const std::string& type, const std::string& body, const std::string& keys) {
+        folder.write("scenes/m.tres",
+                     "[gd_resource type=\"" + type + "\"]\n[ext_resource path=\"wood.png\" id=1]\n[resource]\n" + body);
+        folder.write("scenes/same/m.yaml",
+                     "{color: '#fff', specular: 1, unlit: false, double_sided: false, " + keys + "}");
+        expect_same(box("material: m.tres"), box("material: same/m.yaml"));
+    };
+    expect("StandardMaterial3D",
+           "metallic = 1.0\nmetallic_texture = ExtResource(1)\nmetallic_texture_channel = 2\nuv1_scale = Vector3(2, 3, "
+           "1)\n"
+           "emission_enabled = true\nemission = Color(1, 0, 0, 1)\nemission_energy_multiplier = 4.0",
+           "alpha_mode: opaque, roughness: 1, metallic: 1, emission: '#f00', emission_strength: 4, "
+           "metallic_texture: {image: ../wood.png, channel: blue, scale: [2, 3], nearest: false}");
+    expect("ORMMaterial3D", "orm_texture = ExtResource(1)\ntransparency = 2\ntexture_filter = 0",
+           "alpha_mode: mask, alpha_cutoff: 0.5, metallic_roughness_texture: {image: ../wood.png, nearest: true}");
+    expect("SpatialMaterial", "flags_transparent = true", "alpha_mode: blend, roughness: 1, metallic: 0");
+}
+
+TEST_F(Godot, NoOtherShaderIsTakenForOurs) {
+    folder.write("scenes/dissolve.gdshader", "shader_type spatial;\nuniform float burn;");
+    for (const char* uniforms : {"", "shader_parameter/progress = 0.5", "shader_parameter/offset = 0.02"}) {
+        folder.write("scenes/other.tres",
+                     std::string("[gd_resource type=\"ShaderMaterial\"]\n[ext_resource path=\"dissolve.gdshader\" "
+                                 "id=1]\n[resource]\nshader = ExtResource(1)\n") +
+                         uniforms);
+        expect_error(layer("other.tres"), "holds no frost or dissolve shader");
+    }
+    folder.write("scenes/crate.tscn", "[gd_scene format=3]\n[node name=\"Crate\"]\n");
+    expect_error(layer("frost: crate.tscn"), "save its material as a .tres");
+}
+
 TEST_F(Godot, MistakesPointIntoTheFile) {
     const auto expect = [&](const std::string& body, const std::string& words) {
         folder.write("scenes/bad.tres", "[gd_resource type=\"ShaderMaterial\"]\n" + body);

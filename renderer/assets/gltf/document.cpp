@@ -63,8 +63,10 @@ void check_version_and_extensions(const Json& json, const Path& file) {
                                                  "KHR_materials_unlit",
                                                  "KHR_materials_variants",
                                                  "KHR_materials_volume",
-                                                 "KHR_mesh_quantization", "KHR_node_visibility",
-                                                 "KHR_texture_transform", "KHR_xmp_json_ld"};
+                                                 "KHR_mesh_quantization",
+                                                 "KHR_node_visibility",
+                                                 "KHR_texture_transform",
+                                                 "KHR_xmp_json_ld"};
     const std::string version = json.at("asset").at("version");
     if (!version.starts_with("2")) refuse("glTF version {} is not supported; export glTF 2.0", version);
     for (const std::string& name : json.value("extensionsRequired", std::vector<std::string>())) {

@@ -198,8 +198,7 @@ std::vector<UvSources> read_materials(const Document& document, ImageStore* text
     std::vector<UvSources> uv_sources;
     for (const tinygltf::Material& source : root.materials) {
         const int index = static_cast<int>(uv_sources.size());
-        MaterialReader reader(document, used.contains(index) ? textures : nullptr,
-                              model.materials.emplace_back());
+        MaterialReader reader(document, used.contains(index) ? textures : nullptr, model.materials.emplace_back());
         uv_sources.push_back(naming_errors(fmt::format("material {}", index), [&] { return reader.read(source); }));
     }
     return uv_sources;

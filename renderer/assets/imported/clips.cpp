@@ -38,7 +38,16 @@ void add_morph_channel(Clip& clip, const aiMeshMorphAnim& source, const NodeName
 }
 
 // Channels replace the parts of a transform one by one.
-void split_transform(const aiMatrix4x4& transform, Node& node) {
+void split_transform(int index, const std::vector<const aiNode*>& sources, Model& model) {
+    Node& node = model.nodes[index];
+    aiMatrix4x4 transform = sources[index]->mTransformation;
+    // Assimp spreads an FBX node with a pre-rotation over helpers above it, yet gives the node keys for all of it.
+    const std::string helper = node.name + "_$AssimpFbx$_";
+    for (int above = node.parent; above >= 0 && model.nodes[above].name.starts_with(helper);
+         above = model.nodes[above].parent) {
+        transform = sources[above]->mTransformation * transform;
+        model.nodes[above].matrix = mat4(1);
+    }
     aiVector3D scale;
     aiQuaternion rotation;
     aiVector3D translation;
@@ -47,27 +56,6 @@ void split_transform(const aiMatrix4x4& transform, Node& node) {
     node.rotation = {rotation.x, rotation.y, rotation.z, rotation.w};
     node.scale = to_vector(scale);
     node.matrix = mat4(1);
-}
-
-// Assimp spreads an FBX node's transform over a chain of helper nodes above it, but may give the node itself keys
-// for its whole translation, rotation and scale. This moves the chain into the node, and returns what to add to the
-// translation keys.
-vec3 fold_helpers(int index, const std::vector<const aiNode*>& sources, Model& model) {
-    Node& node = model.nodes[index];
-    const std::string prefix = node.name + "_$AssimpFbx$_";
-    std::map<std::string, aiMatrix4x4> steps;
-    for (int above = node.parent; above >= 0 && model.nodes[above].name.starts_with(prefix);
-         above = model.nodes[above].parent) {
-        steps[model.nodes[above].name.substr(prefix.size())] = sources[above]->mTransformation;
-        model.nodes[above].matrix = mat4(1);
-    }
-    split_transform(steps["Translation"] * steps["RotationOffset"] * steps["RotationPivot"] * steps["PreRotation"] *
-                        steps["Rotation"] * steps["PostRotation"] * steps["Scaling"] * sources[index]->mTransformation,
-                    node);
-    node.pivot = vec3(to_matrix(steps["RotationPivotInverse"] * steps["ScalingOffset"] * steps["ScalingPivot"])[3]);
-    node.matrix = to_matrix(steps["ScalingPivotInverse"] * steps["GeometricTranslation"] * steps["GeometricRotation"] *
-                            steps["GeometricScaling"]);
-    return {to_matrix(steps["RotationOffset"] * steps["RotationPivot"])[3]};
 }
 
 // A take cut from a longer timeline starts at its first key.
@@ -104,10 +92,9 @@ void read_clips(const aiScene& scene, const std::vector<const aiNode*>& sources,
         for (const aiNodeAnim* source : std::span(animation->mChannels, animation->mNumChannels)) {
             const int node = names.find(source->mNodeName.C_Str());
             if (node < 0) continue;
-            const vec3 shift = fold_helpers(node, sources, model);
-            std::vector<aiVectorKey> places(source->mPositionKeys, source->mPositionKeys + source->mNumPositionKeys);
-            for (aiVectorKey& key : places) key.mValue += aiVector3D(shift.x, shift.y, shift.z);
-            add_channel(clip, node, Channel::Target::translation, std::span(places));
+            split_transform(node, sources, model);
+            add_channel(clip, node, Channel::Target::translation,
+                        std::span(source->mPositionKeys, source->mNumPositionKeys));
             add_channel(clip, node, Channel::Target::rotation,
                         std::span(source->mRotationKeys, source->mNumRotationKeys));
             add_channel(clip, node, Channel::Target::scale, std::span(source->mScalingKeys, source->mNumScalingKeys));

@@ -144,7 +144,9 @@ std::vector<Path> find_libraries(std::string_view names, const Path& file, Asset
         const auto one = files.find(file, unquoted(take_word(rest)));
         if (!one) {
             const auto namesake = files.find(file, file.stem().concat(".mtl"));
-            return {namesake ? *namesake : files.require(file, unquoted(names), "material library", ", or give the object a 'material' in a scene file")};
+            return {namesake ? *namesake
+                             : files.require(file, unquoted(names), "material library",
+                                             ", or give the object a 'material' in a scene file")};
         }
         found.push_back(*one);
     }

@@ -226,7 +226,8 @@ inline void gate_shadows(Wavefront& wave, const Shader& shader, Paths& shadow, M
         const Vec3 through = straight_transmittance(glass.material, point, ray.direction) * (alpha * ray.pdf);
         met_glass |= shows & (max_component(through) > 0.0f);
         medium = select(shows, UInt(glass.medium), medium);
-        for (int frame = 0; frame < wave.frames; ++frame) kept[frame] += only(shown.surfaces[frame] == UInt(index), through);
+        for (int frame = 0; frame < wave.frames; ++frame)
+            kept[frame] += only(shown.surfaces[frame] == UInt(index), through);
     };
     pass_glass(shader.surface);
     for (const Cut& cut : shader.cuts) pass_glass(cut.blend);

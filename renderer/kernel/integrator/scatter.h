@@ -32,7 +32,8 @@ struct LightDraw {
 
 class Scatter {
 public:
-    Scatter(Wavefront& wave, const Paths& paths, Mask active, const Point& point, const Vec3& bulge, const Coated& bsdf, uint32_t medium)
+    Scatter(Wavefront& wave, const Paths& paths, Mask active, const Point& point, const Vec3& bulge, const Coated& bsdf,
+            uint32_t medium)
         : wave_(wave),
           paths_(paths),
           point_(point),
@@ -84,7 +85,8 @@ private:
         const Ray& ray = paths_.ray;
         const Coated::Responses responses = bsdf_.evaluate(scattered.direction);
         const Float faint = select(ray.bounces() == 0U, Float(faint_first_bounce), faint_later_bounce);
-        const Mask alive = weigh(responses, Vec3(share / responses.pdf), faint, roulette_.x) & wanted & scattered.valid & (responses.pdf > 0.0f);
+        const Mask alive = weigh(responses, Vec3(share / responses.pdf), faint, roulette_.x) & wanted &
+                           scattered.valid & (responses.pdf > 0.0f);
         if (!any(alive)) return;
 
         Ray& next = next_.ray;

@@ -24,16 +24,18 @@ HOARFROST_INLINE void for_each_frost(const Wavefront& wave, const Surface& surfa
 }
 
 // The surface's own emission, weighted against sampling it as a light.
-inline Vec3 own_emission(const FrameData& data, const Surface& surface, const Paths& paths, const Point& point, const Vec3& color,
-                         Mask active) {
+inline Vec3 own_emission(const FrameData& data, const Surface& surface, const Paths& paths, const Point& point,
+                         const Vec3& color, Mask active) {
     const Ray& ray = paths.ray;
     // An unlit surface shows in mirrors, but lights nothing.
     if (surface.material.unlit) return only(~ray.has(diffused), color);
     if (!emits(surface.material)) return Vec3(0.0f);
     const Float density = emitter_density(point.triangles, paths.hit, active & (ray.bounces() > 0U));
     const Vec3 radiance = emission(surface.material, point);
-    const Float share = select(ray.has(diffused | refracted) & (density > 0.0f), refracted_share(data.glow_cap, radiance), 1.0f);
-    return radiance * (share * mis_weight(ray.pdf, to_solid_angle(density, paths.hit.distance, dot(point.facing, ray.direction))));
+    const Float share =
+        select(ray.has(diffused | refracted) & (density > 0.0f), refracted_share(data.glow_cap, radiance), 1.0f);
+    return radiance *
+           (share * mis_weight(ray.pdf, to_solid_angle(density, paths.hit.distance, dot(point.facing, ray.direction))));
 }
 
 // Paths that see a shadow catcher show the backdrop, and go on to measure how the light there has changed.

@@ -118,7 +118,7 @@ private:
                      .cell = (pixel << 1) + ((sample >> 2) & 1U),
                      .state = UInt(seeing),
                      .ignored = 0U,
-.media = 0U,
+                     .media = 0U,
                      .sampler = sampler};
         for (int frame = 0; frame < wave_.frames; ++frame) paths.weights[frame] = Vec3(1.0f);
         trace(wave_, paths, active, Query::camera);

@@ -34,9 +34,10 @@ public:
         const Film& film = *job.films[frame];
         has_guides_ = !film.albedo.pixels.empty();
         has_hit_data_ = !film.central.pixels.empty() || !film.mattes.pixels.empty();
-        slots_ = 1 + (!film.unlit.pixels.empty() ? slot_unlit : !film.catcher_glow.pixels.empty() ? slot_catcher_shade
-                      : has_guides_                     ? slot_normal
-                                                        : slot_backdrop);
+        slots_ = 1 + (!film.unlit.pixels.empty()          ? slot_unlit
+                      : !film.catcher_glow.pixels.empty() ? slot_catcher_shade
+                      : has_guides_                       ? slot_normal
+                                                          : slot_backdrop);
         const auto size = static_cast<size_t>(job.sampling->tile_size);
         sums_.assign(size * size * 2 * slots_ * frames_, Sum{});
     }

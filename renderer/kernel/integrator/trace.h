@@ -23,7 +23,8 @@ inline Vec3 lamps_along(const FrameData& data, const Ray& ray, Float end) {
 
 inline Vec3 sky_along(const FrameData& data, const Ray& ray, Mask active) {
     const SkyLight sky = look_at_sky(data.environment, ray.direction, active, ~ray.has(diffused));
-    const Float share = select(ray.has(diffused | refracted), refracted_share(data.environment.glass_cap, sky.radiance), 1.0f);
+    const Float share =
+        select(ray.has(diffused | refracted), refracted_share(data.environment.glass_cap, sky.radiance), 1.0f);
     return sky.radiance * (share * mis_weight(ray.pdf, sky.pdf));
 }
 

@@ -118,7 +118,9 @@ public:
             select(caught, select(glows, UInt(slot_catcher_glow), UInt(slot_catcher_shade)), UInt(slot_light));
         film.add(paths.ray, slot, active, [&](int frame) {
             Vec3 light = paths.weights[frame] * radiance(frame);
-            if (clamps) light *= select(clamped, min(sampling.clamp / data.exposure / max(max_component(light), 1e-20f), 1.0f), 1.0f);
+            if (clamps)
+                light *= select(clamped, min(sampling.clamp / data.exposure / max(max_component(light), 1e-20f), 1.0f),
+                                1.0f);
             if (shades) light = select(as_shade, Vec3(luminance(light), 0.0f, 0.0f), light);
             return with_w(light, 0.0f);
         });
@@ -129,7 +131,8 @@ public:
     HOARFROST_INLINE void add_late_albedo(const Paths& paths, Mask active, const Albedo& albedo) {
         active &= paths.ray.has(unguided | seeing);
         if (!film.has_guides() || !any(active)) return;
-        film.add(paths.ray, UInt(slot_albedo), active, [&](int frame) { return with_w(paths.weights[frame] * albedo(frame), 0.0f); });
+        film.add(paths.ray, UInt(slot_albedo), active,
+                 [&](int frame) { return with_w(paths.weights[frame] * albedo(frame), 0.0f); });
     }
 
     // Adds what a shadow catcher would get from the same rays if nothing stood in their way.

@@ -13,7 +13,7 @@ constexpr double most_samples = 400e3;
 constexpr float ghost_penalty = 1.5f;
 constexpr int recent_bits = 12;
 constexpr vec3 no_color(0.5f);  // palette colours are whole numbers
-// Shorter stretches of equal pixels in two frames are chance, not stillness.
+// Shorter stretches of equal pixels in two frames are chance, not stillness, unless the picture's edge cuts them.
 constexpr int least_still_run = 12;
 
 // Above this roughness there are no bands to break up.
@@ -52,7 +52,8 @@ void mark_still(const Frame& frame, const Frame& other, int y, std::vector<uint8
     const Rgba8* theirs = &other.at(0, y);
     for (int start = 0, end = 0; start < frame.width; start = ++end) {
         while (end < frame.width && packed(ours[end]) == packed(theirs[end])) ++end;
-        if (end - start >= least_still_run) std::fill(still.begin() + start, still.begin() + end, 1);
+        if (end - start >= least_still_run || start == 0 || end == frame.width)
+            std::fill(still.begin() + start, still.begin() + end, 1);
     }
 }
 

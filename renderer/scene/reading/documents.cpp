@@ -69,7 +69,9 @@ Source& Documents::add_file(const Path& file, const Place& named_at) {
 
 Node Documents::parse_map(Source& source) {
     if (source.text.starts_with("[gd_scene")) {
-        report.stop({{&source}, "this is a Godot scene, which cannot be read", "save its material as a .tres file, and export its meshes as glTF"});
+        report.stop({{&source},
+                     "this is a Godot scene, which cannot be read",
+                     "save its material as a .tres file, and export its meshes as glTF"});
     }
     Node node = parse_yaml(source, report);
     if (node.is_map()) return node;

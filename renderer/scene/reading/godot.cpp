@@ -21,8 +21,12 @@ std::string uniform_name(const Node& property) {
 
 // The uniforms of each shader that others are unlikely to have.
 std::map<std::string, std::vector<const char*>> telling_uniforms() {
-    return {{"frost", {"frost_amount", "frost_scale", "rim_only", "ground_bias", "film_color", "film_opacity", "edge_glow_color"}},
-            {"dissolve", {"borderHeight", "waveFrequency", "wavePhase", "noiseInfluence", "blendTexture", "blendUVScale", "noiseUVScale", "textureUVScale"}}};
+    return {
+        {"frost",
+         {"frost_amount", "frost_scale", "rim_only", "ground_bias", "film_color", "film_opacity", "edge_glow_color"}},
+        {"dissolve",
+         {"borderHeight", "waveFrequency", "wavePhase", "noiseInfluence", "blendTexture", "blendUVScale",
+          "noiseUVScale", "textureUVScale"}}};
 }
 
 // res:// is the folder of project.godot. A material that was copied out of its project has its files near it.
@@ -60,7 +64,8 @@ private:
         }
         if (pass.text == "ShaderMaterial") {
             read_shader_pass(pass);
-        } else if (pass.text == "StandardMaterial3D" || pass.text == "ORMMaterial3D" || pass.text == "SpatialMaterial") {
+        } else if (pass.text == "StandardMaterial3D" || pass.text == "ORMMaterial3D" ||
+                   pass.text == "SpatialMaterial") {
             read_standard_pass(pass);
         } else {
             throw Mistake{pass.place, fmt::format("this is a Godot '{}', not a ShaderMaterial", pass.text)};
@@ -73,11 +78,13 @@ private:
     }
 
     void read_standard_pass(const Node& pass) {
-        if (passes_ > 1) return documents_.report.warn(pass.place, "left out a standard material that is not the first pass");
+        if (passes_ > 1)
+            return documents_.report.warn(pass.place, "left out a standard material that is not the first pass");
         if (const Node* triplanar = pass.find("uv1_triplanar"); triplanar != nullptr && triplanar->text == "true") {
             documents_.report.warn(triplanar->key_place, "triplanar mapping is not supported; using the mesh's UVs");
         }
-        read_standard_material(pass, [&](const Node& property) { return converted(property); }, material_);
+        read_standard_material(
+            pass, [&](const Node& property) { return converted(property); }, material_);
     }
 
     // The type that has most of the saved uniforms and a telling one among them. If none were saved, the type whose
@@ -89,15 +96,19 @@ private:
         }
         const Node* shader = pass.find("shader");
         const Path file = shader != nullptr && shader->text == "ExtResource" ? external_path(*shader) : Path();
-        const std::string source = saved.empty() && is_file(file) ? folded(documents_.add_file(file, shader->place).text) : "";
+        const std::string source =
+            saved.empty() && is_file(file) ? folded(documents_.add_file(file, shader->place).text) : "";
         for (const auto& [name, telling] : telling_uniforms()) {
             const Field* type = layer_form().field(name);
             const auto is_known = [&](const std::string& uniform) { return type->form().field(uniform) != nullptr; };
             const auto is_saved = [&](const char* uniform) {
                 return std::ranges::any_of(saved, [&](const std::string& own) { return same_name(own, uniform); });
             };
-            const auto is_declared = [&](const char* uniform) { return source.find(folded(uniform)) != std::string::npos; };
-            if (!saved.empty()  ? 2 * std::ranges::count_if(saved, is_known) > std::ssize(saved) && std::ranges::any_of(telling, is_saved)
+            const auto is_declared = [&](const char* uniform) {
+                return source.find(folded(uniform)) != std::string::npos;
+            };
+            if (!saved.empty() ? 2 * std::ranges::count_if(saved, is_known) > std::ssize(saved) &&
+                                     std::ranges::any_of(telling, is_saved)
                 : source.empty() ? folded(file.filename().string()).find(name) != std::string::npos
                                  : std::ranges::count_if(telling, is_declared) > 2) {
                 return type;

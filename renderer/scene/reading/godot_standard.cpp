@@ -78,7 +78,8 @@ private:
         const float mode = number("transparency", old_mode);
         add("alpha_mode", mode == 0 ? "opaque" : mode == scissor ? "mask" : "blend");
         if (mode != scissor) return;
-        add("alpha_cutoff", number("alpha_scissor_threshold", number("params_alpha_scissor_threshold", old_mode == 0 ? 0.5f : 0.98f)));
+        add("alpha_cutoff",
+            number("alpha_scissor_threshold", number("params_alpha_scissor_threshold", old_mode == 0 ? 0.5f : 0.98f)));
     }
 
     void read_finish() {

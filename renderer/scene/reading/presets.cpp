@@ -120,7 +120,8 @@ Documents::Preset Documents::find_preset(const Node& name, const Form& form, con
     if (named != nullptr && is_free(named->key)) return {named->key, *named};
 
     std::vector<std::string> known;
-    if (is_preset_file(name.text) || name.text.ends_with(".tscn") || name.text.find_first_of("/\\") != std::string::npos) {
+    if (is_preset_file(name.text) || name.text.ends_with(".tscn") ||
+        name.text.find_first_of("/\\") != std::string::npos) {
         const Path file = read_input_path(name, "preset");
         note_path(name, file);
         if (is_free(file)) return from_file(file);
