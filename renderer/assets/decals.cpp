@@ -10,8 +10,8 @@ namespace {
 // As shares of the model's size: what counts as lying in a face, and a lift that rays can tell but eyes cannot.
 constexpr float touching = 1e-5f, hair = 5e-5f;
 constexpr int most_lifts = 8;
-// A heap of faces in one place would otherwise take quadratic time.
-constexpr int most_contacts = 16;
+// A heap of faces in one place, or a fan of long ones, would otherwise take quadratic time.
+constexpr int most_contacts = 16, most_misses = 256;
 
 // Triangles of one primitive that share vertices.
 struct Patch {
@@ -158,14 +158,13 @@ private:
             Bounds box;
             for (int i = 0; i < 3; ++i)
                 box.extend(Bounds{triangle.corners[i] - tolerance, triangle.corners[i] + tolerance});
-            int crowd = 0;
+            int misses = 0;
             probes.within(box, [&](uint32_t index) {
                 Patch &probed = patches_[index], &other = patches_[triangle.patch];
                 const float cosine = glm::dot(normal, probed.normal);
                 if (index == triangle.patch || std::abs(cosine) < 0.999f ||
-                    !triangle.holds(probed.probe, normal, tolerance))
-                    return true;
-                if (++probed.contacts > most_contacts) return ++crowd < most_contacts;
+                    !triangle.holds(probed.probe, normal, tolerance) || ++probed.contacts > most_contacts)
+                    return ++misses < most_misses;
                 if (cosine < 0 && same_area(probed, other)) probed.lifts = other.lifts = 1;
                 if (cosine < 0) return true;
                 // What has holes goes on top, then what is smaller, then what is drawn later.

@@ -135,12 +135,15 @@ void mark_shells(Model& model) {
     for (const PlacedMesh& placed : meshes) find_hulls(placed, hulls, faces);
     classify(hulls);
 
-    // A material that is mostly outline is so throughout, even around what is open or thin.
+    // A material that is on outlines and hardly any solids is outline throughout, even around what is open or thin.
     std::vector<double> votes(model.materials.size());
     for (const PlacedMesh& placed : meshes) {
         for (const Primitive& primitive : placed.mesh->primitives) {
-            for (const Face& face : faces[&primitive])
-                votes[primitive.material] += hulls[face.hull].shell == Shell::outline ? face.area : -face.area;
+            for (const Face& face : faces[&primitive]) {
+                const Hull& hull = hulls[face.hull];
+                if (hull.shell == Shell::outline) votes[primitive.material] += face.area;
+                if (hull.shell == Shell::none) votes[primitive.material] -= face.area * (hull.volume() > 0 ? 8 : 1);
+            }
         }
     }
     for (const PlacedMesh& placed : meshes) {

@@ -136,7 +136,7 @@ struct FrameData {
     unsigned part_kinds = 0;  // the ray masks in use
     CutZone cut_zone;
     bool has_shells = false;
-    Bounds lit_through;  // around the rooms and inside-out parts, while the camera is in none
+    std::vector<Bounds> lit_through;  // around the rooms and inside-out parts, while the camera is in none
 
     std::vector<Part> parts;
     std::vector<Shader> shaders;

@@ -1,10 +1,11 @@
 #include "world/rooms.h"
 
+#include <algorithm>
 #include <map>
 
 namespace hoarfrost {
 
-Bounds rooms_seen_from_outside(const Cast& cast, const FrameData& data) {
+std::vector<Bounds> rooms_seen_from_outside(const Cast& cast, const FrameData& data) {
     std::map<uint32_t, Bounds> by_body;
     for (size_t index = 0; data.has_shells && index < data.parts.size(); ++index) {
         const Part& part = data.parts[index];
@@ -13,14 +14,23 @@ Bounds rooms_seen_from_outside(const Cast& cast, const FrameData& data) {
         const size_t vertices = cast.pieces()[index].rest().positions.size();
         for (size_t i = 0; i < vertices; ++i) bounds.extend(part.now.to_world.point(part.now.positions[i]));
     }
-    Bounds all;
+    // Every ray is tested against each, so past this many the nearest share a box.
+    constexpr size_t most_rooms = 32;
+    std::vector<Bounds> rooms;
     for (const auto& [body, bounds] : by_body) {
         if (data.camera.position == glm::clamp(data.camera.position, bounds.low, bounds.high)) return {};
         // Rays start on the walls themselves.
         const float margin = 1e-4f * max_component(bounds.size());
-        all.extend(Bounds{bounds.low - margin, bounds.high + margin});
+        const Bounds room{bounds.low - margin, bounds.high + margin};
+        if (rooms.size() < most_rooms) {
+            rooms.push_back(room);
+        } else {
+            std::ranges::min_element(rooms, {}, [&](const Bounds& other) {
+                return glm::distance(other.center(), room.center());
+            })->extend(room);
+        }
     }
-    return all;
+    return rooms;
 }
 
 }  // namespace hoarfrost

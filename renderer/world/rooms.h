@@ -6,6 +6,6 @@
 namespace hoarfrost {
 
 // For FrameData::lit_through, once the parts and the camera are placed.
-Bounds rooms_seen_from_outside(const Cast& cast, const FrameData& data);
+std::vector<Bounds> rooms_seen_from_outside(const Cast& cast, const FrameData& data);
 
 }  // namespace hoarfrost

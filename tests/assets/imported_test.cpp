@@ -268,7 +268,7 @@ TEST_F(Imported, AConcaveFaceKeepsItsAreaAndWinding) {
             const float angle = 2 * pi * static_cast<float>(i) / static_cast<float>(count);
             ring.push_back(vec2(std::cos(angle), std::sin(angle)) * static_cast<float>(1 + random() % 9));
             obj += fmt::format("v {} {} 0\n", ring[i].x, ring[i].y);
-            face += fmt::format(" {}", i + 1);
+            for (int repeat = 0; repeat <= count % 2; ++repeat) face += fmt::format(" {}", i + 1);
         }
         for (int i = 0; i < count; ++i)
             area += ring[i].x * ring[(i + 1) % count].y - ring[i].y * ring[(i + 1) % count].x;
@@ -296,6 +296,7 @@ TEST_F(Imported, PlyUvsMayLieOnFaces) {
     const Primitive& mesh = first(load("a.ply", wedges));
     EXPECT_EQ(mesh.uvs[0].at(mesh.triangles.at(0).x), vec2(0, 1));
     EXPECT_EQ(mesh.uvs[0].at(mesh.triangles.at(1).x), vec2(0.5f, 0.75f));
+    EXPECT_EQ(corners(load("a.ply", replaced(wedges, "6 0 0 1 0 1 1", "0"))).size(), 6);
 }
 
 TEST_F(Imported, AMapIsFoundBeforeItsOptionsAndUnderAnotherExtension) {

@@ -75,6 +75,36 @@ TEST_F(GameAssets, ARoomIsLitFromOutsideAndDarkFromWithin) {
     EXPECT_EQ(centre(show("", "camera: {position: [0, 0, 1], look_at: [0, 0, 0]}\n").scene).g, 0);
 }
 
+TEST_F(GameAssets, ShellsLeaveTheShadowsAroundThemAlone) {
+    const auto floor_below = [&] {
+        folder.write("model.glb", gltf.glb());
+        return mean(render(top_view + "environment: '#fff'\nobjects: [{shape: plane, size: 30}, {mesh: model.glb, "
+                                      "position: [0, 0.7, 0]}]")
+                        .scene)
+            .g;
+    };
+    add_box(1, vec3(0));
+    const float shaded = floor_below();
+    add_box(-1.1f, vec3(0));
+    gltf.json["meshes"][1]["primitives"][0]["material"] = 0;
+    EXPECT_NEAR(floor_below(), shaded, 0.02) << "an outline that shares its body's material";
+    gltf = {};
+    add_box(-1, vec3(0));
+    add_box(-1, vec3(0));
+    gltf.json["nodes"][1]["translation"] = {7, -1, 0};
+    EXPECT_NEAR(floor_below(), shaded, 0.02) << "two parts that are inside out";
+}
+
+TEST_F(GameAssets, ARoomShowsThroughGlassAndLightsWhatItHolds) {
+    add_box(-4, vec3(0));
+    gltf.json["materials"][0]["emissiveFactor"] = {1, 1, 1};
+    folder.write("model.glb", gltf.glb());
+    const std::string scene =
+        front_view + "environment: '#000'\nbackground: transparent\nobjects: [model.glb, {shape: box, material: ";
+    EXPECT_NEAR(centre(render(scene + matte_white + "}]", {"render.samples=256"}).scene).g, 1, 0.05);
+    EXPECT_EQ(centre(render(scene + "{transmission: 1, roughness: 0}}]").scene).a, 1);
+}
+
 TEST_F(GameAssets, ADecalWinsOverItsWallInEitherOrder) {
     for (const bool decal_first : {false, true}) {
         gltf = {};

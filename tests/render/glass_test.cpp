@@ -36,6 +36,17 @@ TEST_F(Glass, LightIsAbsorbedOnItsWayInToo) {
     EXPECT_LT(glm::distance(vec3(seen), vec3(0.25f, 1, 0.64f)), 0.02);
 }
 
+TEST_F(Glass, WhatHasDissolvedTintsNoShadow) {
+    const std::string scene =
+        top_view +
+        "frames: 1-2\nlights: [{type: sun, intensity: 3.14159}]\nobjects:\n- {shape: plane, material: " + matte_white +
+        "}\n- {position: [0, 1, 0], layers: [dissolve: {progress: {keys: {1: 0, 2: 1}}}], children: [" +
+        block(1, "[1, 0.25, 1]") + "]}";
+    const std::vector<Picture> frames = render_frames(scene, {1, 2});
+    EXPECT_NEAR(mean(frames[0].scene).g, 0.25, 0.01);
+    EXPECT_NEAR(mean(frames[1].scene).g, 1, 0.01);
+}
+
 TEST_F(Glass, AGlowShinesThroughItUnderTheDefaultClamp) {
     const std::string scene = top_view +
                               "environment: '#000'\nobjects:\n- {shape: plane, size: 9, material: " + matte_white +

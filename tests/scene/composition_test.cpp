@@ -223,6 +223,8 @@ TEST_F(Godot, StandardAndOrmMaterialsKeepWhatGodotDraws) {
     expect("ORMMaterial3D", "orm_texture = ExtResource(1)\ntransparency = 2\ntexture_filter = 0",
            "alpha_mode: mask, alpha_cutoff: 0.5, metallic_roughness_texture: {image: ../wood.png, nearest: true}");
     expect("SpatialMaterial", "flags_transparent = true", "alpha_mode: blend, roughness: 1, metallic: 0");
+    expect("StandardMaterial3D", "albedo_color = Color(1, 1, 1, 0.5)", "alpha_mode: opaque, roughness: 1, metallic: 0");
+    EXPECT_FALSE(read(box("material: {preset: m.tres, opacity: 0.2}")).objects.at(0).material->alpha_mode);
 }
 
 TEST_F(Godot, NoOtherShaderIsTakenForOurs) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <map>
@@ -88,17 +89,24 @@ Findings scan_ply(std::string_view data) {
     Findings findings;
     for (const PlyElement& element : elements) {
         if (element.count > 0 && element.properties.empty()) refuse("the element '{}' has no properties", element.name);
+        const bool has_uvs =
+            element.name == "face" && std::ranges::count(element.properties, "texcoord", &PlyProperty::name) > 0;
         for (size_t i = 0; i < element.count; ++i) {
+            const size_t first_uv = findings.corner_uvs.size();
+            size_t corners = 0;
             for (const PlyProperty& property : element.properties) {
                 const size_t count =
                     property.count_size == 0 ? 1 : values.as_count(values.take(property.count_size, element));
-                const bool holds_uvs = property.name == "texcoord" && element.name == "face";
+                const bool holds_uvs = has_uvs && property.name == "texcoord";
+                if (property.name.starts_with("vertex_ind")) corners = count;
                 for (size_t place = 0; place < count; ++place) {
                     const std::string_view value = values.take(property.size, element);
                     if (holds_uvs && place % 2 == 0) findings.corner_uvs.emplace_back(values.as_float(value));
                     if (holds_uvs && place % 2 == 1) findings.corner_uvs.back().y = 1 - values.as_float(value);
                 }
             }
+            // A face may go without.
+            if (has_uvs) findings.corner_uvs.resize(first_uv + corners);
         }
     }
     return findings;

@@ -1,7 +1,6 @@
 #include "assets/imported/polygon.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "assets/checks.h"
 
@@ -12,8 +11,11 @@ using glm::dvec3;
 
 class EarClipper {
 public:
-    explicit EarClipper(std::span<const vec3> corners) : corners_(corners), left_(corners.size()) {
-        std::iota(left_.begin(), left_.end(), 0);
+    explicit EarClipper(std::span<const vec3> corners) : corners_(corners) {
+        // A repeated corner would hide the turn that it stands at.
+        for (uint32_t i = 0; i < corners.size(); ++i) {
+            if (corners[i] != corners[(i + 1) % corners.size()]) left_.push_back(i);
+        }
         for (uint32_t i = 2; i < corners.size(); ++i) normal_ += glm::cross(from(0, i - 1), from(0, i));
         for (size_t place = 0; place < left_.size(); ++place) {
             if (turn(ear_at(place)) < 0) reflex_.push_back(left_[place]);

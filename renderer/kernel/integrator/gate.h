@@ -212,13 +212,19 @@ inline void gate_shadows(Wavefront& wave, const Shader& shader, Paths& shadow, M
     const Float alpha = only(~ignores(ray, point), coverage(material, point));
     const Shown shown(wave, shader, shadow, point, active & (alpha > 0.0f), Mask::of(false));
 
-    absorb(wave, shadow, active, shadow.hit.distance, medium_left(base, point));
-    Vec3 kept[max_block];
-    for (int frame = 0; frame < wave.frames; ++frame) {
-        kept[frame] = Vec3(select(shown.surfaces[frame] == hole, 1.0f, 1.0f - alpha));
+    // Frames in which the face is a hole must not enter its medium, so there they go on by themselves.
+    Paths open;
+    Mask parts_ways = Mask::of(false);
+    if (!wave.data.media.empty() && !shader.cuts.empty()) {
+        shadow.copy_to(open, wave.frames);
+        parts_ways = active & shown.keep(hole, shadow, 1.0f, open, wave.frames);
     }
     Mask met_glass = Mask::of(false);
-    UInt medium = base.medium;
+    UInt medium = 0U;
+    Vec3 kept[max_block];
+    for (int frame = 0; frame < wave.frames; ++frame) {
+        kept[frame] = Vec3(select(shown.surfaces[frame] == hole, only(~parts_ways, 1.0f), 1.0f - alpha));
+    }
     const auto pass_glass = [&](int index) {
         if (index == Cut::hole || wave.data.surfaces[index].material.transmission == 0) return;
         const Surface& glass = wave.data.surfaces[index];
@@ -232,11 +238,17 @@ inline void gate_shadows(Wavefront& wave, const Shader& shader, Paths& shadow, M
     pass_glass(shader.surface);
     for (const Cut& cut : shader.cuts) pass_glass(cut.blend);
     for (int frame = 0; frame < wave.frames; ++frame) shadow.weights[frame] *= kept[frame];
-    ray.media = media_beyond(ray.media, select(met_glass | ~point.front, medium, UInt(0U)), point.front);
     ray.pdf = select(met_glass, 1.0f, ray.pdf);
 
-    active &= (shadow.strongest(wave.frames) > 0.0f) & pass_hole(ray, shadow.hit);
-    if (any(active)) walk_shadow(wave, shadow, active);
+    const auto go_on = [&](Paths& rays, Mask wanted, UInt crossed) {
+        absorb(wave, rays, wanted, rays.hit.distance, select(point.front, UInt(0U), crossed));
+        rays.ray.media =
+            media_beyond(rays.ray.media, select(crossed == 0U, medium_left(base, point), crossed), point.front);
+        wanted &= (rays.strongest(wave.frames) > 0.0f) & pass_hole(rays.ray, rays.hit);
+        if (any(wanted)) walk_shadow(wave, rays, wanted);
+    };
+    go_on(shadow, active, medium);
+    if (any(parts_ways)) go_on(open, parts_ways, 0U);
 }
 
 inline void gate_emitters(Wavefront& wave, const Shader& shader, Paths& samples, Mask active) {

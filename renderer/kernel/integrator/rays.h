@@ -99,6 +99,19 @@ public:
         return active & (packet.rays.far < 0.0f);
     }
 
+    // Only light passes the walls of a room: what the camera sees in a mirror or through glass still meets them.
+    HOARFROST_INLINE UInt masks_of(const Ray& ray, unsigned kinds) const {
+        if (!data_.has_shells) return kinds;
+        Mask in_room = Mask::of(false);
+        for (const Bounds& room : data_.lit_through) {
+            in_room |= (min_component(ray.origin - Vec3(room.low)) >= 0.0f) &
+                       (max_component(ray.origin - Vec3(room.high)) <= 0.0f);
+        }
+        const Mask seeks_light = (ray.end < infinity) | ray.has(diffused);
+        return select(ray.bounces() == 0U, UInt(kinds * (1 + outline_tier + inside_out_tier)),
+                      select(in_room & seeks_light, UInt(kinds), UInt(kinds * (1 + inside_out_tier))));
+    }
+
     // Replays the recorded rays in full packets.
     EmbreeCost replay() {
         EmbreeCost cost;
@@ -121,14 +134,6 @@ public:
     }
 
 private:
-    HOARFROST_INLINE UInt masks_of(const Ray& ray, unsigned kinds) const {
-        if (!data_.has_shells) return kinds;
-        const Mask in_room = (min_component(ray.origin - Vec3(data_.lit_through.low)) >= 0.0f) &
-                             (max_component(ray.origin - Vec3(data_.lit_through.high)) <= 0.0f);
-        return select(ray.bounces() == 0U, UInt(kinds * (1 + outline_tier + inside_out_tier)),
-                      select(in_room, UInt(kinds), UInt(kinds * (1 + inside_out_tier))));
-    }
-
     // Rays that cannot be traced leave `active`. Returns whether any is left.
     HOARFROST_INLINE static bool pack(EmbreeHits& packet, const Ray& ray, const Span& span, UInt kinds, Mask& active) {
         active &= (dot(ray.origin, ray.origin) < 1e26f) & (abs(dot(ray.direction, ray.direction) - 1.0f) < 0.1f) &

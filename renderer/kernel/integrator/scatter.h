@@ -156,6 +156,13 @@ private:
         next_.ray.set(refracted, through);
         next_.hit = sample.hit;
         wave_.dispatch(next_, alive, [&](int index, const Shader& shader, Mask same) {
+            if (shader.tier != 1) {
+                // Rough reflections pass this shell, so the sample carries their share too.
+                const Mask alone =
+                    same & (responses.pdf < rough_pdf) & ((wave_.rays.masks_of(next_.ray, 1) & shader.tier) == 0U);
+                for (int frame = 0; frame < wave_.frames; ++frame)
+                    next_.weights[frame] *= select(alone, 1.0f / max(mis, 0.01f), 1.0f);
+            }
             wave_.push(shader.gated ? emitter_gate : emitter_surface, shader.gated ? index : shader.surface, next_,
                        same);
         });

@@ -76,21 +76,7 @@ void check_format_options(const Check& check, const OutputSpec& output, Format f
                            higher > lower ? fmt::format(" or {}", higher) : "", output.path.extension().string()));
 }
 
-std::optional<Format> known_format(const Path& file) {
-    try {
-        return format_of(file);
-    } catch (const InputError&) {
-        return {};
-    }
-}
-
-}  // namespace
-
-void complete(const Check& check, DissolveSpec& dissolve) {
-    for (const int extra : {0, 2, 3}) refuse_zero_wavelength(check, dissolve, extra);
-}
-
-void complete(const Check& check, MaterialSpec& material) {
+void move_alpha_to_opacity(const Check& check, MaterialSpec& material) {
     Animated<Color>& color = material.color;
     Animated<float>& opacity = material.opacity;
     const auto is_clear = [](const auto& key) { return key.value.alpha != 1; };
@@ -111,6 +97,29 @@ void complete(const Check& check, MaterialSpec& material) {
     opacity.given = true;
     color.constant.alpha = 1;
     for (auto& key : color.keys) key.value.alpha = 1;
+}
+
+std::optional<Format> known_format(const Path& file) {
+    try {
+        return format_of(file);
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+}  // namespace
+
+void complete(const Check& check, DissolveSpec& dissolve) {
+    for (const int extra : {0, 2, 3}) refuse_zero_wavelength(check, dissolve, extra);
+}
+
+void complete(const Check& check, MaterialSpec& material) {
+    move_alpha_to_opacity(check, material);
+    // Godot's default is to ignore alpha, which must not undo what a scene lays over its material.
+    if (material.alpha_mode == AlphaMode::opaque && (material.may_be_clear() || material.alpha_cutoff.given) &&
+        check.map.find("alpha_mode")->place.source->name.ends_with(".tres")) {
+        material.alpha_mode.reset();
+    }
 }
 
 void complete(const Check& check, ObjectSpec& object) {

@@ -18,9 +18,7 @@ public:
         : pass_(pass), converted_(converted), material_(material) {}
 
     void read() {
-        add_color("color", "albedo_color", "#fff");
-        add_texture("color_texture", "albedo_texture");
-        read_transparency();
+        read_albedo();
         read_finish();
         if (is_on("emission_enabled")) read_emission();
         if (is_on("normal_enabled")) {
@@ -43,10 +41,6 @@ private:
     float number(const std::string& name, float otherwise) const {
         if (const Node* property = pass_.find(name)) read_value(*property, Parameter(name, ""), otherwise);
         return otherwise;
-    }
-
-    void add_color(const char* key, const char* name, const char* otherwise) {
-        material_.add(key, pass_.find(name) != nullptr ? converted_(*pass_.find(name)) : scalar(otherwise));
     }
 
     bool add_texture(const char* key, const std::string& name) {
@@ -72,10 +66,14 @@ private:
         return true;
     }
 
-    void read_transparency() {
+    void read_albedo() {
         constexpr float scissor = 2;
         const float old_mode = is_on("params_use_alpha_scissor") ? scissor : is_on("flags_transparent") ? 1 : 0;
         const float mode = number("transparency", old_mode);
+        Node color = pass_.find("albedo_color") != nullptr ? *pass_.find("albedo_color") : scalar("#fff");
+        if (mode == 0 && color.items().size() == 4) color.edit_items().pop_back();
+        material_.add("color", converted_(color));
+        add_texture("color_texture", "albedo_texture");
         add("alpha_mode", mode == 0 ? "opaque" : mode == scissor ? "mask" : "blend");
         if (mode != scissor) return;
         add("alpha_cutoff",
@@ -96,7 +94,9 @@ private:
     // By default the colour is added to the map, and is then nearly always black.
     void read_emission() {
         const bool mapped = add_texture("emission_texture", "emission_texture");
-        if (!mapped || number("emission_operator", 0) == 1) add_color("emission", "emission", "#000");
+        const Node* color = pass_.find("emission");
+        if (!mapped || number("emission_operator", 0) == 1)
+            material_.add("emission", color != nullptr ? converted_(*color) : scalar("#000"));
         add("emission_strength", number("emission_energy_multiplier", number("emission_energy", 1)));
     }
 
