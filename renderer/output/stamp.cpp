@@ -28,7 +28,7 @@ size_t hex_field(std::string_view stamp, size_t from, size_t to) {
 // The stamp within the file's bytes, or nothing.
 std::string_view find_stamp(std::string_view bytes) {
     // In an EXR, users' names come first, but they hold no zero byte.
-    const size_t from = bytes.starts_with("v/1\x01") ? bytes.find(std::string(stamp_key) + '\0' + "string") : 0;
+    const size_t from = bytes.starts_with("v/1\x01") ? bytes.find(fmt::format("{}{}string", stamp_key, '\0')) : 0;
     const size_t start = bytes.find(marker, from);
     if (start == std::string_view::npos || start + provenance_at > bytes.size()) return {};
     bytes.remove_prefix(start);
