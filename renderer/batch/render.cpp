@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include <fmt/format.h>
 #include <tbb/parallel_for_each.h>
@@ -36,7 +37,9 @@ void trace_gaps(Job& job, const RenderPlan& plan, Progress& progress, const std:
     const auto write = [&](Picture&& picture, FrameReport&& report) {
         const Stopwatch clock;
         std::map<std::string, Path> written;  // by fingerprint, so that a film's frame is not encoded again
-        for (const Gap& gap : std::ranges::equal_range(plan.gaps, report.frame, {}, &Gap::frame)) {
+        const std::span gaps(std::ranges::lower_bound(plan.gaps, report.frame, {}, &Gap::frame),
+                             std::ranges::upper_bound(plan.gaps, report.frame, {}, &Gap::frame));
+        for (const Gap& gap : gaps) {
             throw_if_stopped(stop);
             const Path& file = report.files.emplace_back(gap.file());
             confirm_claim(file, *gap.sequence, plan.force);

@@ -45,7 +45,7 @@ Inspection inspect_content(const Path& file) {
     }
     if (bytes.find_first_not_of('\0') == std::string::npos) return {State::torn, "is empty"};
 
-    const Inspection cut_short{State::torn, "is damaged: it is cut short"};
+    static const Inspection cut_short{State::torn, "is damaged: it is cut short"};
     const Stamp stamp = read_stamp(bytes);
     switch (stamp.state) {
         case Stamp::State::intact:

@@ -58,7 +58,7 @@ private:
         uint64_t identity;
 
         bool operator==(const MaterialRef& other) const { return identity == other.identity; }
-        auto operator<=>(const MaterialRef& other) const { return identity <=> other.identity; }
+        std::strong_ordering operator<=>(const MaterialRef& other) const { return identity <=> other.identity; }
     };
 
     // Pieces with equal recipes share a shader, and so fill the same packets.

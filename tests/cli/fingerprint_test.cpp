@@ -70,7 +70,7 @@ TEST_F(Fingerprints, TheCodesHashFollowsTheCodeAndNotItsPlace) {
         folder.write(root + "/CMakeLists.txt", "");
         folder.write(root + "/renderer/studio/rigs.cpp", rig);
         run({"cmake", "-DROOT=" + (folder / root).string(), "-DHEADER=hash.h", "-P",
-             HOARFROST_SOURCE_DIR "/cmake/code_hash.cmake"});
+             (Path(HOARFROST_SOURCE_DIR) / "cmake/code_hash.cmake").string()});
         return read_file(folder / "hash.h");
     };
     EXPECT_EQ(hash_of("here", "softbox"), hash_of("there", "softbox"));

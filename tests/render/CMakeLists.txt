@@ -1,1 +1,1 @@
-hoarfrost_tests(render hoarfrost_batch nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO)
+hoarfrost_tests(render hoarfrost_batch nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO SHARDS 4)
