@@ -120,12 +120,13 @@ std::vector<float> Camera::reach(int frame, const std::vector<vec3>& directions)
     for (size_t index = 0; index < cast_.pieces().size(); ++index) {
         const Piece& piece = cast_.pieces()[index];
         if (!only_ground && is_ground(cast_, piece, moment)) continue;
-        if (shaders_.is_invisible(index) || is_collapsed(cast_.to_world(piece, moment))) continue;
+        const mat4 to_world = cast_.to_world(piece, moment);
+        if (shaders_.is_invisible(index) || is_collapsed(to_world)) continue;
         if (piece.deforms) {
             const ExtentTree posed(cast_.vertices(piece, moment, storage).positions);
-            for (size_t side = 0; side < directions.size(); ++side) extend(side, posed, cast_.to_world(piece, moment));
+            for (size_t side = 0; side < directions.size(); ++side) extend(side, posed, to_world);
         } else {
-            rigid.emplace_back(piece_trees_[index], cast_.to_world(piece, moment));
+            rigid.emplace_back(piece_trees_[index], to_world);
         }
     }
     for (size_t side = 0; side < directions.size() && !rigid.empty(); ++side) {

@@ -11,7 +11,7 @@ namespace hoarfrost::gltf {
 void read_hierarchy(const Document& document, Model& model);
 
 // Fills the materials and variants. Only materials that the nodes' meshes use are given their textures,
-// and none without a batch.
+// and none without a store.
 std::vector<UvSources> read_materials(const Document& document, ImageStore* textures, Model& model);
 
 // Fills the meshes that nodes use.
