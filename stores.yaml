@@ -11,13 +11,15 @@ itch:
   - {format: gif, width: 630, height: 500, max_size: 3MB}
 
 steam:
-  - {format: gif, width: 1170, max_size: 5MB, max_seconds: 12}
+  - {format: gif, width: 1170, height: 500, max_size: 5MB, max_seconds: 12}
+  - {format: mp4, width: 1170, height: 500, max_seconds: 12}
 
 github:
   - {format: gif, max_size: 10MB}
 
 gumroad:
-  - {format: gif, width: 1280, height: 720}
+  - {format: gif, width: 1280, height: 720, max_size: 50MB}
+  - {format: png, suffix: -thumbnail, width: 600, height: 600, max_size: 5MB}
 
 unity:
   - {format: mp4, width: 1920, height: 1080}
@@ -28,3 +30,4 @@ unity:
 fab:
   - {format: mp4, width: 1920, height: 1080}
   - {format: png, width: 1920, height: 1080}
+  - {format: jpg, width: 1920, height: 1080, max_size: 3MB}

@@ -32,6 +32,7 @@ hoarfrost_require(yaml-cpp 0.7)
 find_package(Freetype REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(avif REQUIRED IMPORTED_TARGET libavif>=0.11)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp>=1.2)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 

@@ -1,6 +1,7 @@
 #include "assets/asset_files.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 
@@ -12,6 +13,26 @@ namespace hoarfrost {
 std::string lower_case(std::string text) {
     for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     return text;
+}
+
+std::string base64_decoded(std::string_view text) {
+    static constexpr auto values = [] {
+        constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+        std::array<uint8_t, 256> table{};
+        table.fill(UINT8_MAX);
+        for (size_t i = 0; i < digits.size(); ++i) table[digits[i]] = i;
+        return table;
+    }();
+    std::string bytes;
+    bytes.reserve(text.size() * 3 / 4);
+    unsigned held = 0, bits = 0;
+    for (const char letter : text) {
+        const uint8_t value = values[static_cast<uint8_t>(letter)];
+        if (value == UINT8_MAX) continue;
+        held = held << 6 | value;
+        if ((bits += 6) >= 8) bytes += static_cast<char>(held >> (bits -= 8));
+    }
+    return bytes;
 }
 
 std::string percent_decoded(std::string_view text) {

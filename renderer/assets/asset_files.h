@@ -13,6 +13,7 @@ namespace hoarfrost {
 
 std::string lower_case(std::string text);
 std::string percent_decoded(std::string_view text);
+std::string base64_decoded(std::string_view text);
 
 // Finds the files that models name, and notes what each held when it was read.
 class AssetFiles {

@@ -52,9 +52,11 @@ void clean_tangents(Vertices& vertices) {
     });
 }
 
-void clean_colors(VertexArray<vec4>& colors) {
+void clean_colors(Primitive& primitive) {
+    VertexArray<vec4>& colors = primitive.colors;
     for (vec4& color : colors) color = in_range(color) ? glm::clamp(color, 0.0f, 1.0f) : vec4(1);
-    if (std::ranges::all_of(colors, [](vec4 color) { return color == vec4(1); })) colors = VertexArray<vec4>();
+    if (primitive.morphs.empty() && std::ranges::all_of(colors, [](vec4 color) { return color == vec4(1); }))
+        colors = VertexArray<vec4>();
 }
 
 // Weights come to sum to 1, and a joint with no weight becomes joint 0, whatever the exporter left there.
@@ -84,7 +86,7 @@ void clean_primitive(Primitive& primitive) {
     clean_normals(primitive);
     clean_tangents(vertices);
     for (auto& uvs : primitive.uvs) zero_bad_values(uvs);
-    clean_colors(primitive.colors);
+    clean_colors(primitive);
     clean_influences(primitive.influences);
     for (MorphTarget& morph : primitive.morphs) {
         check_positions(morph.positions, "morph target vertex");
@@ -92,6 +94,8 @@ void clean_primitive(Primitive& primitive) {
         if (vertices.tangents.empty()) morph.tangents = std::vector<vec3>();
         zero_bad_values(morph.normals);
         zero_bad_values(morph.tangents);
+        for (auto& uvs : morph.uvs) zero_bad_values(uvs);
+        zero_bad_values(morph.colors);
     }
 }
 

@@ -12,6 +12,7 @@ namespace hoarfrost {
 struct PlacedMesh {
     Mesh* mesh;
     mat4 to_model;
+    std::vector<mat4> copies;  // where else it stands
 };
 
 // Each mesh that shows, where it first stands at rest. None for a model too large to be a game's.

@@ -32,20 +32,23 @@ void name_materials(Model& model) {
     if (needed) model.materials.push_back(neutral_material());
 }
 
-// The UV set that the primitive's normal maps use, if it has any.
-std::optional<int> normal_map_uv_set(const Model& model, const Primitive& primitive) {
+// The UV set that the primitive's tangents must follow, if it needs any.
+std::optional<int> tangent_uv_set(const Model& model, const Primitive& primitive) {
     std::vector<int> materials{primitive.material};
     materials.insert(materials.end(), primitive.variant_materials.begin(), primitive.variant_materials.end());
     for (const int index : materials) {
         const Material& material = model.materials[index];
         if (material.normal_texture) return material.normal_texture.uv_set;
         if (material.clearcoat_normal_texture) return material.clearcoat_normal_texture.uv_set;
+        const auto changes = [&](const Clip& clip) { return clip.materials.contains(index); };
+        if (material.anisotropy > 0 || std::ranges::any_of(model.clips, changes))
+            return material.anisotropy_texture.uv_set;
     }
     return std::nullopt;
 }
 
 void settle_tangents(const Model& model, Primitive& primitive, bool all_tangents) {
-    const std::optional<int> uv_set = normal_map_uv_set(model, primitive);
+    const std::optional<int> uv_set = tangent_uv_set(model, primitive);
     auto& tangents = primitive.vertices.tangents;
     if ((!uv_set && !all_tangents) || primitive.uvs[uv_set.value_or(0)].empty()) {
         tangents = VertexArray<vec4>();
@@ -96,18 +99,25 @@ void check_nodes(Model& model) {
     if (!any_triangles) refuse("the model has no triangles (points and lines are not rendered)");
 }
 
+void check_channels(const std::vector<Channel>& channels, Clip& clip) {
+    for (const Channel& channel : channels) {
+        if (!std::ranges::all_of(channel.times, in_range<float>) ||
+            !std::ranges::all_of(channel.values, in_range<float>)) {
+            refuse("animation '{}' has a key that is not finite", clip.name);
+        }
+        if (!std::ranges::is_sorted(channel.times)) refuse("animation '{}' has keys out of order", clip.name);
+        clip.duration = std::max(clip.duration, channel.times.back());
+    }
+}
+
 void check_clips(Model& model) {
     for (size_t i = 0; i < model.clips.size(); ++i) {
         Clip& clip = model.clips[i];
         if (clip.name.empty()) clip.name = fmt::format("clip_{}", i);
-        for (const Channel& channel : clip.channels) {
-            if (!std::ranges::all_of(channel.times, in_range<float>) ||
-                !std::ranges::all_of(channel.values, in_range<float>)) {
-                refuse("animation '{}' has a key that is not finite", clip.name);
-            }
-            if (!std::ranges::is_sorted(channel.times)) refuse("animation '{}' has keys out of order", clip.name);
-            clip.duration = std::max(clip.duration, channel.times.back());
-        }
+        check_channels(clip.channels, clip);
+        for (const auto& [index, change] : clip.materials) check_channels(change.channels, clip);
+        for (const auto& [index, change] : clip.lights) check_channels(change.channels, clip);
+        for (const auto& [index, change] : clip.cameras) check_channels(change.channels, clip);
     }
 }
 

@@ -14,7 +14,8 @@ void for_each_array(Primitive& primitive, const Visit& visit) {
     visit_filled(vertices.positions, vertices.normals, vertices.tangents, primitive.uvs[0], primitive.uvs[1],
                  primitive.colors);
     for (auto& set : primitive.influences) visit_filled(set);
-    for (MorphTarget& morph : primitive.morphs) visit_filled(morph.positions, morph.normals, morph.tangents);
+    for (MorphTarget& morph : primitive.morphs)
+        visit_filled(morph.positions, morph.normals, morph.tangents, morph.uvs[0], morph.uvs[1], morph.colors);
 }
 
 }  // namespace
@@ -35,12 +36,13 @@ void select_vertices(Primitive& primitive, std::span<const uint32_t> sources) {
     });
 }
 
-void weld(Primitive& primitive) {
+void weld(Primitive& primitive, std::vector<uint32_t>* tags) {
     constexpr size_t meshopt_stream_limit = 16;
     std::vector<meshopt_Stream> streams;
     for_each_array(primitive, [&](auto& array) {
         streams.push_back({array.data(), sizeof array[0], sizeof array[0]});
     });
+    if (tags != nullptr) streams.push_back({tags->data(), sizeof(uint32_t), sizeof(uint32_t)});
     if (!primitive.morphs.empty() || streams.size() > meshopt_stream_limit) return;
 
     const std::span<uint32_t> corners = corner_indices(primitive);
@@ -52,6 +54,9 @@ void weld(Primitive& primitive) {
         corner = renumbered[corner];
     }
     select_vertices(primitive, sources);
+    if (tags == nullptr) return;
+    for (uint32_t& source : sources) source = (*tags)[source];
+    *tags = std::move(sources);
 }
 
 }  // namespace hoarfrost

@@ -25,7 +25,8 @@ inline std::span<uint32_t> corner_indices(Primitive& primitive) {
 void select_vertices(Primitive& primitive, std::span<const uint32_t> sources);
 
 // Joins the vertices that are equal in every array, and drops unused ones. Leaves a primitive with morphs alone.
-void weld(Primitive& primitive);
+// `tags` is one more array.
+void weld(Primitive& primitive, std::vector<uint32_t>* tags = nullptr);
 
 // Fills in the tangents that are absent or have no direction, as MikkTSpace does. The UV set must be present.
 void generate_tangents(Primitive& primitive, int uv_set);

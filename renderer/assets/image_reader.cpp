@@ -5,6 +5,7 @@
 
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
+#include <avif/avif.h>
 #include <webp/decode.h>
 
 #include "assets/checks.h"
@@ -33,7 +34,7 @@ public:
             OIIO::attribute("debug", 0);
         });
         if (bytes.empty()) refuse("the image is empty");
-        if (bytes.starts_with("\xabKTX")) refuse("KTX images are not supported; use PNG, JPEG or WebP");
+        if (bytes.starts_with("\xabKTX")) refuse("KTX images are not supported; use PNG, JPEG, WebP or AVIF");
         // libjpeg would fill in grey and report success, and libpng would print a message of its own.
         if (is_cut_short(bytes)) refuse("the image is truncated or corrupt");
         OIIO::ImageSpec config;
@@ -96,7 +97,7 @@ private:
 void quantize(Image image, bool premultiplied, Texture& texture) {
     for (vec4& pixel : image.pixels) {
         if (premultiplied && pixel.a > 1e-6f) pixel = vec4(vec3(pixel) / pixel.a, pixel.a);
-        if (texture.srgb && max_component(vec3(pixel)) > 1) texture.gains.resize(image.pixels.size());
+        if (max_component(vec3(pixel)) > 1) texture.gains.resize(image.pixels.size());
     }
     for_each_index(image.pixels.size(), vertex_grain, [&](size_t i) { set_texel(texture, i, image.pixels[i]); });
 }
@@ -125,6 +126,27 @@ Texture read_webp(std::string_view bytes, TextureRole role) {
     return texture;
 }
 
+// OpenImageIO reads AVIF only from a file.
+Texture read_avif(std::string_view bytes, TextureRole role) {
+    const std::unique_ptr<avifDecoder, decltype(&avifDecoderDestroy)> decoder(avifDecoderCreate(), avifDecoderDestroy);
+    const auto check = [](avifResult result) {
+        if (result != AVIF_RESULT_OK) refuse("the AVIF image is truncated or corrupt ({})", avifResultToString(result));
+    };
+    decoder->strictFlags = AVIF_STRICT_DISABLED;
+    check(avifDecoderSetIOMemory(decoder.get(), reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()));
+    check(avifDecoderParse(decoder.get()));
+    check_size(ivec2(decoder->image->width, decoder->image->height));
+    check(avifDecoderNextImage(decoder.get()));
+    Texture texture = blank_texture(ivec2(decoder->image->width, decoder->image->height), role);
+    avifRGBImage pixels;
+    avifRGBImageSetDefaults(&pixels, decoder->image);
+    pixels.depth = 8;
+    pixels.pixels = bytes_of(texture);
+    pixels.rowBytes = 4 * pixels.width;
+    check(avifImageYUVToRGB(decoder->image, &pixels));
+    return texture;
+}
+
 Texture read_other(std::string_view bytes, const std::string& name, TextureRole role) {
     Reader reader(bytes, name);
     Texture texture = blank_texture(reader.size(), role);
@@ -140,7 +162,8 @@ Texture read_other(std::string_view bytes, const std::string& name, TextureRole 
 
 Texture decode_texture(std::string_view bytes, const std::string& name, TextureRole role) {
     const bool webp = bytes.starts_with("RIFF") && bytes.substr(0, 12).ends_with("WEBP");
-    Texture texture = webp ? read_webp(bytes, role) : read_other(bytes, name, role);
+    const bool avif = bytes.substr(0, 11).ends_with("ftypavi");
+    Texture texture = webp ? read_webp(bytes, role) : avif ? read_avif(bytes, role) : read_other(bytes, name, role);
     build_levels(texture);
     return texture;
 }

@@ -7,6 +7,7 @@
 #include "assets/checks.h"
 #include "assets/image_reader.h"
 #include "assets/parallel.h"
+#include "core/crash_guard.h"
 #include "core/hash.h"
 
 namespace hoarfrost {
@@ -86,6 +87,7 @@ void ImageStore::decode() {
             throw IoError(fmt::format("{} changed while the job was loading; run again", source.name));
         }
         try {
+            const CrashGuard guard(source.name);
             source.fill(bytes);
         } catch (const InputError& error) {
             mistakes[i] = fmt::format("{}{}{}: {}", source.model.string(), source.model.empty() ? "" : ": ",

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "assets/checks.h"
+#include "assets/fbx/load.h"
 #include "assets/gltf/load.h"
 #include "assets/image_store.h"
 #include "assets/imported/classic_material.h"
@@ -17,6 +18,10 @@ namespace {
 bool is_gltf(std::string_view bytes, const Path& file) {
     const std::string extension = lower_case(file.extension());
     return extension == ".gltf" || extension == ".glb" || bytes.starts_with("glTF");
+}
+
+bool is_fbx(std::string_view bytes, const Path& file) {
+    return lower_case(file.extension()) == ".fbx" || bytes.starts_with("Kaydara FBX") || bytes.starts_with("; FBX");
 }
 
 }  // namespace
@@ -42,8 +47,8 @@ std::shared_ptr<const Model> AssetLibrary::model(const Path& file, const ModelOp
     const bool gltf = is_gltf(bytes, file);
     model = naming_errors(file, [&] {
         refuse_unreadable(bytes, file);
-        Model loaded =
-            (gltf ? load_gltf : load_imported)(std::move(bytes), file, options, cache_->files, cache_->images);
+        const auto load = gltf ? load_gltf : is_fbx(bytes, file) ? load_fbx : load_imported;
+        Model loaded = load(std::move(bytes), file, options, cache_->files, cache_->images);
         cache_->images.note_uses();
         return std::make_shared<Model>(std::move(loaded));
     });

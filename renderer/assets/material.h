@@ -27,6 +27,15 @@ struct Material {
     bool solid = false;  // has a volume, so it refracts and absorbs
     vec3 attenuation_color{1};
     float attenuation_distance = infinity;
+    float dispersion = 0;  // 20 over the Abbe number
+    float diffuse_transmission = 0;
+    vec3 diffuse_transmission_color{1};
+    float anisotropy = 0;
+    float anisotropy_rotation = 0;  // in radians, from the tangent towards the bitangent
+    float iridescence = 0;
+    float iridescence_ior = 1.3f;
+    float iridescence_thickness = 400;  // in nanometres
+    float iridescence_thinnest = 100;   // where its texture is 0
     float clearcoat = 0;
     float clearcoat_roughness = 0;
     float clearcoat_normal_scale = 1;
@@ -39,8 +48,10 @@ struct Material {
     TextureSlot specular_texture, specular_color_texture, transmission_texture;
     TextureSlot clearcoat_texture, clearcoat_roughness_texture, clearcoat_normal_texture;
     TextureSlot sheen_color_texture, sheen_roughness_texture;
+    TextureSlot diffuse_transmission_texture, diffuse_transmission_color_texture;
+    TextureSlot anisotropy_texture, iridescence_texture, iridescence_thickness_texture;
 
-    std::array<TextureSlot*, 14> slots() {
+    std::array<TextureSlot*, 19> slots() {
         return {&color_texture,
                 &opacity_texture,
                 &metallic_texture,
@@ -54,7 +65,12 @@ struct Material {
                 &clearcoat_roughness_texture,
                 &clearcoat_normal_texture,
                 &sheen_color_texture,
-                &sheen_roughness_texture};
+                &sheen_roughness_texture,
+                &diffuse_transmission_texture,
+                &diffuse_transmission_color_texture,
+                &anisotropy_texture,
+                &iridescence_texture,
+                &iridescence_thickness_texture};
     }
 
     bool is_invisible() const {

@@ -30,10 +30,16 @@ struct Vertices {
     VertexArray<vec3> positions;
     VertexArray<vec3> normals;   // empty is flat shading
     VertexArray<vec4> tangents;  // as in glTF: cross(normal, xyz) * w points up the image
+    // Once deformed, and only where morph targets move the primitive's own.
+    std::array<VertexArray<vec2>, 2> morphed_uvs;
+    VertexArray<vec4> morphed_colors;
 };
 
+// Offsets; each array may be empty.
 struct MorphTarget {
-    std::vector<vec3> positions, normals, tangents;  // offsets; each may be empty
+    std::vector<vec3> positions, normals, tangents;
+    std::array<std::vector<vec2>, 2> uvs;
+    std::vector<vec4> colors;
 };
 
 struct Influence {
@@ -42,7 +48,8 @@ struct Influence {
 };
 
 // Closed surfaces that face inwards. An engine draws only their far side, and lights what they hold.
-enum class Shell { none, outline, inside_out };
+// Walls are separate sheets that make such a surface together.
+enum class Shell { none, outline, inside_out, wall };
 
 // Counter-clockwise triangles of one material. Every index is in range and every value is finite.
 struct Primitive {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -10,6 +12,9 @@
 namespace hoarfrost {
 
 struct Node {
+    // Besides the usual way, FBX can multiply scales axis by axis, or leave the parent's out.
+    enum class Inheritance { whole, scale_by_axis, no_scale };
+
     std::string name;
     int parent = -1;  // always earlier in the list
     vec3 translation{0};
@@ -20,6 +25,7 @@ struct Node {
     int skin = -1;
     std::vector<float> morph_weights;
     bool hidden = false;  // with all below it, unless a scene asks
+    Inheritance inheritance = Inheritance::whole;
 };
 
 struct Skin {
@@ -28,19 +34,18 @@ struct Skin {
 };
 
 struct Channel {
-    enum class Target { translation, rotation, scale, weights };
+    enum class Target { translation, rotation, scale, weights, visibility };
     enum class Interpolation { step, linear, cubic };
     int node = 0;
     Target target = Target::translation;
     Interpolation interpolation = Interpolation::linear;
     std::vector<float> times;
     std::vector<float> values;
-};
+    size_t first_weight = 0;
 
-struct Clip {
-    std::string name;
-    float duration = 0;
-    std::vector<Channel> channels;
+    // A cubic key is the slope coming in, the value and the slope going out.
+    size_t rows_per_key() const { return interpolation == Interpolation::cubic ? 3 : 1; }
+    size_t width() const { return values.size() / times.size() / rows_per_key(); }
 };
 
 // Cameras and lights look along their node's -Z, with +Y up.
@@ -57,6 +62,25 @@ struct ModelLight {
     vec3 intensity{0};      // in our units: irradiance, or W/sr
     float inner_angle = 0;  // half angles, in radians
     float outer_angle = 0;
+};
+
+using ChannelValues = std::vector<std::vector<float>>;
+
+// Moves the values of a material, light or camera. Its channels have no node or target.
+template <class Thing>
+struct Change {
+    std::vector<Channel> channels;
+    std::function<void(Thing&, const ChannelValues&)> apply;
+};
+
+struct Clip {
+    std::string name;
+    float duration = 0;
+    std::vector<Channel> channels;
+    // By their places in the model's lists.
+    std::map<int, Change<Material>> materials;
+    std::map<int, Change<ModelLight>> lights;
+    std::map<int, Change<ModelCamera>> cameras;
 };
 
 struct Model {

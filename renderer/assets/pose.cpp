@@ -16,6 +16,7 @@ struct Placement {
     vec3 translation;
     vec4 rotation;
     vec3 scale;
+    float visibility = 1;
 };
 
 glm::quat unit_quaternion(vec4 xyzw) { return glm::normalize(glm::quat(xyzw.w, xyzw.x, xyzw.y, xyzw.z)); }
@@ -32,7 +33,6 @@ void sample(const Channel& channel, double seconds, std::span<float> out) {
     const auto row = [&](size_t index) { return &channel.values[index * out.size()]; };
 
     if (channel.interpolation == Channel::Interpolation::cubic) {
-        // A key is three rows: the slope coming in, the value and the slope going out.
         const float blend = t * t * (3 - 2 * t);
         for (size_t i = 0; i < out.size(); ++i) {
             out[i] = glm::mix(row(3 * from + 1)[i], row(3 * to + 1)[i], blend) +
@@ -51,8 +51,16 @@ std::span<float> target_of(const Channel& channel, Placement& placement, std::ve
     if (channel.target == Channel::Target::translation) return {&placement.translation.x, 3};
     if (channel.target == Channel::Target::rotation) return {&placement.rotation.x, 4};
     if (channel.target == Channel::Target::scale) return {&placement.scale.x, 3};
-    return weights;
+    if (channel.target == Channel::Target::visibility) return {&placement.visibility, 1};
+    return std::span(weights).subspan(channel.first_weight, channel.width());
 }
+
+// What a node hands on to children that do not inherit its whole transform.
+struct Legacy {
+    mat4 unscaled;
+    vec3 scale{1};  // its own, times the inherited one
+    vec3 inherited_scale{1};
+};
 
 mat4 joint_matrix(const Skin& skin, size_t joint, const Pose& pose) {
     return pose.to_model[skin.joints[joint]] * skin.inverse_bind[joint];
@@ -63,12 +71,22 @@ struct ActiveMorph {
     float weight;
 };
 
-vec3 morphed(vec3 value, const std::vector<ActiveMorph>& morphs, std::vector<vec3> MorphTarget::*array, size_t vertex) {
+template <class Value, class Pick>
+Value morphed(Value value, const std::vector<ActiveMorph>& morphs, const Pick& pick, size_t vertex) {
     for (const ActiveMorph& morph : morphs) {
-        const std::vector<vec3>& offsets = morph.target->*array;
+        const std::vector<Value>& offsets = std::invoke(pick, *morph.target);
         if (!offsets.empty()) value += morph.weight * offsets[vertex];
     }
     return value;
+}
+
+// Leaves `out` empty unless some target moves the array.
+template <class Array, class Pick>
+void morph_array(const Primitive& primitive, const Array& rest, const std::vector<ActiveMorph>& morphs,
+                 const Pick& pick, Array& out) {
+    const auto moves = [&](const MorphTarget& target) { return !std::invoke(pick, target).empty(); };
+    out.resize(std::ranges::any_of(primitive.morphs, moves) ? rest.size() : 0);
+    for (size_t i = 0; i < out.size(); ++i) out[i] = morphed(rest[i], morphs, pick, i);
 }
 
 mat4 blended(const Primitive& primitive, const std::vector<mat4>& joints, size_t vertex) {
@@ -84,8 +102,14 @@ mat4 blended(const Primitive& primitive, const std::vector<mat4>& joints, size_t
 
 }  // namespace
 
+ChannelValues values_at(const std::vector<Channel>& channels, double seconds) {
+    ChannelValues values;
+    for (const Channel& channel : channels) sample(channel, seconds, values.emplace_back(channel.width()));
+    return values;
+}
+
 Pose pose_at(const Model& model, const Clip* clip, double seconds) {
-    Pose pose;
+    Pose pose{.clip = clip, .seconds = seconds};
     std::vector<Placement> placements;
     for (const Node& node : model.nodes) {
         placements.push_back({node.translation, node.rotation, node.scale});
@@ -97,12 +121,24 @@ Pose pose_at(const Model& model, const Clip* clip, double seconds) {
         }
     }
     pose.to_model.resize(model.nodes.size());
+    std::vector<Legacy> legacies(model.nodes.size());
+    const Legacy from_root{model.to_metres};
     for (size_t i = 0; i < model.nodes.size(); ++i) {
         const Node& node = model.nodes[i];
+        const Legacy& parent = node.parent < 0 ? from_root : legacies[node.parent];
+        const bool whole = node.inheritance == Node::Inheritance::whole;
+        const mat4& above = whole && node.parent >= 0 ? pose.to_model[node.parent] : parent.unscaled;
+        Legacy& own = legacies[i];
+        if (!whole)
+            own.inherited_scale =
+                node.inheritance == Node::Inheritance::no_scale ? parent.inherited_scale : parent.scale;
+        own.scale = placements[i].scale * own.inherited_scale;
         mat4 local = glm::mat4_cast(unit_quaternion(placements[i].rotation));
-        for (int axis = 0; axis < 3; ++axis) local[axis] *= placements[i].scale[axis];
-        local[3] = vec4(placements[i].translation, 1);
-        pose.to_model[i] = (node.parent < 0 ? model.to_metres : pose.to_model[node.parent]) * local * node.matrix;
+        local[3] = vec4(placements[i].translation * (whole ? vec3(1) : parent.scale), 1);
+        own.unscaled = above * local;
+        for (int axis = 0; axis < 3; ++axis) local[axis] *= own.scale[axis];
+        pose.to_model[i] = above * local * node.matrix;
+        pose.hidden.push_back(placements[i].visibility == 0 || (node.parent >= 0 && pose.hidden[node.parent]));
         if (!in_range(pose.to_model[i])) {
             refuse("{}{}the transform of node '{}' must be finite and below {}", model.source,
                    model.source.empty() ? "" : ": ", node.name, max_coordinate);
@@ -137,10 +173,17 @@ void deform(const Model& model, int node, const Primitive& primitive, const Pose
     out.positions.resize(rest.positions.size());
     out.normals.resize(rest.normals.size());
     out.tangents.resize(rest.tangents.size());
+    for (int set = 0; set < 2; ++set) {
+        const auto offsets = [set](const MorphTarget& target) -> const auto& { return target.uvs[set]; };
+        morph_array(primitive, primitive.uvs[set], morphs, offsets, out.morphed_uvs[set]);
+    }
+    morph_array(primitive, primitive.colors, morphs, &MorphTarget::colors, out.morphed_colors);
+    for (vec4& color : out.morphed_colors) color = glm::clamp(color, 0.0f, 1.0f);
+    const bool hidden = pose.hidden[node];
     for_each_index(rest.positions.size(), vertex_grain, [&](size_t i) {
         const mat4 matrix = joints.empty() ? pose.to_model[node] : blended(primitive, joints, i);
         const vec3 position = transform_point(matrix, morphed(rest.positions[i], morphs, &MorphTarget::positions, i));
-        out.positions[i] = in_range(position) ? position : vec3(0);
+        out.positions[i] = in_range(position) && !hidden ? position : vec3(0);
 
         // The cofactors are the inverse transpose times the determinant, and exist even when that is zero.
         const mat3 linear(matrix);

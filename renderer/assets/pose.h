@@ -10,7 +10,21 @@ namespace hoarfrost {
 struct Pose {
     std::vector<mat4> to_model;  // includes Model::to_metres
     std::vector<std::vector<float>> morph_weights;
+    std::vector<bool> hidden;  // by the clip, for now
+    const Clip* clip = nullptr;
+    double seconds = 0;
 };
+
+ChannelValues values_at(const std::vector<Channel>& channels, double seconds);
+
+// The material, light or camera with this index, as a clip has it at a time.
+template <class Thing>
+Thing changed(Thing thing, int index, const Clip* clip, std::map<int, Change<Thing>> Clip::*changes, double seconds) {
+    if (clip == nullptr) return thing;
+    const auto change = (clip->*changes).find(index);
+    if (change != (clip->*changes).end()) change->second.apply(thing, values_at(change->second.channels, seconds));
+    return thing;
+}
 
 // The model `seconds` into a clip, holding outside it. A null clip gives the rest pose.
 Pose pose_at(const Model& model, const Clip* clip, double seconds);
@@ -22,6 +36,7 @@ inline bool is_collapsed(const mat4& transform) { return mat3(transform) == mat3
 bool deforms(const Model& model, int node);
 
 // Morphs and skins a primitive of the node into model space, in parallel. `out` keeps its storage between calls.
+// A hidden node shrinks to a point.
 void deform(const Model& model, int node, const Primitive& primitive, const Pose& pose, Vertices& out);
 
 // Whether `deform` mirrors the node's mesh in this pose, so that its triangles come out clockwise.

@@ -18,10 +18,12 @@ struct Hull {
     double area = 0, moment = 0;
     dvec3 area_vector{0}, weighted_centre{0};
     Shell shell = Shell::none;
+    const PlacedMesh* placed = nullptr;
 
     // About its centre, so that one with a gap has one too. Negative if it faces inwards.
     double volume() const { return (moment - glm::dot(weighted_centre / area, area_vector)) / 3; }
-    bool is_inward() const { return glm::length(area_vector) < 0.4 * area && volume() < -0.002 * std::pow(area, 1.5); }
+    bool is_sheet() const { return glm::length(area_vector) >= 0.4 * area; }
+    bool is_inward() const { return !is_sheet() && volume() < -0.002 * std::pow(area, 1.5); }
 
     bool hugs(const Hull& inner) const {
         const float size = max_component(bounds.size());
@@ -63,7 +65,7 @@ void find_hulls(const PlacedMesh& placed, std::vector<Hull>& hulls, Faces& faces
     const double winding = glm::determinant(glm::dmat3(placed.to_model)) < 0 ? -0.5 : 0.5;
     for_each_triangle([&](const Primitive& primitive, uvec3 at) {
         uint32_t& number = numbers[islands.root_of(welded[at.x])];
-        if (number == unseen) number = hulls.size(), hulls.emplace_back();
+        if (number == unseen) number = hulls.size(), hulls.push_back({.placed = &placed});
         Hull& hull = hulls[number];
         glm::dmat3 corners;
         for (int i = 0; i < 3; ++i) {
@@ -101,6 +103,50 @@ void classify(std::vector<Hull>& hulls) {
     }
 }
 
+// Sheets are the walls of a room if nearly all face their common middle, from all round, and close much of it in.
+void find_walls(std::vector<Hull>& hulls) {
+    constexpr size_t most_sheets = 1'000'000;
+    struct Sheet {
+        Hull* hull;
+        dvec3 centre, area_vector;
+    };
+    std::vector<Sheet> sheets;
+    Bounds bounds;
+    for (Hull& hull : hulls) {
+        if (!hull.is_sheet() || !(hull.area > 0)) continue;
+        if (sheets.size() > most_sheets) return;
+        const Sheet first{&hull, hull.weighted_centre / hull.area, hull.area_vector};
+        sheets.push_back(first);
+        bounds.extend(hull.bounds);
+        for (const mat4& copy : hull.placed->copies) {
+            const mat4 move = copy * glm::inverse(hull.placed->to_model);
+            const glm::dmat3 linear(move);
+            sheets.push_back({&hull, transform_point(move, first.centre),
+                              first.area_vector * glm::inverse(linear) * std::abs(glm::determinant(linear))});
+            bounds.extend(vec3(sheets.back().centre));
+        }
+    }
+    const dvec3 size = bounds.size();
+    // Above zero for a sheet that faces the middle from afar, and below for one that turns its back on it.
+    const auto facing = [&](const Sheet& sheet) {
+        const dvec3 reach = glm::abs(sheet.area_vector) * size;
+        const double depth =
+            glm::dot(sheet.area_vector, dvec3(bounds.center()) - sheet.centre) / (reach.x + reach.y + reach.z);
+        return depth > 0.2 ? 1 : depth < -0.2 ? -1 : 0;
+    };
+    double inward = 0, outward = 0;
+    dvec3 unbalanced(0);
+    for (const Sheet& sheet : sheets) {
+        if (facing(sheet) > 0) inward += glm::length(sheet.area_vector), unbalanced += sheet.area_vector;
+        if (facing(sheet) < 0) outward += glm::length(sheet.area_vector);
+    }
+    const double half_box = size.x * size.y + size.y * size.z + size.z * size.x;
+    if (!(inward > half_box && outward < 0.2 * inward && glm::length(unbalanced) < 0.4 * inward)) return;
+    for (const Sheet& sheet : sheets) {
+        if (facing(sheet) > 0) sheet.hull->shell = Shell::wall;
+    }
+}
+
 // The primitive's triangles of one class, with just their vertices.
 Primitive part_of(Primitive whole, const std::vector<Shell>& classes, Shell shell) {
     size_t kept = 0;
@@ -134,6 +180,7 @@ void mark_shells(Model& model) {
     Faces faces;
     for (const PlacedMesh& placed : meshes) find_hulls(placed, hulls, faces);
     classify(hulls);
+    find_walls(hulls);
 
     // A material that is on outlines and hardly any solids is outline throughout, even around what is open or thin.
     std::vector<double> votes(model.materials.size());
@@ -163,7 +210,7 @@ void mark_shells(Model& model) {
                 parts.push_back(std::move(primitive));
                 continue;
             }
-            for (const Shell shell : {Shell::none, Shell::outline, Shell::inside_out}) {
+            for (const Shell shell : {Shell::none, Shell::outline, Shell::inside_out, Shell::wall}) {
                 if (std::ranges::count(classes, shell) > 0) parts.push_back(part_of(primitive, classes, shell));
             }
         }

@@ -75,15 +75,17 @@ void add_level(Texture& texture, ivec2 from_size, ivec2 size) {
 
 void set_texel(Texture& texture, size_t index, vec4 value) {
     const float gain = texture.gains.empty() ? 1 : texture.gains[index] = std::max(max_component(vec3(value)), 1.0f);
+    value /= vec4(vec3(gain), 1);
     texture.texels[index] = 0;
     for (int channel = 0; channel < 4; ++channel) {
-        const float encoded = texture.srgb && channel < 3 ? linear_to_srgb(value[channel] / gain) : value[channel];
+        const float encoded = texture.srgb && channel < 3 ? linear_to_srgb(value[channel]) : value[channel];
         texture.texels[index] |= static_cast<uint32_t>(std::lround(255 * std::min(encoded, 1.0f))) << 8 * channel;
     }
 }
 
 void build_levels(Texture& texture) {
     texture.has_alpha = std::ranges::any_of(texture.texels, [](uint32_t texel) { return texel >> 24 != 255; });
+    if (!texture.gains.empty()) texture.peak = std::ranges::max(texture.gains);
     texture.level_offsets = {0};
     for (ivec2 size(texture.width, texture.height); size != ivec2(1);) {
         const ivec2 half = glm::max(size / 2, 1);

@@ -20,11 +20,12 @@ struct Texture {
     bool has_alpha = false;  // whether any texel's alpha is below 1
     std::vector<uint32_t> texels;
     std::vector<float> gains;  // multiply each texel's decoded colour; empty unless some pass 1
+    float peak = 1;            // the largest of those
     std::vector<int32_t> level_offsets;
     std::string mistake;  // why it has no image, which matters only if a scene shows it
 };
 
-// Given the size and the first level's texels and gains, adds the other levels and sets has_alpha.
+// Given the size and the first level's texels and gains, adds the other levels and sets has_alpha and peak.
 void build_levels(Texture& texture);
 
 // Sets a texel, and its gain if the texture has them, from linear values.
@@ -40,6 +41,8 @@ struct TextureSlot {
     Wrap wrap_u = Wrap::repeat;
     Wrap wrap_v = Wrap::repeat;
     std::optional<bool> nearest;  // undeclared, it follows from the size
+    Projection projection = Projection::uv;
+    float sharpness = 1;  // of the blend between a projection's three planes
 
     explicit operator bool() const { return texture != nullptr; }
     // So small a texture is pixel art or a palette.

@@ -57,11 +57,14 @@ void hide_helper_nodes(Model& model) {
     for (size_t i = 0; any_left && i < asked.size(); ++i) model.nodes[i].hidden |= asked[i].has_value();
 }
 
-std::vector<bool> shown_nodes(const Model& model, const std::vector<std::optional<bool>>& asked) {
-    std::vector<bool> shown(model.nodes.size());
+std::vector<bool> shown_nodes(const Model& model, const std::vector<std::optional<bool>>& asked, const Clip* clip) {
+    std::vector<bool> shown(model.nodes.size()), animated(model.nodes.size());
+    for (size_t i = 0; clip != nullptr && i < clip->channels.size(); ++i) {
+        if (clip->channels[i].target == Channel::Target::visibility) animated[clip->channels[i].node] = true;
+    }
     for (size_t i = 0; i < shown.size(); ++i) {
         const Node& node = model.nodes[i];
-        const bool by_itself = !node.hidden && (node.parent < 0 || shown[node.parent]);
+        const bool by_itself = (!node.hidden || animated[i]) && (node.parent < 0 || shown[node.parent]);
         shown[i] = asked.empty() ? by_itself : asked[i].value_or(by_itself);
     }
     return shown;

@@ -11,6 +11,8 @@ namespace hoarfrost {
 void hide_helper_nodes(Model& model);
 
 // For each node, whether it shows. `asked` is empty, or has the scene's wish for each.
-std::vector<bool> shown_nodes(const Model& model, const std::vector<std::optional<bool>>& asked = {});
+// A node whose visibility the clip animates counts as showing.
+std::vector<bool> shown_nodes(const Model& model, const std::vector<std::optional<bool>>& asked = {},
+                              const Clip* clip = nullptr);
 
 }  // namespace hoarfrost

@@ -23,7 +23,8 @@ constexpr double finishing_seconds = 7e-8, denoising_seconds = 3e-6;
 double finishing_bytes(const Job& job, const FilmPlanes& planes) {
     std::set<Pass> passes;
     for (const OutputSpec& output : job.sequences()) passes.insert(output.passes.begin(), output.passes.end());
-    double bytes = 2 * image_bytes + (planes.catcher ? image_bytes : 0);
+    double bytes =
+        2 * image_bytes + sizeof(float) + (planes.catcher ? image_bytes : 0) + (planes.unlit ? image_bytes : 0);
     if (job.scene().render.bloom.ever([](float bloom) { return bloom > 0; })) bytes += image_bytes * 4 / 3;
     for (const Pass pass : passes) bytes += sizeof(float) * channel_count(pass);
     return bytes;

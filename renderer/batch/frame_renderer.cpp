@@ -113,7 +113,9 @@ struct FrameRenderer::State {
     void trace_tiles(const FrameData& data, Sampling settings, const std::vector<Film*>& films,
                      const std::atomic<bool>& stop, const std::function<void(float)>& on_tile) {
         for (Film* film : films) {
-            if (film != nullptr) film->exposure = data.exposure;
+            if (film == nullptr) continue;
+            film->exposure = data.exposure;
+            film->has_noisy_alpha = data.has_frosted_glass && !data.environment_visible;
         }
         // A block's sums for a full-sized tile would not stay in cache.
         if (data.frames > 2) settings.tile_size = 16;

@@ -46,7 +46,8 @@ Sampling sampling_of(const Scene& scene) {
     const int max_samples = render.samples.value_or(level.max_samples);
     // Small pictures get small tiles, to keep every core busy. The size must not depend on the thread count.
     constexpr int small_picture = 384 * 384;
-    const int min_samples = std::min(std::max(level.min_samples, max_samples / 64), max_samples);
+    // In eights, which the two halves of a pixel share evenly.
+    const int min_samples = std::min(std::max(level.min_samples, max_samples / 512 * 8), max_samples);
     const float threshold = render.noise_threshold.value_or(level.noise_threshold);
     const unsigned usual_samples = threshold > 0 && is_denoised(scene) ? min_samples : max_samples;
     return {.size = render.size,

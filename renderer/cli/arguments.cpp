@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <map>
+#include <span>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -258,6 +259,19 @@ void check_command_name(CLI::App& program, Text word) {
     throw InputError(fmt::format("there is no command '{}'; {}", word, suggestion(word, names)));
 }
 
+// The word after such an option is a model, so say what to do when it cannot be one.
+void check_optional_values(std::span<const char* const> words, const Arguments& arguments) {
+    for (size_t i = 1; arguments.command == "turntable" && i + 1 < words.size(); ++i) {
+        const std::string option = words[i], next = words[i + 1];
+        if ((option != "--frost" && option != "--dissolve" && option != "--clip") || next.starts_with('-')) continue;
+        const std::string extension = folded(Path(next).extension().string());
+        const bool is_preset = extension == ".yaml" || extension == ".yml" || extension == ".tres";
+        if (!is_preset && (next.starts_with(resource_scheme) || is_file(arguments.directory.value_or(".") / next)))
+            continue;
+        throw InputError(fmt::format("there is no model '{1}'; to give {0} a value, write {0}={1}", option, next));
+    }
+}
+
 }  // namespace
 
 std::optional<Arguments> parse_arguments(int count, const char* const* words) {
@@ -285,6 +299,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     }
     if (!*version && program.get_subcommands().empty()) throw InputError("a command is needed\n\n" + program.help());
     arguments.command = *version ? "version" : program.get_subcommands().front()->get_name();
+    check_optional_values({words, words + count}, arguments);
     return arguments;
 }
 

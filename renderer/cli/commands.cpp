@@ -47,7 +47,12 @@ public:
     }
 
     int turntable() {
-        const TurntableBatch batch{.models = arguments_.models,
+        std::vector<Path> models = arguments_.models;
+        for (Path& model : models) {
+            if (model.string().starts_with(resource_scheme))
+                model = resolve_resource(model, std::filesystem::current_path());
+        }
+        const TurntableBatch batch{.models = models,
                                    .request = arguments_.turntable,
                                    .frames_given = arguments_.turn_frames_given,
                                    .outputs = overrides_.outputs,

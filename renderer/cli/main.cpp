@@ -5,12 +5,14 @@
 
 #include "cli/commands.h"
 #include "cli/signals.h"
+#include "core/crash_guard.h"
 #include "core/error.h"
 #include "core/memory.h"
 
 int main(int count, char** words) {
     using namespace hoarfrost;
     return_large_blocks();
+    CrashGuard::watch_for_crashes();
     const std::atomic<bool>& stop = watch_signals();
     std::optional<Progress> progress(ProgressStyle::automatic);
     const auto fail = [&](const std::string& message, int code) {

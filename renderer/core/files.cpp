@@ -73,6 +73,18 @@ std::vector<Path> list_folder(const Path& folder) {
     return entries;
 }
 
+Path resolve_resource(const std::string& path, const Path& folder) {
+    if (!path.starts_with(resource_scheme)) return tidied(folder / path);
+    const Path relative = path.substr(resource_scheme.size());
+    std::error_code error;
+    for (const Path& landmark : {Path("project.godot"), relative}) {
+        for (Path above = folder; above.has_relative_path(); above = above.parent_path()) {
+            if (exists(status_of(above / landmark, error))) return tidied(above / relative);
+        }
+    }
+    return folder / relative.filename();
+}
+
 Path tidied(const Path& path) {
     Path result;
     for (const Path& part : fs::current_path() / path) {

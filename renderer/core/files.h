@@ -26,4 +26,10 @@ Path tidied(const Path& path);
 // Where a write to the path lands: absolute, with every link followed, even one whose target is yet to be made.
 Path real_path(const Path& path);
 
+inline constexpr std::string_view resource_scheme = "res://";
+
+// A path as Godot writes it, seen from an absolute folder. res:// is the folder of project.godot; a file that was
+// copied out of its project has the others near it.
+Path resolve_resource(const std::string& path, const Path& folder);
+
 }  // namespace hoarfrost

@@ -35,6 +35,7 @@ struct Film {
     Grid<CentralHit> central;
     Grid<Mattes> mattes;
     float exposure = 1;  // at which its noise was judged
+    bool has_noisy_alpha = false;
 };
 
 }  // namespace hoarfrost

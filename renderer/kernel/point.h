@@ -160,13 +160,27 @@ public:
                 only(front, to_world_.vector(bulge) * 0.6f)};
     }
 
-    // A tangent-space normal in the world.
-    Vec3 bend(const Vec3& normal, const Vec3& mapped) const {
-        const auto tangents = triangles.corners([](const Part& part) { return part.tangents; });
-        const Vec3 along = to_world_.vector(triangles.blend(tangents));
+    // The axes that a normal map's red, green and blue stand for. Without tangents, X runs round the vertical.
+    Basis tangent_frame(const Vec3& normal) const {
+        Vec3 along(normal.z + 1e-6f, 0.0f, -normal.x);
+        Float side = 1.0f;
+        if (attributes_.tangents) {
+            const auto tangents = triangles.corners([](const Part& part) { return part.tangents; });
+            along = to_world_.vector(triangles.blend(tangents));
+            side = tangents.a.w * handedness_;
+        }
         const Vec3 tangent = normalize(mul_add(normal, -dot(normal, along), along));
-        const Vec3 bitangent = cross(normal, tangent) * (tangents.a.w * handedness_);
-        return normalize(mul_add(tangent, mapped.x, mul_add(bitangent, mapped.y, normal * max(mapped.z, 1e-3f))));
+        return {tangent, cross(normal, tangent) * side, normal};
+    }
+
+    // The same for a texture that is projected along three axes.
+    Basis projected_frame(const TextureSlot& slot, const Vec3& normal) const {
+        const Vec3 n = abs(projection_normal(slot));
+        const auto on_surface = [&](Vec3 axis) {
+            if (slot.projection == Projection::mesh) axis = to_world_.vector(axis);
+            return normalize(mul_add(normal, -dot(normal, axis), axis));
+        };
+        return {on_surface({n.y + n.z, 0.0f, -n.x}), on_surface({0.0f, n.x + n.z, -n.y}), normal};
     }
 
     const TexturePoint& texture_point(int uv_set) const {
@@ -178,12 +192,44 @@ public:
 
     Texels texels(const TextureSlot& slot) const { return {slot, texture_point(slot.uv_set)}; }
 
+    // Godot's triplanar mapping: the image is laid along each axis, and shows as far as the surface faces that way.
+    [[gnu::noinline]] Quad projected(const TextureSlot& slot, bool finest = false) const {
+        const bool in_world = slot.projection == Projection::world;
+        const Vec3 at = in_world ? position : pattern_position(true), n = abs(projection_normal(slot));
+        const Vec3 weights(pow(n.x, slot.sharpness), pow(n.y, slot.sharpness), pow(n.z, slot.sharpness));
+        const Float total = max(weights.x + weights.y + weights.z, 1e-30f);
+        Float footprint = finest ? 0.0f : sqr(ray_width_);
+        if (!in_world) {
+            const Affine to_mesh =
+                triangles.transform([](const Part& part) -> const Placement& { return part.pattern[1]; });
+            footprint *= length(cross(to_mesh.vector(edges_[0]), to_mesh.vector(edges_[1]))) / max(twice_area_, 1e-30f);
+        }
+        Vec3 color(0.0f);
+        Float alpha = 0.0f;
+        const auto add = [&](Float weight, Float u, Float v) {
+            const Texels plane(slot, {{u, v}, footprint});
+            color = mul_add(plane.rgb(), weight / total, color);
+            alpha = mul_add(plane.channel(3), weight / total, alpha);
+        };
+        add(weights.x, -at.z, -at.y);
+        add(weights.y, at.x, at.z);
+        add(weights.z, at.x, -at.y);
+        return with_w(color, alpha);
+    }
+
+    HOARFROST_INLINE Vec3 rgb(const TextureSlot& slot) const {
+        return slot.projection == Projection::uv ? texels(slot).rgb() : Vec3(projected(slot));
+    }
+
     // A factor times the slot's channel, if it has a texture.
     HOARFROST_INLINE Float scaled(float factor, const TextureSlot& slot) const {
-        return slot && factor != 0 ? texels(slot).channel(slot.channel) * factor : Float(factor);
+        if (!slot || factor == 0) return factor;
+        return (slot.projection == Projection::uv ? texels(slot).channel(slot.channel)
+                                                  : component(projected(slot), slot.channel)) *
+               factor;
     }
     HOARFROST_INLINE Vec3 scaled(const vec3& factor, const TextureSlot& slot) const {
-        return slot ? texels(slot).rgb() * Vec3(factor) : Vec3(factor);
+        return slot ? rgb(slot) * Vec3(factor) : Vec3(factor);
     }
 
     Quad vertex_color() const {
@@ -199,6 +245,13 @@ public:
     const Attributes& attributes() const { return attributes_; }
 
 private:
+    Vec3 projection_normal(const TextureSlot& slot) const {
+        const Vec3 normal = smooth().normal;
+        if (slot.projection == Projection::world) return normal;
+        return normalize(
+            mul_add(Vec3(to_world_.x), normal.x, mul_add(Vec3(to_world_.y), normal.y, Vec3(to_world_.z) * normal.z)));
+    }
+
     TexturePoint find_texture_point(int uv_set) const {
         if (!attributes_.uvs[uv_set]) return {{0.0f, 0.0f}, 0.0f};
         const auto [a, b, c] = triangles.corners([&](const Part& part) { return part.uvs[uv_set]; });

@@ -45,8 +45,8 @@ public:
 
     HOARFROST_INLINE Float channel(int index) const {
         const auto byte = [&](int corner) { return to_float((corners_[corner] >> (8 * index)) & 0xffU); };
+        if (!texture_.gains.empty() && index < 3) return bright_channel(index);
         if (!texture_.srgb || index == 3) return filter(byte(0), byte(1), byte(2), byte(3)) * (1 / 255.0f);
-        if (!texture_.gains.empty()) return bright_channel(index);
         // Squares stand in for linear light while blending, which saves three of four exact decodings.
         return decode_srgb(sqrt(filter(sqr(byte(0)), sqr(byte(1)), sqr(byte(2)), sqr(byte(3)))) * (1 / 255.0f));
     }
@@ -73,7 +73,8 @@ private:
 
     [[gnu::noinline]] Float bright_channel(int index) const {
         const auto light = [&](int corner) {
-            return decode_srgb(to_float((corners_[corner] >> (8 * index)) & 0xffU) * (1 / 255.0f)) * gains_[corner];
+            const Float stored = to_float((corners_[corner] >> (8 * index)) & 0xffU) * (1 / 255.0f);
+            return (texture_.srgb ? decode_srgb(stored) : stored) * gains_[corner];
         };
         return filter(light(0), light(1), light(2), light(3));
     }

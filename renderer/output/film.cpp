@@ -55,14 +55,21 @@ Written write_film(const std::vector<Path>& frames, const OutputSpec& spec, cons
     Reel reel(frames, options, stop);
     require_possible_film(format, reel.size(), frames.size(), options);
     Rendition whole{reel.size(), static_cast<int>(frames.size())};
+    // Browsers stretch a delay of 10 ms or less to 100.
+    constexpr int fastest_gif = 50, fastest_image = 90;
     if (format == Format::gif) whole.frames = std::min(whole.frames, most_gif_frames(reel.seconds()));
+    if (format == Format::webp || format == Format::apng) {
+        whole.frames = static_cast<int>(std::clamp<double>(reel.seconds() * fastest_image + 1e-6, 1, whole.frames));
+    }
     const Encoder encoder =
         stamping(format == Format::gif ? gif_encoder(reel) : video_encoder(format, reel, spec.path, options.provenance),
                  format, spec.path, options.provenance);
     Written written = write_fitted(encoder, whole, reel.seconds(), with_fixed_size(spec, options));
     if (const size_t dropped = frames.size() - whole.frames; dropped > 0) {
-        written.given_up = fmt::format("A GIF plays at most 50 frames a second, so {} of {} were dropped.{}{}", dropped,
-                                       frames.size(), written.given_up.empty() ? "" : " ", written.given_up);
+        written.given_up =
+            fmt::format("Browsers play this format at {} frames a second at most, so {} of {} were dropped.{}{}",
+                        format == Format::gif ? fastest_gif : fastest_image, dropped, frames.size(),
+                        written.given_up.empty() ? "" : " ", written.given_up);
     }
     written.size = coded_size(format, written.size);
     return written;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <numeric>
+#include <sstream>
 
 #include <Imath/half.h>
 #include <OpenImageIO/filesystem.h>
@@ -122,9 +123,44 @@ std::optional<Grid<Pixel>> read_rgba(OIIO::ImageInput& input, const ImageSpec& s
     return image;
 }
 
-vec4 to_display_light(vec4 scene, View view) {
-    for (int i = 0; i < 4; ++i) scene[i] = scene[i] > 0 ? std::min(scene[i], i < 3 ? 65504.0f : 1.0f) : 0;
-    return for_srgb_blending(to_display(scene, view), scene.w);
+// Where an EXR keeps its Bypass. The names have no dot, or Blender would open the file as one of several layers.
+constexpr const char* page_attribute = "hoarfrost:page";
+constexpr const char* coverage_channel = "coverage";
+constexpr std::array<const char*, 4> unlit_channels{"unlitR", "unlitG", "unlitB", "unlitA"};
+
+Bypass read_bypass(OIIO::ImageInput& input, const ImageSpec& spec) {
+    Bypass bypass;
+    const auto read = [&](const char* name, float* first, size_t stride) {
+        const int channel = spec.channelindex(name);
+        input.read_image(0, 0, channel, channel + 1, TypeDesc::FLOAT, first, static_cast<OIIO::stride_t>(stride));
+    };
+    if (spec.channelindex(coverage_channel) >= 0) {
+        bypass.coverage = {spec.width, spec.height};
+        read(coverage_channel, bypass.coverage.pixels.data(), sizeof(float));
+        std::istringstream colors{std::string(spec.get_string_attribute(page_attribute))};
+        Page page{};
+        if (colors >> page.top.r >> page.top.g >> page.top.b >> page.bottom.r >> page.bottom.g >> page.bottom.b)
+            bypass.page = page;
+    }
+    if (spec.channelindex(unlit_channels[3]) >= 0) {
+        bypass.unlit = {spec.width, spec.height};
+        for (int i = 0; i < 4; ++i) read(unlit_channels[i], &bypass.unlit.pixels[0][i], sizeof(vec4));
+    }
+    return bypass;
+}
+
+Frame to_frame(Image image, const Bypass& bypass, View view) {
+    for (int y = 0; y < image.height; ++y) {
+        const vec4 page = bypass.page ? vec4(bypass.page->row(y, image.height), 1) : vec4(0);
+        for (int x = 0; x < image.width; ++x) {
+            vec4& pixel = image.at(x, y);
+            const float coverage = bypass.coverage.empty() ? std::min(pixel.w, 1.0f) : bypass.coverage.at(x, y);
+            pixel -= page * (1 - coverage);
+            for (int i = 0; i < 4; ++i) pixel[i] = pixel[i] > 0 ? std::min(pixel[i], i < 3 ? 65504.0f : 1.0f) : 0;
+            pixel = displayed(pixel, bypass.unlit.empty() ? vec4(0) : bypass.unlit.at(x, y), page, coverage, view);
+        }
+    }
+    return to_srgb8(image, bypass.page && bypass.page->is_gradient());
 }
 
 }  // namespace
@@ -154,6 +190,19 @@ std::string encode_exr(const Picture& picture, const OutputSpec& spec, const Pro
         for (const auto& [name, value] : image.attributes) header.attribute(name, value);
         has_data = has_data || image.is_data;
     }
+    const auto add_channel = [&](const char* name, Source source) {
+        header.channelnames.emplace_back(name);
+        header.channelformats.push_back(color_type);
+        sources.push_back(source);
+    };
+    const Bypass& bypass = picture.bypass;
+    if (!bypass.coverage.empty()) add_channel(coverage_channel, {bypass.coverage.pixels.data(), 1});
+    for (int i = 0; i < 4 && !bypass.unlit.empty(); ++i)
+        add_channel(unlit_channels[i], {&bypass.unlit.pixels[0][i], 4});
+    if (const std::optional<Page>& page = bypass.page) {
+        header.attribute(page_attribute, fmt::format("{} {} {} {} {} {}", page->top.r, page->top.g, page->top.b,
+                                                     page->bottom.r, page->bottom.g, page->bottom.b));
+    }
     header.nchannels = static_cast<int>(sources.size());
 
     // Laid out as the file wants them, which spares the library a slow conversion channel by channel.
@@ -175,11 +224,13 @@ std::string encode_exr(const Picture& picture, const OutputSpec& spec, const Pro
         offset += header.channelformats[channel].size();
     }
 
+    const void* const no_date = nullptr;
     constexpr std::array<float, 8> rec709{0.64f, 0.33f, 0.30f, 0.60f, 0.15f, 0.06f, 0.3127f, 0.3290f};
     header.attribute("chromaticities", TypeDesc(TypeDesc::FLOAT, 8), rec709.data());
     header.attribute("FramesPerSecond", OIIO::TypeRational, frame_rate(picture.fps).data());
     header.attribute("compression", compression_name(spec.compression, has_data));
-    header.attribute("DateTime", "");  // left out, it would be filled in with the time
+    // Left out, it would be filled in with the time. With a type that EXR lacks, it is dropped.
+    header.attribute("DateTime", TypeDesc::PTR, &no_date);
     header.attribute(std::string(stamp_key), blank_stamp(provenance));
     std::string bytes = encode("frame.exr", header, TypeDesc::UNKNOWN, native.data(), OIIO::AutoStride);
     seal(bytes);
@@ -229,8 +280,9 @@ std::optional<Frame> decode_image(const Path& file, std::string_view bytes, View
     if (spec.format.is_floating_point()) {
         std::optional<Image> image = read_rgba<vec4>(*input, spec, 1);
         if (!image) return std::nullopt;
-        for (vec4& pixel : image->pixels) pixel = to_display_light(pixel, view);
-        return to_srgb8(*image);
+        // Once another program has changed the picture, the rest may no longer fit it.
+        const bool is_ours = read_stamp(bytes).state == Stamp::State::intact;
+        return to_frame(std::move(*image), is_ours ? read_bypass(*input, spec) : Bypass(), view);
     }
     std::optional<Frame> frame = read_rgba<Rgba8>(*input, spec, 255);
     if (frame && spec.alpha_channel >= 0) {

@@ -27,12 +27,12 @@ public:
     }
 
     template <class Channel>
-    glm::vec<4, Channel> encode(vec4 pixel) const {
+    glm::vec<4, Channel> encode(vec4 pixel, float rounding = 0.5f) const {
         constexpr float top = std::numeric_limits<Channel>::max();
         if (!(pixel.a * top >= 0.5f)) return glm::vec<4, Channel>(0);
         const float alpha = std::min(pixel.a, 1.0f);
         const vec3 straight = vec3(pixel) / alpha;
-        return {vec4(encode(straight.r), encode(straight.g), encode(straight.b), alpha) * top + 0.5f};
+        return {vec4(encode(straight.r), encode(straight.g), encode(straight.b), alpha) * top + rounding};
     }
 
     vec4 decode(Rgba8 pixel) const {
@@ -90,7 +90,18 @@ Image resample_across(const Image& image, int width) {
 
 }  // namespace
 
-Frame to_srgb8(const Image& display) { return to_srgb<uint8_t>(display); }
+Frame to_srgb8(const Image& display, bool dithered) {
+    if (!dithered) return to_srgb<uint8_t>(display);
+    constexpr std::array<std::array<float, 4>, 4> bayer{{{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}}};
+    const SrgbCurve& curve = srgb_curve();
+    Frame frame(display.width, display.height);
+    for (int y = 0; y < frame.height; ++y) {
+        for (int x = 0; x < frame.width; ++x)
+            frame.at(x, y) = curve.encode<uint8_t>(display.at(x, y), (bayer[y % 4][x % 4] + 0.5f) / 16);
+    }
+    return frame;
+}
+
 Grid<glm::u16vec4> to_srgb16(const Image& display) { return to_srgb<uint16_t>(display); }
 
 Image to_display(const Frame& frame) {

@@ -21,7 +21,8 @@ ivec2 size_of(const Grid<Pixel>& grid) {
 }
 
 // From and to display-linear, premultiplied light.
-Frame to_srgb8(const Image& display);
+// Dither hides the steps of a gradient. It is the same in every frame, and leaves a colour that 8 bits hold as it is.
+Frame to_srgb8(const Image& display, bool dithered = false);
 Grid<glm::u16vec4> to_srgb16(const Image& display);
 Image to_display(const Frame& frame);
 

@@ -47,16 +47,17 @@ std::string write_still(const Path& file, const Picture& picture, const OutputSp
                         const Provenance& provenance) {
     OutputSpec target = spec;
     target.path = file;
+    const bool dithered = picture.bypass.page && picture.bypass.page->is_gradient();
     switch (format_of(spec.path)) {
         case Format::jpeg:
-            return write_jpeg(to_srgb8(picture.display), target, provenance).given_up;
+            return write_jpeg(to_srgb8(picture.display, dithered), target, provenance).given_up;
         case Format::exr:
             write_lossless(target, encode_exr(picture, spec, provenance));
             return {};
         case Format::png:
             write_lossless(target, spec.bit_depth == 16
                                        ? encode_png(to_srgb16(picture.display), picture.opaque, provenance)
-                                       : encode_png(to_srgb8(picture.display), picture.opaque, provenance));
+                                       : encode_png(to_srgb8(picture.display, dithered), picture.opaque, provenance));
             return {};
         default:
             throw InputError(fmt::format("{}: a still must be an EXR, a PNG or a JPEG", file.string()));

@@ -42,11 +42,13 @@ Codec codec_for(Format format) {
 
 Arguments codec_arguments(Format format, double setting, bool alpha) {
     const auto bt709 = [](const std::string& layout, Arguments rest) {
-        // The tags are set on the frames, because from ffmpeg 7.1 on theirs win over the output's options.
-        rest.insert(rest.end(), {"-vf",
-                                 "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,"
-                                 "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv,format=" +
-                                     layout});
+        // The curve is sRGB's, as the page's is. The tags are set on the frames, because from ffmpeg 7.1 on theirs win
+        // over the output's options.
+        rest.insert(rest.end(),
+                    {"-vf",
+                     "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,"
+                     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv,format=" +
+                         layout});
         return rest;
     };
     const std::string value = fmt::format("{}", setting);

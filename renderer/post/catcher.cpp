@@ -51,7 +51,7 @@ Image catcher_effect(const Film& film, bool denoised) {
     for_each_pixel(glow, [&](int x, int y) { glow.at(x, y).w = shade.at(x, y).w; });
     if (denoised) smooth(shade, {{1, 0.8f}, {2, 0.3f}, {4, 0.1f}, {8, 0.03f}}, light_kept);
     if (denoised && glows) {
-        smooth(glow, {{1, 2}, {2, 1}, {4, 0.3f}, {8, 0.08f}},
+        smooth(glow, {{1, 2}, {2, 1}, {4, 0.3f}, {8, 0.08f}, {16, 0.03f}},
                [](vec4 light) { return std::sqrt(luminance(light) / light.w); });
     }
     for_each_pixel(glow, [&](int x, int y) {

@@ -8,25 +8,6 @@
 #include "post/view.h"
 
 namespace hoarfrost {
-namespace {
-
-// Blended on square roots, which is about as even to the eye as a page's gradient.
-vec3 backdrop_row(const BackgroundSpec& background, double frame, int y, int height) {
-    const vec3 top = background.top.at(frame).rgb, bottom = background.bottom.at(frame).rgb;
-    if (top == bottom) return top;
-    const vec3 root =
-        glm::mix(glm::sqrt(top), glm::sqrt(bottom), (static_cast<float>(y) + 0.5f) / static_cast<float>(height));
-    return root * root;
-}
-
-// Unlit colour goes round the view, which would take a reflection off it that it does not have.
-vec4 with_unlit(vec4 pixel, vec4 unlit, View view) {
-    if (unlit.w <= 0) return to_display(pixel, view);
-    const vec4 exact(glm::min(vec3(unlit), unlit.w), unlit.w);
-    return glm::min(to_display(glm::max(pixel - unlit, 0.0f), view) + exact, 1.0f);
-}
-
-}  // namespace
 
 Picture compose(const Film& film, const Image& catcher, const RenderSpec& render, const BackgroundSpec& background,
                 double frame) {
@@ -53,19 +34,20 @@ Picture compose(const Film& film, const Image& catcher, const RenderSpec& render
     const Image glow = bloom_of(picture.scene, {render.bloom.at(frame), render.bloom_threshold.at(frame),
                                                 render.bloom_radius.at(frame) * static_cast<float>(height)});
 
-    // The backdrop goes on after the view transform, so that a page's colour comes out exactly.
-    std::vector<vec4> backdrop(height, vec4(0));
-    if (background.kind == BackgroundSpec::Kind::color) {
-        for (int y = 0; y < height; ++y) backdrop[y] = vec4(backdrop_row(background, frame, y, height), 1);
-    }
+    Bypass& bypass = picture.bypass;
+    if (background.kind == BackgroundSpec::Kind::color)
+        bypass.page = {background.top.at(frame).rgb, background.bottom.at(frame).rgb};
+    if (bypass.page || (!picture.opaque && !catcher.empty())) bypass.coverage = {width, height};
+    bypass.unlit = film.unlit;
     for_each_pixel(film.color, [&](int x, int y) {
         vec4& pixel = picture.scene.at(x, y);
         if (!glow.empty()) pixel += glow.at(x, y) * fade(x, y);
-        const vec4 unlit = film.unlit.empty() ? vec4(0) : film.unlit.at(x, y) * vec4(vec3(exposure), 1);
-        const vec4 shown = with_unlit(pixel, unlit, render.view);
-        picture.display.at(x, y) =
-            picture.opaque ? shown + backdrop[y] * (1 - shown.w) : for_srgb_blending(shown, film.color.at(x, y).w);
-        pixel += backdrop[y] * (1 - pixel.w);
+        const vec4 unlit = bypass.unlit.empty() ? vec4(0) : bypass.unlit.at(x, y) *= vec4(vec3(exposure), 1);
+        const vec4 page = bypass.page ? vec4(bypass.page->row(y, height), 1) : vec4(0);
+        const float coverage = picture.opaque ? pixel.w : film.color.at(x, y).w;
+        if (!bypass.coverage.empty()) bypass.coverage.at(x, y) = coverage;
+        picture.display.at(x, y) = displayed(pixel, unlit, page, coverage, render.view);
+        pixel += page * (1 - pixel.w);
     });
     return picture;
 }

@@ -54,4 +54,14 @@ inline vec4 for_srgb_blending(vec4 shown, float coverage) {
     return vec4(Color::srgb(straight.r, straight.g, straight.b).rgb, 1) * std::min(blended.w, 1.0f);
 }
 
+// A pixel as every format but EXR shows it. The page, which is zero if there is none, goes on after the view so that
+// its colour is exact. Unlit colour goes round the view too, which would take a reflection off it that it does not
+// have.
+inline vec4 displayed(vec4 pixel, vec4 unlit, vec4 page, float coverage, View view) {
+    const vec4 exact(glm::min(vec3(unlit), unlit.w), unlit.w);
+    const vec4 shown =
+        unlit.w > 0 ? glm::min(to_display(glm::max(pixel - unlit, 0.0f), view) + exact, 1.0f) : to_display(pixel, view);
+    return page.w > 0 ? shown + page * (1 - shown.w) : for_srgb_blending(shown, coverage);
+}
+
 }  // namespace hoarfrost

@@ -94,4 +94,11 @@ template struct Animated<vec2>;
 template struct Animated<vec3>;
 template struct Animated<Color>;
 
+double integral(const Animated<float>& track, double from, double to) {
+    const int steps = track.moves() ? 1024 : 1;
+    double sum = 0;
+    for (int step = 0; step < steps; ++step) sum += track.at(std::lerp(from, to, (step + 0.5) / steps));
+    return sum * (to - from) / steps;
+}
+
 }  // namespace hoarfrost

@@ -38,4 +38,7 @@ struct Animated {
     bool ever(auto test) const { return keys.empty() ? test(constant) : std::ranges::any_of(keys, test, &Key::value); }
 };
 
+// Over frames.
+double integral(const Animated<float>& track, double from, double to);
+
 }  // namespace hoarfrost

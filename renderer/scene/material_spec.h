@@ -16,6 +16,7 @@ enum class Wrap { repeat, clamp, mirror };
 enum class ColorChannel { red, green, blue, alpha };
 enum class AlphaMode { opaque, mask, blend };
 enum class NormalFormat { opengl, directx };
+enum class Projection { uv, mesh, world };
 enum class FrostSpace { model, mesh };
 
 struct TextureSpec {
@@ -27,6 +28,8 @@ struct TextureSpec {
     Wrap wrap = Wrap::repeat;
     std::optional<bool> nearest;
     std::optional<ColorChannel> channel;
+    Projection projection = Projection::uv;
+    float sharpness = 1;
 };
 
 struct FrostSpec {
@@ -93,6 +96,14 @@ struct MaterialSpec {
     Animated<float> thickness{0};
     Animated<Color> attenuation_color{{vec3(1)}};
     Animated<float> attenuation_distance{1};
+    Animated<float> dispersion{0};
+    Animated<float> diffuse_transmission{0};
+    Animated<Color> diffuse_transmission_color{{vec3(1)}};
+    Animated<float> anisotropy{0};
+    Animated<float> anisotropy_rotation{0};
+    Animated<float> iridescence{0};
+    Animated<float> iridescence_ior{1.3f};
+    Animated<float> iridescence_thickness{400};
     Animated<float> clearcoat{0};
     Animated<float> clearcoat_roughness{0};
     Animated<Color> sheen_color{};

@@ -14,6 +14,7 @@ inline Choices choices(Wrap /*tag*/) { return {"repeat", "clamp", "mirror"}; }
 inline Choices choices(ColorChannel /*tag*/) { return {"red", "green", "blue", "alpha"}; }
 inline Choices choices(AlphaMode /*tag*/) { return {"opaque", "mask", "blend"}; }
 inline Choices choices(NormalFormat /*tag*/) { return {"opengl", "directx"}; }
+inline Choices choices(Projection /*tag*/) { return {"uv", "mesh", "world"}; }
 inline Choices choices(FrostSpace /*tag*/) { return {"model", "mesh"}; }
 inline Choices choices(Repeat /*tag*/) { return {"hold", "loop", "ping_pong"}; }
 inline Choices ease_choices() { return {"linear", "step", "in", "out", "in_out"}; }
@@ -35,6 +36,8 @@ struct Table<TextureSpec> {
         row(&S::wrap, P("wrap", "What lies beyond the image's edge."));
         row(&S::nearest, P("nearest", "Shows square texels, for pixel art.").otherwise("if no side is over 64"));
         row(&S::channel, P("channel", "The one that `metallic_texture` or `roughness_texture` reads.").otherwise("`red`"));
+        row(&S::projection, P("projection", "`mesh` and `world` need no UVs: they lay a material's image along the three axes of that space, as Godot's triplanar mapping does."));
+        row(&S::sharpness, P("sharpness", "Narrows the blend between those three.").within(0, 150));
     }
 };
 
@@ -80,7 +83,7 @@ struct Table<DissolveSpec> {
         row(&S::wave_frequency, P("wave_frequency", "The first wave's length, despite the name. No wave's length may be 0.").shareable());
         row(&S::wave_phase, P("wave_phase", "The other waves are `wave_frequency` + 2 and + 3 long, less this.").shareable());
         row(&S::emission_intensity, P("emission_intensity", "The strength of the border's glow.").at_least(0));
-        row(&S::noise_speed, P("noise_speed", "How far the noise scrolls in a second.").shareable());
+        row(&S::noise_speed, P("noise_speed", "How far the noise scrolls in a second. Keys change its pace, and never make it jump.").shareable());
         row(&S::noise_influence, P("noise_influence", "The height that the noise adds.").shareable());
         row(&S::noise_loop, P("noise_loop", "Frames after which the noise is back where it began; 0 is never.").at_least(0));
         row(&S::blend_uv_scale, P("blend_uv_scale", "Scales the UVs of `blend_texture`.").uniform());
@@ -114,6 +117,14 @@ struct Table<MaterialSpec> {
         row(&S::thickness, P("thickness", "0 is a thin wall; more makes the mesh a solid that refracts.").at_least(0));
         row(&S::attenuation_color, P("attenuation_color", "What white light becomes after `attenuation_distance` inside."));
         row(&S::attenuation_distance, P("attenuation_distance", "In metres.").positive());
+        row(&S::dispersion, P("dispersion", "How far a solid splits light into colours: 20 over the Abbe number, so 0.36 for diamond.").at_least(0));
+        row(&S::diffuse_transmission, P("diffuse_transmission", "The share of the diffuse light that comes out on the far side, as from a leaf.").unit());
+        row(&S::diffuse_transmission_color, P("diffuse_transmission_color", "The colour of that light."));
+        row(&S::anisotropy, P("anisotropy", "Stretches highlights along U, as on brushed metal.").unit());
+        row(&S::anisotropy_rotation, P("anisotropy_rotation", "Turns that direction, in degrees."));
+        row(&S::iridescence, P("iridescence", "The strength of a thin film's colours, as on a soap bubble.").unit());
+        row(&S::iridescence_ior, P("iridescence_ior", "The film's index of refraction.").at_least(1));
+        row(&S::iridescence_thickness, P("iridescence_thickness", "The film's thickness in nanometres.").at_least(0));
         row(&S::clearcoat, P("clearcoat", "The strength of a clear varnish.").unit());
         row(&S::clearcoat_roughness, P("clearcoat_roughness", "The varnish's roughness.").unit());
         row(&S::sheen_color, P("sheen_color", "The soft rim of cloth."));

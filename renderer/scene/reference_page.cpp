@@ -91,9 +91,9 @@ A `.tres` file is a Godot 3 or 4 material:
 | In the file | Here |
 |---|---|
 | Shader parameters | A frost or dissolve layer, if most are that shader's and one is a name that others are unlikely to have. Unknown ones are left out with a warning. With none saved, the source decides or, if it is missing, its name |
-| `res://` | The folder that holds `project.godot` |
+| `res://` | The folder that holds `project.godot`, here and in any path of a scene or of `turntable` |
 | `next_pass` | Further layers. Used as a `material`, the file gives all its layers, over its first pass |
-| A standard, ORM or spatial material | Its albedo, metallic, roughness, specular, emission, normal map, clearcoat, transparency, culling, unshaded mode, filter, and UV scale and offset. An emission map that is added to a colour replaces it. Triplanar mapping gets a warning |
+| A standard, ORM or spatial material | Its albedo, metallic, roughness, specular, emission, normal map, clearcoat, transparency, culling, unshaded mode, filter, UV scale and offset, and triplanar mapping. An emission map that is added to a colour replaces it |
 | A generated noise texture | The built-in noise, with a warning |
 | Any other generated texture | An error, unless the scene overrides it |
 

@@ -19,20 +19,22 @@ namespace {
 constexpr float poster_angle = -25;
 
 std::string file_or_name(const std::string& text) {
+    if (text.starts_with(resource_scheme)) return yaml_string(resolve_resource(text, std::filesystem::current_path()));
     return yaml_string(is_file(text) ? std::filesystem::absolute(text).string() : text);
 }
 
 Bounds posed_bounds(const Model& model, const Clip* clip, double seconds) {
     const Pose pose = pose_at(model, clip, seconds);
     Bounds bounds;
-    const std::vector<bool> shown = shown_nodes(model);
+    const std::vector<bool> shown = shown_nodes(model, {}, clip);
     Vertices deformed;
     for (int node = 0; node < static_cast<int>(model.nodes.size()); ++node) {
-        if (model.nodes[node].mesh < 0 || !shown[node]) continue;
+        if (model.nodes[node].mesh < 0 || !shown[node] || pose.hidden[node]) continue;
         const bool skinned = deforms(model, node);
         if (!skinned && is_collapsed(pose.to_model[node])) continue;
         for (const Primitive& primitive : model.meshes[model.nodes[node].mesh].primitives) {
-            if (model.materials[primitive.material].is_invisible()) continue;
+            const int material = primitive.material;
+            if (changed(model.materials[material], material, clip, &Clip::materials, seconds).is_invisible()) continue;
             if (skinned) deform(model, node, primitive, pose, deformed);
             for (const vec3& position : (skinned ? deformed : primitive.vertices).positions) {
                 bounds.extend(skinned ? position : transform_point(pose.to_model[node], position));

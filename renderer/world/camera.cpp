@@ -121,7 +121,8 @@ std::vector<float> Camera::reach(int frame, const std::vector<vec3>& directions)
         const Piece& piece = cast_.pieces()[index];
         if (!only_ground && is_ground(cast_, piece, moment)) continue;
         const mat4 to_world = cast_.to_world(piece, moment);
-        if (shaders_.is_invisible(index) || is_collapsed(to_world)) continue;
+        if (shaders_.is_invisible(index) || moment.poses[piece.actor]->hidden[piece.node] || is_collapsed(to_world))
+            continue;
         if (piece.deforms) {
             const ExtentTree posed(cast_.vertices(piece, moment, storage).positions);
             for (size_t side = 0; side < directions.size(); ++side) extend(side, posed, to_world);
@@ -217,9 +218,11 @@ void Camera::fit() {
 CameraData Camera::at(double frame, const Moment& moment) const {
     CameraData camera = aimed(frame);
     if (from_model_) {
-        const ModelCamera& own = *from_model_->camera;
-        const mat4 to_world =
-            moment.to_world[from_model_->actor] * moment.poses[from_model_->actor]->to_model[own.node];
+        const Pose& pose = *moment.poses[from_model_->actor];
+        const auto index =
+            static_cast<int>(from_model_->camera - cast_.actors()[from_model_->actor].model->cameras.data());
+        const ModelCamera own = changed(*from_model_->camera, index, pose.clip, &Clip::cameras, pose.seconds);
+        const mat4 to_world = moment.to_world[from_model_->actor] * pose.to_model[own.node];
         camera.position = vec3(to_world[3]);
         orient(camera, -vec3(to_world[2]), vec3(to_world[1]));
         if (!spec_.fov.given && !spec_.ortho_height.given) {

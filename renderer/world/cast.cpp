@@ -36,18 +36,19 @@ mat4 local_transform(const ObjectSpec& spec, double frame, bool full_grown) {
     return glm::scale(matrix, extent_at(spec.scale, frame, full_grown));
 }
 
-bool brings_normal_map(const std::vector<LayerSpec>& layers) {
+bool needs_tangents(const std::vector<LayerSpec>& layers) {
     return std::ranges::any_of(layers, [](const LayerSpec& layer) {
         const auto* dissolve = std::get_if<DissolveSpec>(&layer);
-        return dissolve != nullptr && dissolve->blend_texture && dissolve->blend_texture->normal_texture;
+        return dissolve != nullptr && dissolve->blend_texture &&
+               (dissolve->blend_texture->normal_texture || dissolve->blend_texture->anisotropy.given);
     });
 }
 
-bool brings_normal_map(const ObjectSpec& spec) {
+bool needs_tangents(const ObjectSpec& spec) {
     const auto in_material = [](const MaterialSpec& material) {
-        return material.normal_texture || brings_normal_map(material.layers);
+        return material.normal_texture || material.anisotropy.given || needs_tangents(material.layers);
     };
-    return brings_normal_map(spec.layers) || (spec.material && in_material(*spec.material)) ||
+    return needs_tangents(spec.layers) || (spec.material && in_material(*spec.material)) ||
            std::ranges::any_of(spec.materials, [&](const auto& named) { return in_material(named.second); });
 }
 
@@ -103,9 +104,9 @@ void Cast::add(const ObjectSpec& spec, int parent, Loading& loading) {
     if (spec.material) actor.material = &*spec.material;
     if (spec.shape) actor.model = loading.assets.shape(*spec.shape);
     if (spec.mesh) {
-        bool tangents = brings_normal_map(spec);
+        bool tangents = needs_tangents(spec);
         for (int group = parent; group >= 0; group = actors_[group].parent) {
-            tangents = tangents || brings_normal_map(*actors_[group].spec);
+            tangents = tangents || needs_tangents(*actors_[group].spec);
         }
         actor.model = loading.assets.model(*spec.mesh, {spec.units, spec.up_axis, tangents, actor.material == nullptr});
     }
@@ -114,7 +115,7 @@ void Cast::add(const ObjectSpec& spec, int parent, Loading& loading) {
         auto& rest = loading.rest_poses[actor.model.get()];
         if (!rest) rest = std::make_shared<Pose>(pose_at(*actor.model, nullptr, 0));
         actor.rest = rest;
-        actor.shown = shown_nodes(*actor.model, asked_visibility(spec, *actor.model));
+        actor.shown = shown_nodes(*actor.model, asked_visibility(spec, *actor.model), actor.clip);
     }
     const int index = static_cast<int>(actors_.size());
     actors_.push_back(std::move(actor));
@@ -161,11 +162,7 @@ bool Cast::moves() const {
 double Cast::clip_seconds(const Actor& actor, double frame) const {
     const ClipSpec& playing = *actor.spec->animation;
     // A keyed speed is integrated, so that slowing down never jumps back.
-    const int steps = playing.speed.moves() ? 1024 : 1;
-    double seconds = playing.offset.at(frame);
-    for (int step = 0; step < steps; ++step) {
-        seconds += playing.speed.at(1 + (frame - 1) * (step + 0.5) / steps) * (frame - 1) / steps / fps_;
-    }
+    const double seconds = playing.offset.at(frame) + integral(playing.speed, 1, frame) / fps_;
     const double duration = actor.clip->duration;
     if (duration <= 0) return 0;
     return playing.loop ? seconds - duration * std::floor(seconds / duration) : std::clamp(seconds, 0.0, duration);
@@ -193,6 +190,7 @@ Moment Cast::at(double frame, bool full_grown) const {
 mat4 Cast::to_model(const Piece& piece, const Moment& moment, bool at_rest) const {
     if (piece.skinned_rest) return mat4(1);
     const Pose& pose = at_rest ? *actors_[piece.actor].rest : *moment.poses[piece.actor];
+    if (pose.hidden[piece.node]) return {mat3(0)};
     return glm::scale(mat4(1), moment.sizes[piece.actor]) * pose.to_model[piece.node];
 }
 

@@ -26,7 +26,7 @@ Bounds between_heights(Bounds bounds, vec2 heights) {
 
 vec2 border_heights(const DissolveData& layer, const DissolveFrame& frame) {
     const float first = (frame.offset - 1) * layer.direction, second = first + frame.border_height * layer.direction;
-    const float noise = frame.noise_influence;
+    const float noise = frame.noise_influence * layer.noise_peak();
     const float spread = 3 * std::abs(frame.wave_amplitude) + 1e-6f * (1 + std::abs(first));
     return {std::min(first, second) - spread - std::max(noise, 0.0f),
             std::max(first, second) + spread - std::min(noise, 0.0f)};

@@ -1,6 +1,7 @@
 #include "world/emitters.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <set>
 
@@ -142,7 +143,7 @@ private:
         const TextureSlot& slot = material.emission_texture;
         for (EmitterCell& cell : cells) {
             cell.radiance = radiance;
-            if (!slot) continue;
+            if (!slot || slot.projection != Projection::uv) continue;
             std::array<vec2, 4> uvs;
             std::ranges::transform(test_points(cell), uvs.begin(), [&](vec2 at) {
                 return vec2(probe_point(part, cell.triangle, at, false, slot.uv_set).uv);
@@ -245,7 +246,8 @@ float find_emitters(const Cast& cast, const LayerProbe& probe, FrameData& data, 
     }
     if (powers.empty()) return 0;
 
-    emitters.table.resize(std::max<size_t>(4096, 4 * powers.size()));
+    // A power of two, so that a random number's 24 bits pick each entry equally often.
+    emitters.table.resize(std::clamp<size_t>(std::bit_ceil(3 * powers.size()), 4096, size_t{1} << 24));
     const std::vector<float> chances = fill_equal_entries<uint32_t>(powers, emitters.table);
     grids.assign(data.parts.size(), {});
     for (size_t i = 0; i < powers.size(); ++i) {

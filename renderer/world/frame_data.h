@@ -60,7 +60,8 @@ struct Attributes {
 struct Medium {
     static constexpr int bits = 10;  // of its number, so that a path can be within three at once
 
-    vec4 log_color{0};  // log2 of what one metre leaves of the light
+    vec3 log_color{0};  // log2 of what one metre leaves of the light
+    float ior = 1;
 };
 
 // A material under the frost that covers it.
@@ -72,7 +73,7 @@ struct Surface {
     Role role = Role::plain;
     bool culls = false;       // the camera sees through its back
     std::vector<int> frosts;  // bottom to top
-    uint32_t medium = 0;      // behind it; 0 unless it is solid glass
+    uint32_t medium = 0;      // behind it; 0 unless it is a solid that light enters
     vec3 fade_scale{0};       // of a catcher: from its own space to one in which it fades out at 0.5
 };
 
@@ -141,7 +142,9 @@ struct FrameData {
     std::vector<Part> parts;
     std::vector<Shader> shaders;
     std::vector<Surface> surfaces;
-    std::vector<Medium> media;  // air comes first; empty if none absorbs
+    std::vector<Medium> media;  // air comes first
+    bool has_tinted_media = false;
+    bool has_frosted_glass = false;  // through which the page shows with noise
     std::vector<FrostData> frosts;
     std::vector<DissolveData> dissolves;
 

@@ -48,9 +48,11 @@ std::vector<LightData> lamps_at(const Scene& scene, const Cast& cast, const Mome
     for (size_t index = 0; index < cast.actors().size(); ++index) {
         const Actor& actor = cast.actors()[index];
         if (!actor.model || !actor.spec->lights) continue;
-        for (const ModelLight& light : actor.model->lights) {
-            if (!actor.shown[light.node]) continue;
-            lamps.push_back(model_lamp(light, moment.to_world[index] * moment.poses[index]->to_model[light.node]));
+        const Pose& pose = *moment.poses[index];
+        for (int i = 0; i < std::ssize(actor.model->lights); ++i) {
+            const ModelLight light = changed(actor.model->lights[i], i, pose.clip, &Clip::lights, pose.seconds);
+            if (!actor.shown[light.node] || pose.hidden[light.node]) continue;
+            lamps.push_back(model_lamp(light, moment.to_world[index] * pose.to_model[light.node]));
         }
     }
     std::erase_if(lamps, [](const LightData& lamp) {

@@ -73,6 +73,8 @@ struct DissolveData {
     vec2 noise_uv_scale{1};
     float noise_length = 1;  // the distance in the pattern's space that built-in noise treats as one UV unit
     std::array<DissolveFrame, max_block> frames;
+
+    [[gnu::always_inline]] float noise_peak() const { return noise_texture ? noise_texture.texture->peak : 1; }
 };
 
 struct ProbePoint {

@@ -55,17 +55,16 @@ float offset_for_progress(std::vector<float>& offsets, size_t area_samples, cons
            glm::mix(-frame.border_height - between_samples, between_samples, progress);
 }
 
-// In a loop the noise drifts round a circle at the same speed, instead of straight on.
-vec2 noise_scroll(const DissolveSpec& spec, double frame, float fps) {
-    const double speed = spec.noise_speed.at(frame);
-    if (spec.noise_loop <= 0) return {0, speed * frame / fps};
-    const double turn = 2 * std::numbers::pi;
-    const double angle = turn * std::fmod(frame, spec.noise_loop) / spec.noise_loop;
-    const double radius = speed * spec.noise_loop / fps / turn;
-    return {radius * (1 - std::cos(angle)), radius * std::sin(angle)};
-}
-
 }  // namespace
+
+// A keyed speed is integrated, so that slowing down never runs backwards. In a loop the noise drifts round a circle at
+// the same speed, instead of straight on.
+vec2 noise_scroll(const DissolveSpec& spec, double frame, float fps) {
+    if (spec.noise_loop <= 0) return {0, integral(spec.noise_speed, 0, frame) / fps};
+    const double radius = integral(spec.noise_speed, 0, spec.noise_loop) / (2 * std::numbers::pi);
+    const double angle = radius == 0 ? 0 : integral(spec.noise_speed, 0, std::fmod(frame, spec.noise_loop)) / radius;
+    return glm::dvec2(1 - std::cos(angle), std::sin(angle)) * (radius / fps);
+}
 
 ProbePoint probe_point(const Part& part, uint32_t triangle, vec2 barycentric, bool mesh_space, int uv_set) {
     const uvec3 corners = part.triangles[triangle];

@@ -11,6 +11,8 @@ namespace hoarfrost {
 // A point of a part, for a LayerProbe.
 ProbePoint probe_point(const Part& part, uint32_t triangle, vec2 barycentric, bool mesh_space, int uv_set);
 
+vec2 noise_scroll(const DissolveSpec& spec, double frame, float fps);
+
 // What a layer's data is made from, for one block of frames.
 struct LayerContext {
     const Cast& cast;

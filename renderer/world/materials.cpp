@@ -11,7 +11,9 @@ TextureSlot texture_slot(const TextureSpec& spec, TextureRole role, double frame
                      .uv_set = spec.uv_set,
                      .wrap_u = spec.wrap,
                      .wrap_v = spec.wrap,
-                     .nearest = spec.nearest};
+                     .nearest = spec.nearest,
+                     .projection = spec.projection,
+                     .sharpness = spec.sharpness};
     slot.set_transform(spec.offset.at(frame), glm::radians(spec.rotation.at(frame)), spec.scale.at(frame));
     return slot;
 }
@@ -64,6 +66,14 @@ Material with_overrides(Material material, const MaterialSpec& spec, double fram
         material.attenuation_distance = spec.attenuation_distance.at(frame);
     }
     if (spec.thickness.given) material.solid = spec.thickness.at(frame) > 0;
+    set(material.dispersion, spec.dispersion);
+    set(material.diffuse_transmission, spec.diffuse_transmission);
+    set_color(material.diffuse_transmission_color, spec.diffuse_transmission_color);
+    set(material.anisotropy, spec.anisotropy);
+    if (spec.anisotropy_rotation.given) material.anisotropy_rotation = glm::radians(spec.anisotropy_rotation.at(frame));
+    set(material.iridescence, spec.iridescence);
+    set(material.iridescence_ior, spec.iridescence_ior);
+    set(material.iridescence_thickness, spec.iridescence_thickness);
     set(material.clearcoat, spec.clearcoat);
     set(material.clearcoat_roughness, spec.clearcoat_roughness);
     set_color(material.sheen_color, spec.sheen_color);
@@ -92,19 +102,21 @@ void number_media(FrameData& data) {
     data.media.assign(1, {});
     for (Surface& surface : data.surfaces) {
         const Material& material = surface.material;
-        if (!material.solid || material.transmission == 0) continue;
-        const vec4 log_color(glm::log2(glm::max(material.attenuation_color, 1e-30f)) / material.attenuation_distance,
-                             0);
-        const auto apart = [&](const Medium& medium) { return glm::distance(medium.log_color, log_color); };
+        if (!material.solid || material.transmission + material.diffuse_transmission == 0) continue;
+        const Medium own{glm::log2(glm::max(material.attenuation_color, 1e-30f)) / material.attenuation_distance,
+                         std::max(material.ior, 1.0f)};
+        const auto apart = [&](const Medium& other) {
+            return glm::distance(other.log_color, own.log_color) + std::abs(other.ior - own.ior);
+        };
         auto nearest = std::ranges::min_element(data.media.begin() + 1, data.media.end(), {}, apart);
-        // Past the most that a path can number, the closest tint stands in.
+        // Past the most that a path can number, the closest stands in.
         if (nearest == data.media.end() || (apart(*nearest) > 0 && data.media.size() < 1U << Medium::bits)) {
-            nearest = data.media.insert(data.media.end(), {log_color});
+            nearest = data.media.insert(data.media.end(), own);
         }
         surface.medium = nearest - data.media.begin();
     }
-    if (std::ranges::all_of(data.media, [](const Medium& medium) { return medium.log_color == vec4(0); }))
-        data.media.clear();
+    data.has_tinted_media =
+        std::ranges::any_of(data.media, [](const Medium& medium) { return medium.log_color != vec3(0); });
 }
 
 }  // namespace hoarfrost

@@ -35,6 +35,16 @@ bool glows(const Surface& surface) {
     return max_component(surface.material.emission) > 0 || surface.material.unlit || !surface.frosts.empty();
 }
 
+bool ever_transmits(Material material, const Change<Material>& change) {
+    for (const Channel& channel : change.channels) {
+        for (const float seconds : channel.times) {
+            change.apply(material, values_at(change.channels, seconds));
+            if (material.transmission > 0) return true;
+        }
+    }
+    return false;
+}
+
 // Each fitted layer takes the most samples until there are so many layers that they would pass the budget.
 constexpr double sample_budget = 1 << 20;
 constexpr size_t fewest_samples = 128, most_samples = 4096;
@@ -45,6 +55,7 @@ struct Shaders::Lookups {
     // A fitted layer is one for each owner. Any other is one wherever it is used.
     std::map<std::pair<uint64_t, int>, int> layers;
     std::map<const void*, uint64_t> identities;
+    std::map<std::pair<const Clip*, int>, bool> clips_transmit;
     // Of the actor in hand, by the name of the model's material.
     int actor = -1;
     std::map<std::string, std::vector<const MaterialSpec*>> overrides;
@@ -92,7 +103,8 @@ Shaders::Shaders(const Cast& cast, AssetLibrary& assets) : cast_(cast), assets_(
         const auto fades = [](const MaterialRef& laid) {
             return laid.spec->opacity.moves() || laid.spec->alpha_cutoff.moves();
         };
-        invisible_.push_back(scratch[0].material.is_invisible() && std::ranges::none_of(recipe.specs, fades));
+        invisible_.push_back(scratch[0].material.is_invisible() && recipe.player == nullptr &&
+                             std::ranges::none_of(recipe.specs, fades));
     }
     for (const auto& layer : dissolves_) {
         if (layer.spec->noise_texture) texture_slot(*layer.spec->noise_texture, TextureRole::data, 1, assets);
@@ -137,6 +149,11 @@ Shaders::Recipe Shaders::recipe_for(int piece_index, Lookups& lookups) {
         recipe.own = nullptr;
         recipe.specs.push_back({actor.material, lookups.identity(*actor.material, false)});
         recipe.attributes.colors = false;
+    } else if (actor.clip != nullptr && actor.clip->materials.contains(piece.material)) {
+        recipe.player = &actor;
+        const auto [known, added] = lookups.clips_transmit.try_emplace({actor.clip, piece.material});
+        if (added) known->second = ever_transmits(*recipe.own, actor.clip->materials.at(piece.material));
+        recipe.clip_transmits = known->second;
     }
     lookups.turn_to(piece.actor, actor);
     for (const MaterialSpec* changes : lookups.overrides[actor.model->materials[piece.material].name]) {
@@ -190,6 +207,11 @@ void Shaders::stack_layers(const std::vector<LayerSpec>& layers, int owner, int 
 
 Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const {
     Surface base{recipe.own != nullptr ? *recipe.own : Material(), recipe.attributes};
+    if (const Actor* player = recipe.player) {
+        const auto index = static_cast<int>(recipe.own - player->model->materials.data());
+        base.material =
+            changed(base.material, index, player->clip, &Clip::materials, cast_.clip_seconds(*player, frame));
+    }
     for (const MaterialRef& laid : recipe.specs)
         base.material = with_overrides(base.material, *laid.spec, frame, assets_);
     if (recipe.normal_format) base.material.directx_normals = recipe.normal_format == NormalFormat::directx;
@@ -208,7 +230,8 @@ Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>
     Shader shader{.surface = static_cast<int>(surfaces.size())};
     const bool has_alpha = base.material.alpha_mode != AlphaMode::opaque;
     const auto may_be_glass = [](const MaterialRef& laid) { return laid.spec->transmission.moves(); };
-    const bool transmits = base.material.transmission > 0 || std::ranges::any_of(recipe.specs, may_be_glass);
+    const bool transmits =
+        base.material.transmission > 0 || recipe.clip_transmits || std::ranges::any_of(recipe.specs, may_be_glass);
     if (has_alpha || transmits) shader.kind = see_through_parts;
     if (recipe.shell != Shell::none && !base.material.double_sided && !transmits) {
         shader.tier = recipe.shell == Shell::outline ? outline_tier : inside_out_tier;
@@ -262,6 +285,11 @@ void Shaders::update_surfaces(double frame, FrameData& data) const {
     data.surfaces.clear();
     for (const Recipe& recipe : recipes_) data.shaders.push_back(flatten(recipe, frame, data.surfaces));
     number_media(data);
+    data.has_frosted_glass = std::ranges::any_of(data.surfaces, [](const Surface& surface) {
+        const Material& material = surface.material;
+        return material.transmission > 0 &&
+               (material.roughness > 0.1f || material.glossiness || !surface.frosts.empty());
+    });
 }
 
 void Shaders::update_layers(const LayerContext& context, FrameData& data) {

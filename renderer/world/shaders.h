@@ -71,6 +71,8 @@ private:
         std::optional<bool> nearest;
         Shell shell = Shell::none;
         const ObjectSpec* catcher = nullptr;
+        const Actor* player = nullptr;  // if its clip changes `own`
+        bool clip_transmits = false;
 
         auto operator<=>(const Recipe&) const = default;
     };

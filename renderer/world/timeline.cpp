@@ -5,6 +5,7 @@
 #include <tbb/parallel_for.h>
 
 #include "core/hash.h"
+#include "world/layers.h"
 
 namespace hoarfrost {
 namespace {
@@ -67,8 +68,9 @@ const Timeline::State& Timeline::state_of(int frame) const {
     for (const DissolveSpec* dissolve : dissolves_) {
         const float progress = dissolve->progress.at(frame);
         const bool has_front = !dissolve->progress.given || (progress > 0 && progress < 1);
-        if (has_front && dissolve->noise_speed.at(frame) != 0 && dissolve->noise_influence.at(frame) != 0) {
-            weights.add(dissolve->noise_loop > 0 ? frame % dissolve->noise_loop : frame);
+        if (has_front && dissolve->noise_influence.at(frame) != 0) {
+            const vec2 scroll = noise_scroll(*dissolve, frame, scene_.fps);
+            weights.add(scroll.x, scroll.y);
         }
     }
     const uint64_t neighbours = motion_vectors_ ? Hash(paths_at(frame - 1), paths_at(frame + 1)).value() : 0;

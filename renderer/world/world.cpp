@@ -66,8 +66,6 @@ void World::create_parts() {
         const Piece& piece = pieces[index];
         if (piece.deforms) deformed_[index] = piece.rest();
         data_.parts.push_back({.triangles = piece.primitive->triangles.data(),
-                               .uvs = {data_or_null(piece.primitive->uvs[0]), data_or_null(piece.primitive->uvs[1])},
-                               .colors = data_or_null(piece.primitive->colors),
                                .shader = shaders_.shader_of(index),
                                .object = static_cast<uint32_t>(piece.actor),
                                .body = static_cast<uint32_t>(piece.body),
@@ -91,6 +89,12 @@ void World::place_parts(const Moment& moment) {
         }
         part.normals = data_or_null(vertices.normals);
         part.tangents = data_or_null(vertices.tangents);
+        const auto morphed_or = [](const auto& morphed, const auto& own) {
+            return data_or_null(morphed.empty() ? own : morphed);
+        };
+        for (int set = 0; set < 2; ++set)
+            part.uvs[set] = morphed_or(vertices.morphed_uvs[set], piece.primitive->uvs[set]);
+        part.colors = morphed_or(vertices.morphed_colors, piece.primitive->colors);
         part.pattern[0] = {Rows(cast_.to_model(piece, moment, true)), piece.rest().positions.data()};
         part.pattern[1] = {
             Rows(glm::scale(mat4(1), moment.sizes[piece.actor] * cast_.actors()[piece.actor].model->mesh_unit)),

@@ -21,6 +21,10 @@ template <class Vector>
     return failure;
 }
 
+inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    return text.replace(text.find(from), from.size(), to);
+}
+
 class Assets : public ::testing::Test {
 protected:
     // Under a new name each time, because the library reads a file once.

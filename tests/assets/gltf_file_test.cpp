@@ -101,11 +101,11 @@ TEST_F(Gltf, UrisMayBeEncodedOrEmbedded) {
 }
 
 TEST_F(Gltf, AnOptionalUnknownExtensionGetsOneWarning) {
-    gltf.json["extensionsUsed"] = {"KHR_materials_iridescence", "KHR_materials_sheen"};
+    gltf.json["extensionsUsed"] = {"VENDOR_materials_fur", "KHR_materials_sheen"};
     ::testing::internal::CaptureStderr();
     load();
     const std::string said = ::testing::internal::GetCapturedStderr();
-    EXPECT_PRED_FORMAT2(::testing::IsSubstring, "KHR_materials_iridescence", said);
+    EXPECT_PRED_FORMAT2(::testing::IsSubstring, "VENDOR_materials_fur", said);
     EXPECT_EQ(std::ranges::count(said, '\n'), 1);
 }
 

@@ -121,7 +121,8 @@ TEST_F(Assets, ShapesHaveTheirFormulasAreaAndVolumeAndTrueFrames) {
              {Shape::cylinder, 1.5f * pi, pi / 4},
              {Shape::torus, 4 * pi * pi * 0.35f * 0.15f, 2 * pi * pi * 0.35f * 0.15f * 0.15f}}) {
         const Primitive& primitive = first(*library.shape(shape));
-        const auto& [positions, normals, tangents] = primitive.vertices;
+        const auto &positions = primitive.vertices.positions, &normals = primitive.vertices.normals;
+        const auto& tangents = primitive.vertices.tangents;
         glm::dvec2 sums(0);
         for (const uvec3 t : primitive.triangles) {
             const vec3 face = glm::cross(positions[t.y] - positions[t.x], positions[t.z] - positions[t.x]);

@@ -10,72 +10,6 @@ namespace {
 
 const std::string obj_quad = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4";
 
-// One triangle in centimetres with Z up, held by a bone that moves 100 along X in a second, and a camera.
-const std::string fbx = R"(; FBX 7.4.0 project file
-FBXHeaderExtension: { FBXVersion: 7400
- Creator: "Blender" }
-GlobalSettings: { Properties70: {
- P: "UpAxis", "int", "Integer", "",2
- P: "FrontAxis", "int", "Integer", "",1
- P: "FrontAxisSign", "int", "Integer", "",-1
- P: "UnitScaleFactor", "double", "Number", "",1
- P: "TimeMode", "enum", "", "",11 } }
-Objects: {
- Geometry: 1, "Geometry::card", "Mesh" {
-  Vertices: *9 { a: 0,0,0,100,0,0,0,0,200 }
-  PolygonVertexIndex: *3 { a: 0,1,-3 }
-  LayerElementMaterial: 0 {
-   MappingInformationType: "AllSame"
-   ReferenceInformationType: "IndexToDirect"
-   Materials: *1 { a: 0 } }
-  Layer: 0 { LayerElement: {
-   Type: "LayerElementMaterial"
-   TypedIndex: 0 } } }
- Model: 2, "Model::card", "Mesh" { }
- Material: 3, "Material::paint", "" {
-  ShadingModel: "Phong"
-  Properties70: {
-   P: "DiffuseColor", "Color", "", "A",0.8,0.8,0.8
-   P: "ShininessExponent", "Number", "", "A",49
-   P: "ReflectionFactor", "Number", "", "A",0.5 } }
- Texture: 4, "Texture::wood", "" { RelativeFilename: "C:\Users\Artist\maps\WOOD.PNG" }
- Model: 5, "Model::bone", "LimbNode" { }
- Deformer: 6, "Deformer::skin", "Skin" { }
- Deformer: 7, "SubDeformer::bone", "Cluster" {
-  Indexes: *1 { a: 2 }
-  Weights: *1 { a: 1 }
-  Transform: *16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1 }
-  TransformLink: *16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1 } }
- AnimationStack: 8, "AnimStack::slide", "" { }
- AnimationLayer: 9, "AnimLayer::slide", "" { }
- AnimationCurveNode: 10, "AnimCurveNode::T", "" { }
- AnimationCurve: 11, "AnimCurve::", "" {
-  KeyTime: *2 { a: 46186158000,92372316000 }
-  KeyValueFloat: *2 { a: 0,100 } }
- Model: 12, "Model::eye", "Camera" { }
- NodeAttribute: 13, "NodeAttribute::eye", "Camera" { Properties70: {
-  P: "FieldOfView", "FieldOfView", "", "A",90
-  P: "AspectWidth", "double", "Number", "",2
-  P: "AspectHeight", "double", "Number", "",1 } }
-}
-Connections: {
- C: "OO",2,0
- C: "OO",1,2
- C: "OO",3,2
- C: "OP",4,3,"DiffuseColor"
- C: "OO",5,0
- C: "OO",6,1
- C: "OO",7,6
- C: "OO",5,7
- C: "OO",9,8
- C: "OO",10,9
- C: "OP",10,5,"Lcl Translation"
- C: "OP",11,10,"d|X"
- C: "OO",12,0
- C: "OO",13,12
-}
-)";
-
 const std::string dae = R"(<?xml version="1.0"?><COLLADA version="1.4.1">
 <asset><unit meter="0.5"/><up_axis>Z_UP</up_axis></asset>
 <library_geometries><geometry id="g"><mesh>
@@ -92,10 +26,6 @@ const std::string ply =
     "property uchar red\nproperty uchar green\nproperty uchar blue\nelement face 1\n"
     "property list uchar int vertex_indices\nend_header\n"
     "0 0 0 255 153 0\n1 0 0 255 153 0\n1 1 0 255 153 0\n0 1 0 255 153 0\n4 0 1 2 3\n";
-
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    return text.replace(text.find(from), from.size(), to);
-}
 
 std::string binary_stl() {
     std::string bytes = "solid, though binary";
@@ -123,21 +53,6 @@ protected:
         folder.write(name, encode_image("a.png", static_cast<int>(row.size()) / channels, channels, row));
     }
 };
-
-TEST_F(Imported, FbxArrivesInMetresWithItsSkinClipCameraAndTexture) {
-    write_image("Textures/wood.png", 3, {1, 0, 0});
-    const Model& model = load("a.fbx", fbx);
-    EXPECT_TRUE(near(corners(model).at(2), {0, 2, 0}));
-    EXPECT_TRUE(near(corners(model, 0, 0.25).at(2), {0.25f, 2, 0}));
-    EXPECT_TRUE(near(corners(model, 0, 0.25).at(1), {1, 0, 0}));
-    EXPECT_FLOAT_EQ(model.clips[0].duration, 1);
-    EXPECT_NEAR(model.cameras.at(0).fov, 53.13f, 0.01f);
-    EXPECT_TRUE(near(vec3(pose_at(model, nullptr, 0).to_model[model.cameras[0].node][2]), {-0.01f, 0, 0}));
-    const Material& paint = first_material(model);
-    EXPECT_TRUE(paint.color == vec3(1) && paint.color_texture && paint.double_sided && paint.metallic == 0.5f);
-    EXPECT_NEAR(paint.roughness, 0.3f, 1e-5f);
-    EXPECT_TRUE(near(corners(load("a.fbx", fbx, {.units = 1})).at(2), {0, 200, 0}, 1e-4f));
-}
 
 TEST_F(Imported, AModelsHashIsOfItsOwnSideFilesAsTheyWereParsed) {
     const auto hash_in = [&](const std::string& place, const std::string& mtl) {
@@ -215,7 +130,6 @@ TEST_F(Imported, MapsKeepTheirOptionsAndAreJudgedByContent) {
 
 TEST_F(Imported, ReplacedMaterialsNeedNoFilesAndKeepTheirNames) {
     const ModelOptions bare{.own_materials = false};
-    EXPECT_EQ(load("a.fbx", fbx, bare).materials.front().name, "paint");
     const Model& model = load("a.obj", "mtllib gone.mtl\nusemtl paint\n" + obj_quad, bare);
     EXPECT_EQ(model.materials.front().name, "paint");
     EXPECT_FALSE(model.meshes.front().primitives.front().uvs[0].empty());
@@ -226,35 +140,6 @@ TEST_F(Imported, LinesMayEndInACarriageReturnAlone) {
     std::string obj = "# old\nmtllib mac.mtl\nusemtl paint\n" + obj_quad + "\n";
     std::ranges::replace(obj, '\n', '\r');
     EXPECT_TRUE(near(load("a.obj", obj).materials.front().color, {1, 0, 0}));
-}
-
-TEST_F(Imported, AnAnimatedFbxNodeKeepsItsPreRotationAndPivot) {
-    for (const float pivot : {0.0f, 1.0f}) {
-        const std::string properties = fmt::format(R"(
-  P: "RotationActive", "bool", "", "",1
-  P: "PreRotation", "Vector3D", "Vector", "",0,0,90
-  P: "RotationPivot", "Vector3D", "Vector", "",{},0,0
-  P: "Lcl Translation", "Lcl Translation", "", "A",0,0,50 )",
-                                                   100 * pivot);
-        std::string hinged = replaced(fbx, R"("Model::card", "Mesh" { })",
-                                      R"("Model::card", "Mesh" { Properties70: {)" + properties + "} }");
-        hinged = replaced(replaced(hinged, R"(10,5,"Lcl Translation")", R"(10,2,"Lcl Rotation")"), "d|X", "d|Z");
-        const Model& model = load("a.fbx", replaced(hinged, " C: \"OO\",6,1\n", ""));
-        // It turns about the file's Z, which is our Y.
-        const auto second_corner = [&](float degrees) {
-            return vec3(pivot, 0.5f, 0) +
-                   (1 - pivot) * vec3(std::cos(glm::radians(degrees)), 0, -std::sin(glm::radians(degrees)));
-        };
-        EXPECT_TRUE(near(corners(model).at(1), second_corner(90), 1e-4f));
-        for (const float seconds : {0.0f, 0.45f, 1.0f}) {
-            EXPECT_TRUE(near(corners(model, 0, seconds).at(1), second_corner(90 + 100 * seconds), 1e-3f)) << seconds;
-        }
-    }
-}
-
-TEST_F(Imported, AnFbxTransparencyFactorMayStandAlone) {
-    const std::string pane = replaced(fbx, "ReflectionFactor", "TransparencyFactor");
-    EXPECT_EQ(first_material(load("a.fbx", pane)).opacity, 0.5f);
 }
 
 // Star-shaped polygons are simple, and their area is that of the fan from their centre.
@@ -332,7 +217,7 @@ TEST_F(Imported, BadFilesAreNamed) {
     expect_refused("a.stl", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\n", "truncated");
     expect_refused("a.xyzzy", "nothing that anyone can read", "unknown format");
     for (const auto& [name, whole] :
-         std::map<std::string, std::string>{{"a.fbx", fbx}, {"a.dae", dae}, {"a.ply", ply}, {"a.stl", binary_stl()}}) {
+         std::map<std::string, std::string>{{"a.dae", dae}, {"a.ply", ply}, {"a.stl", binary_stl()}}) {
         expect_refused(name, whole.substr(0, whole.size() / 2), "truncated");
         expect_refused(name, whole.substr(0, whole.size() - 4), "truncated");
     }

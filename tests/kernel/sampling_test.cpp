@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "kernel/bsdf/thin_film.h"
 #include "kernel/layers/coated.h"
 #include "kernel/lights/emitters.h"
 #include "kernel/lights/environment.h"
@@ -76,7 +77,10 @@ struct Case {
     const char* name;
     float metallic = 0;
     float glass = 0;
-    bool solid = false, outside = true, sheen = false, coat = false, frost = false;
+    bool solid = false;
+    float eta = 1.5f;
+    bool sheen = false, coat = false, frost = false;
+    float anisotropy = 0, heading = 0, translucency = 0, film = 0;
 };
 
 class Lobes : public ::testing::TestWithParam<Case> {
@@ -84,9 +88,20 @@ protected:
     static void with_bsdf(float cosine, float roughness, const std::function<void(const Coated&)>& test) {
         const Case& made = GetParam();
         const Vec3 up(0.0f, 0.0f, 1.0f), out(std::sqrt(1 - cosine * cosine), 0.0f, cosine), white(1.0f);
-        Bsdf base(up, out, {white, made.metallic, roughness, {Vec3(0.04f), white}});
-        if (made.glass > 0)
-            base.add_glass(made.glass, white, roughness, 1.0f, 1.5f, made.solid, Mask::of(made.outside));
+        OpaqueInputs inputs{white, made.metallic, roughness, {Vec3(0.04f), white}};
+        if (made.film > 0) {
+            const ThinFilm film(cosine, 1.8f, made.film);
+            inputs.dielectric.f0 = film.over(inputs.dielectric.f0);
+            inputs.metal = film.over(white);
+        }
+        Bsdf base(up, out, inputs);
+        if (made.anisotropy > 0)
+            base.stretch_gloss({std::cos(made.heading), std::sin(made.heading), 0.0f}, made.anisotropy, inputs);
+        if (made.translucency > 0) base.add_translucency(made.translucency, white);
+        if (made.glass > 0) {
+            base.add_glass(made.glass,
+                           {white, roughness, made.eta, made.solid, 1.0f, inputs.dielectric.f0 - Vec3(0.04f)});
+        }
         if (made.sheen) base.add_sheen(white, roughness);
         if (made.coat) base.add_clearcoat(up, 1.0f, 0.4f);
         Coated coated(base);
@@ -115,30 +130,51 @@ TEST_P(Lobes, WhiteLosesAndGainsNothing) {
         for (const float roughness : {0.0f, 0.15f, 0.5f, 1.0f}) {
             with_bsdf(cosine, roughness, [&](const Coated& bsdf) {
                 constexpr int samples = 1 << 15;
-                double albedo = 0;
+                glm::dvec3 albedo(0);
                 for (uint32_t i = 0; i < samples; i += lanes) {
                     const Sampler sampler{1U, reverse_bits(UInt::lane_numbers() + i)};
                     const Scattered drawn = bsdf.sample(sampler.pair(0U), sampler.pair(1U).x);
                     const Coated::Responses responses = bsdf.evaluate(drawn.direction);
-                    albedo +=
-                        sum_of(only(drawn.valid & (responses.pdf > 0.0f), bsdf.blend(responses, 0).y / responses.pdf)) /
-                        samples;
+                    const Vec3 weight =
+                        only(drawn.valid & (responses.pdf > 0.0f), bsdf.blend(responses, 0) / responses.pdf);
+                    albedo += glm::dvec3(sum_of(weight.x), sum_of(weight.y), sum_of(weight.z)) / double{samples};
                 }
-                EXPECT_NEAR(albedo, 1, 0.01) << "cosine " << cosine << ", roughness " << roughness;
+                // Under a film glTF keeps the strongest colour whole, and dims the others.
+                EXPECT_NEAR(std::max({albedo.r, albedo.g, albedo.b}), 1, 0.01)
+                    << "cosine " << cosine << ", roughness " << roughness;
             });
         }
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Lobes,
-                         ::testing::Values(Case{"dielectric"}, Case{"metal", 1}, Case{"half_metal", 0.5f},
-                                           Case{"thin_glass", 0, 1}, Case{"into_glass", 0, 1, true},
-                                           Case{"out_of_glass", 0, 1, true, false},
-                                           Case{.name = "sheen", .sheen = true},
-                                           Case{.name = "clearcoat", .coat = true},
-                                           Case{.name = "frost", .frost = true},
-                                           Case{"everything", 0.3f, 0.5f, true, true, true, true, true}),
-                         [](const auto& test) { return test.param.name; });
+INSTANTIATE_TEST_SUITE_P(
+    All, Lobes,
+    ::testing::Values(Case{"dielectric"}, Case{"metal", 1}, Case{"half_metal", 0.5f}, Case{"thin_glass", 0, 1},
+                      Case{"into_glass", 0, 1, true}, Case{"out_of_glass", 0, 1, true, 1 / 1.5f},
+                      Case{"glass_to_water", 0, 1, true, 1.33f / 1.5f},
+                      Case{.name = "brushed_along", .metallic = 1, .anisotropy = 0.95f},
+                      Case{.name = "brushed_across", .metallic = 1, .anisotropy = 0.6f, .heading = 1.5f},
+                      Case{.name = "brushed_aslant", .metallic = 0.5f, .anisotropy = 0.77f, .heading = 1},
+                      Case{.name = "leaf", .translucency = 0.4f}, Case{.name = "lampshade", .translucency = 1},
+                      Case{.name = "film", .metallic = 0.3f, .film = 350},
+                      Case{.name = "bubble", .glass = 1, .film = 500}, Case{.name = "sheen", .sheen = true},
+                      Case{.name = "clearcoat", .coat = true}, Case{.name = "frost", .frost = true},
+                      Case{"everything", 0.3f, 0.5f, true, 1.5f, true, true, true, 0.5f, 0.4f, 0.3f}),
+    [](const auto& test) { return test.param.name; });
+
+// Airy's formula at normal incidence, for the green of 545 nm, while the fringes are too broad for the spectrum to
+// blur.
+TEST(ThinFilm, ReflectsAsAirysFormulaSays) {
+    for (const float ior : {1.225f, 1.8f}) {
+        for (const float quarter_waves : {0.01f, 0.5f, 1.0f, 1.5f}) {
+            const float top = (1 - ior) / (1 + ior), bottom = (ior - 1.5f) / (ior + 1.5f);
+            const float beat = 2 * top * bottom * std::cos(pi * quarter_waves);
+            const float expected = (top * top + bottom * bottom + beat) / (1 + top * top * bottom * bottom + beat);
+            const Vec3 found = ThinFilm(1.0f, ior, quarter_waves * 545 / 4 / ior).over(Vec3(0.04f));
+            EXPECT_NEAR(Floats(found.y)[0], expected, 0.004) << ior << " " << quarter_waves;
+        }
+    }
+}
 
 TEST(Lights, SkySamplesFollowThePdf) {
     Image image(64, 32, vec4(0.1f));

@@ -108,11 +108,12 @@ TEST(Stores, PresetsHoldTheStoresRules) {
     EXPECT_EQ(itch.max_size, 3'000'000);
 
     const Deliverable steam = load_store("steam").deliverables.at(0);
-    EXPECT_EQ(steam.size_or({1600, 900}), ivec2(1170, 658));
+    EXPECT_EQ(steam.size, ivec2(1170, 500));
     EXPECT_EQ(steam.max_seconds, 12);
     EXPECT_EQ(load_store("github").deliverables.at(0).size_or({640, 480}), ivec2(640, 480));
     EXPECT_EQ(load_store("gumroad").deliverables.at(0).size, ivec2(1280, 720));
-    EXPECT_EQ(load_store("fab").deliverables.size(), 2);
+    EXPECT_EQ(load_store("gumroad").deliverables.at(0).max_size, 50'000'000);
+    EXPECT_EQ(load_store("fab").deliverables.at(2).max_size, 3'000'000);
     EXPECT_EQ(load_store("unity").deliverables.at(2).path("out/my.crate.mp4"), "out/my.crate-card.png");
     EXPECT_HOLDS(message_of<InputError>([] { load_store("steem"); }), "steam");
 }

@@ -38,12 +38,23 @@ protected:
     }
 };
 
-TEST_F(Film, Mp4IsTaggedBt709AndTakesOddSizes) {
+TEST_F(Film, NoFormatGetsDelaysThatBrowsersStretch) {
+    const Sequence sequence(folder.path(), 24, Frame(16, 16, page_color));
+    for (const auto& [extension, frames] : {std::pair(".gif", 10), {".webp", 18}, {".apng", 18}, {".mp4", 24}}) {
+        const Written written = write_film(sequence.files, {.path = name.string() + extension}, {.fps = 120}, never);
+        EXPECT_EQ(written.frames, frames) << extension;
+        EXPECT_EQ(written.given_up.find(fmt::format("{} of 24 were dropped", 24 - frames)) != std::string::npos,
+                  frames < 24);
+    }
+}
+
+TEST_F(Film, Mp4IsTaggedSrgbAndTakesOddSizes) {
     const Rgba8 green(20, 200, 60, 255);  // BT.601's matrix would move it by over 20 levels
     const Path file = encode(Sequence(name, 10, Frame(65, 47, green)), ".mp4");
     const std::string facts = probe(file);
-    for (const char* fact : {"codec_name=h264", "pix_fmt=yuv420p", "color_space=bt709", "color_primaries=bt709",
-                             "color_transfer=bt709", "width=66", "height=48", "nb_frames=10", "duration=0.400"}) {
+    for (const char* fact :
+         {"codec_name=h264", "pix_fmt=yuv420p", "color_space=bt709", "color_primaries=bt709",
+          "color_transfer=iec61966-2-1", "width=66", "height=48", "nb_frames=10", "duration=0.400"}) {
         EXPECT_HOLDS(facts, fact);
     }
     const Rgba8 corner = decode(file, {66, 48}, "h264").at(0).at(65, 47);

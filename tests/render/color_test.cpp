@@ -1,6 +1,7 @@
 // Colours that must come out as they were given.
 
 #include "core/color.h"
+#include "output/image_codec.h"
 #include "output/pixels.h"
 #include "render/stage.h"
 
@@ -18,6 +19,41 @@ TEST_F(Colors, UnlitGoesRoundTheView) {
             "'}}]";
         EXPECT_EQ(to_srgb8(render(scene).display).at(8, 8), levels) << hex;
     }
+}
+
+TEST_F(Colors, AnExrOfOursEncodesToTheSamePictureUntilItIsEdited) {
+    const std::string scene =
+        "render: {bloom: true}\nobjects: [{shape: plane, size: 6, shadow_catcher: true}, {shape: sphere, position: [0, "
+        "0.5, 0]}, "
+        "{shape: box, position: [1, 0.5, 0], material: {unlit: true, color: '#333'}}]";
+    for (const char* page : {"'#3366cc'", "{top: '#fff', bottom: '#123'}", "transparent"}) {
+        const Picture picture = render(scene, {std::string("background=") + page});
+        std::string exr = encode_exr(picture, {}, {Provenance::none});
+        EXPECT_EQ(exr.find("capDate"), std::string::npos);
+        const auto worst_error = [&] {
+            const Image encoded = to_display(decode_image("a.exr", exr, View::neutral).value());
+            return largest_difference(encoded, to_display(to_srgb8(picture.display, page[0] == '{')));
+        };
+        EXPECT_LT(worst_error(), 0.01) << page;
+        EXPECT_EQ(decode_image("a.exr", exr, View::neutral)->at(0, 0),
+                  to_srgb8(picture.display, page[0] == '{').at(0, 0));
+        exr += "edited";
+        EXPECT_GT(worst_error(), 0.02) << page;
+    }
+}
+
+// Four levels over 64 rows would be four bands.
+TEST_F(Colors, AGradientHasNoBands) {
+    const Image page =
+        render("background: {top: '#202020', bottom: '#242424'}\nobjects: []", {"render.size=64"}).display;
+    const Frame dithered = to_srgb8(page, true);
+    for (int y = 0; y < 64; y += 4) {
+        float sum = 0;
+        for (int i = 0; i < 16; ++i) sum += static_cast<float>(dithered.at(i % 4, y + i / 4).g);
+        EXPECT_NEAR(sum / 16, 32 + 4 * (y + 2) / 64.0, 0.1) << y;
+    }
+    const Frame flat = to_srgb8(Image(4, 4, vec4(Color::srgb(0.2f, 0.4f, 1).rgb, 1)), true);
+    EXPECT_EQ(std::ranges::count(flat.pixels, Rgba8(51, 102, 255, 255)), 16);
 }
 
 TEST_F(Colors, GlowAndShadowLookTheSameWhenABrowserBlendsThem) {

@@ -75,6 +75,57 @@ TEST_F(GameAssets, ARoomIsLitFromOutsideAndDarkFromWithin) {
     EXPECT_EQ(centre(show("", "camera: {position: [0, 0, 1], look_at: [0, 0, 0]}\n").scene).g, 0);
 }
 
+TEST_F(GameAssets, SoIsARoomOfOneWallPlacedSixTimes) {
+    add_box(0.5f, vec3(0.5f));
+    const float bare = centre(show().scene).g;
+    const int wall = add_card(vec3(0.5f))["mesh"];
+    gltf.json["nodes"].erase(1);
+    const float root = std::sqrt(0.5f);
+    for (const auto& [place, turn] : std::vector<std::pair<Json, Json>>{{{0, 0, -2}, {0, 0, 0, 1}},
+                                                                        {{0, 0, 2}, {0, 1, 0, 0}},
+                                                                        {{-2, 0, 0}, {0, root, 0, root}},
+                                                                        {{2, 0, 0}, {0, -root, 0, root}},
+                                                                        {{0, -2, 0}, {-root, 0, 0, root}},
+                                                                        {{0, 2, 0}, {root, 0, 0, root}}}) {
+        gltf.add("nodes", {{"mesh", wall}, {"translation", place}, {"rotation", turn}, {"scale", {4.01, 4.01, 4.01}}});
+    }
+    EXPECT_NEAR(centre(show().scene).g, bare, 0.01);
+    EXPECT_EQ(centre(show("", "camera: {position: [0, 0, 1], look_at: [0, 0, 0]}\n").scene).g, 0);
+}
+
+TEST_F(GameAssets, AClipChangesMaterialsVisibilityAndMorphedColoursAndUvs) {
+    Image halves(2, 1, vec4(1));
+    halves.at(1, 0) = {1, 1, 0, 1};
+    add_card(red, with_texture(halves));
+    Json& card = gltf.json["meshes"][0]["primitives"][0];
+    card["attributes"]["TEXCOORD_0"] = gltf.add_accessor("VEC2", std::vector(8, 0.25f));
+    card["attributes"]["COLOR_0"] = gltf.add_accessor("VEC3", std::vector(12, 1.0f));
+    card["targets"][0] = {{"TEXCOORD_0", gltf.add_accessor("VEC2", std::vector(8, 1.0f))},
+                          {"COLOR_0", gltf.add_accessor("VEC3", std::vector(12, -1.0f))}};
+    gltf.add_pointer("/materials/0/pbrMetallicRoughness/baseColorFactor", "VEC4", {1, 0, 1, 1, 1, 1, 1, 1});
+    gltf.add_pointer("/nodes/0/weights/0", "SCALAR", {0, 1});
+    gltf.add_pointer("/nodes/0/extensions/KHR_node_visibility/visible", "SCALAR", {1, 0}, "STEP");
+    EXPECT_EQ(color("animation: {offset: 0}"), vec3(1, 0, 1));
+    EXPECT_LT(glm::distance(color("animation: {offset: 0.5}"), vec3(0.5f, 0.25f, 0)), 0.01);
+    EXPECT_EQ(centre(show("animation: {offset: 1, loop: false}").scene).a, 0);
+    card.erase("targets");
+    EXPECT_EQ(centre(show("animation: {offset: 1, loop: false}").scene).a, 0);
+}
+
+TEST_F(GameAssets, AProjectedTextureNeedsNoUvsAndFollowsItsSpace) {
+    Image halves(2, 1, vec4(red, 1));
+    halves.at(1, 0) = vec4(green, 1);
+    write_image("halves.png", halves);
+    gltf.add_quad()["attributes"].erase("TEXCOORD_0");
+    const auto right_of_centre = [&](const std::string& space) {
+        const Picture picture =
+            show("position: [0.5, 0, 0], material: {color_texture: {image: halves.png, projection: " + space + "}}");
+        return vec3(mean(pass_of(picture, Pass::albedo), {18, 8}, {30, 24}));
+    };
+    EXPECT_LT(glm::distance(right_of_centre("world"), red), 1e-6);
+    EXPECT_LT(glm::distance(right_of_centre("mesh"), green), 1e-6);
+}
+
 TEST_F(GameAssets, ShellsLeaveTheShadowsAroundThemAlone) {
     const auto floor_below = [&] {
         folder.write("model.glb", gltf.glb());

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "post/denoiser.h"
 #include "render/stage.h"
 
 namespace hoarfrost::testing {
@@ -59,21 +60,15 @@ TEST_F(Glass, AGlowShinesThroughItUnderTheDefaultClamp) {
     }
 }
 
-TEST_F(Glass, AFinishedDissolveIntoAMaterialIsThatMaterial) {
-    const auto with = [&](const std::string& keys) {
-        return shrunk(render("camera: {position: [0, 2, 3], look_at: [0, 0.3, 0]}\nenvironment: '#444'\nlights: "
-                             "[{type: sun, intensity: 2}]\n"
-                             "objects: [{shape: plane, size: 9}, {shape: sphere, position: [0, 0.7, 0], " +
-                             keys + "}]")
-                          .scene,
-                      4);
-    };
-    for (const std::string& material :
-         {clear, clear + ", thickness: 1, attenuation_color: '#48f'", std::string("metallic: 1"),
-          std::string("emission: '#f80'"), std::string("unlit: true")}) {
-        const Image dissolved = with("layers: [dissolve: {progress: 1, blend_texture: {" + material + "}}]");
-        EXPECT_LT(mean_difference(dissolved, with("material: {" + material + "}")), 2e-3) << material;
-    }
+TEST_F(Glass, FrostedGlassShowsThePageWithoutGrain) {
+    if (!denoiser_name()) GTEST_SKIP() << "this build has no denoiser";
+    plain = false;
+    const Image alpha = render(front_view +
+                               "render: {size: 64}\nbackground: transparent\nobjects: [{shape: box, size: [3, 3, 0.5], "
+                               "material: {color: '#fff', transmission: 1, thickness: 1, roughness: 0.5}}]")
+                            .scene;
+    const float level = mean(alpha).a;
+    for (int x = 8; x < 56; ++x) ASSERT_NEAR(alpha.at(x, 32).a, level, 0.015);
 }
 
 TEST_F(Glass, ItsAlphaHasNoNoiseAndItsAlbedoIsWhatLiesBehind) {

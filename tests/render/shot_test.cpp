@@ -64,5 +64,31 @@ TEST_F(Shots, AnOpenShutterStopsAtACut) {
     EXPECT_EQ(mean(frames[1].scene).a, 0);
 }
 
+// At half the speed for twice the time, the noise has gone as far, and it stays there.
+TEST_F(Shots, AKeyedNoiseSpeedIsIntegrated) {
+    const auto at = [&](const std::string& speed, int frame) {
+        return render_frames(front_view +
+                                 "frames: 1-40\nbackground: transparent\nobjects: [{shape: box, layers: [dissolve: "
+                                 "{offset: 1.5, wave_amplitude: 0, noise_speed: " +
+                                 speed + "}]}]",
+                             {frame})[0]
+            .scene;
+    };
+    const Image steady = at("1", 10);
+    EXPECT_GT(mean_difference(at("1", 0), steady), 0.02);
+    for (const int frame : {20, 40})
+        EXPECT_LT(mean_difference(at("{keys: {0: 1, 20: 0}}", frame), steady), 0.004) << frame;
+}
+
+TEST_F(Shots, AFloatNoiseTextureKeepsItsRange) {
+    write_image("noise.exr", Image(2, 2, vec4(3, 3, 3, 1)));
+    // The front stands at the offset, less 1 and the noise.
+    const Image cut = render(front_view +
+                             "background: transparent\nobjects: [{shape: box, layers: [dissolve: {offset: 4.25, "
+                             "wave_amplitude: 0, noise_texture: noise.exr}]}]")
+                          .scene;
+    EXPECT_NEAR(mean(cut).a, 0.25, 0.01);
+}
+
 }  // namespace
 }  // namespace hoarfrost::testing

@@ -222,6 +222,9 @@ TEST_F(Godot, StandardAndOrmMaterialsKeepWhatGodotDraws) {
            "metallic_texture: {image: ../wood.png, channel: blue, scale: [2, 3], nearest: false}");
     expect("ORMMaterial3D", "orm_texture = ExtResource(1)\ntransparency = 2\ntexture_filter = 0",
            "alpha_mode: mask, alpha_cutoff: 0.5, metallic_roughness_texture: {image: ../wood.png, nearest: true}");
+    expect("ORMMaterial3D", "orm_texture = ExtResource(1)\nuv1_triplanar = true\nuv1_triplanar_sharpness = 4.0",
+           "alpha_mode: opaque, metallic_roughness_texture: {image: ../wood.png, nearest: false, projection: mesh, "
+           "sharpness: 4}");
     expect("SpatialMaterial", "flags_transparent = true", "alpha_mode: blend, roughness: 1, metallic: 0");
     expect("StandardMaterial3D", "albedo_color = Color(1, 1, 1, 0.5)", "alpha_mode: opaque, roughness: 1, metallic: 0");
     EXPECT_FALSE(read(box("material: {preset: m.tres, opacity: 0.2}")).objects.at(0).material->alpha_mode);

@@ -85,6 +85,18 @@ public:
         add("animations", {{"name", name}, {"samplers", Json::array({sampler})}, {"channels", Json::array({channel})}});
     }
 
+    // Adds a channel to the first clip that takes any property from one value to another in a second.
+    void add_pointer(const std::string& pointer, const std::string& type, const std::vector<float>& values,
+                     const std::string& interpolation = "LINEAR") {
+        const Json sampler = {{"input", add_accessor("SCALAR", {0, 1})},
+                              {"output", add_accessor(type, values)},
+                              {"interpolation", interpolation}};
+        Json& clip = json["animations"][0];
+        const Json target = {{"path", "pointer"}, {"extensions", {{"KHR_animation_pointer", {{"pointer", pointer}}}}}};
+        clip["channels"].push_back({{"sampler", clip["samplers"].size()}, {"target", target}});
+        clip["samplers"].push_back(sampler);
+    }
+
     std::string glb() const {
         Json whole = json;
         whole["buffers"][0]["byteLength"] = binary.size();

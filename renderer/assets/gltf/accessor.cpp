@@ -12,12 +12,12 @@ namespace {
 // Calls `visit` with a zero of the C++ type that a glTF component type stands for.
 template <class Visit>
 auto with_type(int component_type, const Visit& visit) {
-    if (component_type == TINYGLTF_COMPONENT_TYPE_BYTE) return visit(int8_t{});
-    if (component_type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE) return visit(uint8_t{});
-    if (component_type == TINYGLTF_COMPONENT_TYPE_SHORT) return visit(int16_t{});
-    if (component_type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT) return visit(uint16_t{});
-    if (component_type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT) return visit(uint32_t{});
-    if (component_type == TINYGLTF_COMPONENT_TYPE_FLOAT) return visit(float{});
+    if (component_type == int8_code) return visit(int8_t{});
+    if (component_type == uint8_code) return visit(uint8_t{});
+    if (component_type == int16_code) return visit(int16_t{});
+    if (component_type == uint16_code) return visit(uint16_t{});
+    if (component_type == uint32_code) return visit(uint32_t{});
+    if (component_type == float_code) return visit(float{});
     refuse("{} is not a glTF component type", component_type);
 }
 
@@ -32,20 +32,27 @@ Type load(const char* bytes) {
     return value;
 }
 
-const char* locate(const Document& document, int view, size_t offset, size_t length) {
-    return slice(item(document.views, view, "buffer view"), offset, length, "accessor").data();
+int components_of(const std::string& type) {
+    static const std::map<std::string, int> counts{{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4},
+                                                   {"MAT2", 4},   {"MAT3", 9}, {"MAT4", 16}};
+    if (!counts.contains(type)) refuse("'{}' is not a glTF accessor type", type.substr(0, 20));
+    return counts.at(type);
 }
 
-void apply_sparse(const Document& document, const tinygltf::Accessor& source, size_t size, Accessor& accessor) {
-    const auto& sparse = source.sparse;
-    if (sparse.count < 0 || static_cast<size_t>(sparse.count) > accessor.count) {
-        refuse("a sparse accessor replaces {} of {} elements", sparse.count, accessor.count);
+const char* locate(const Document& document, const Json& holder, size_t length) {
+    const std::string_view view = item(document.views, integer(required(holder, "bufferView")), "buffer view");
+    return slice(view, amount(member(holder, "byteOffset")), length, "accessor").data();
+}
+
+void apply_sparse(const Document& document, const Json& sparse, size_t size, Accessor& accessor) {
+    Accessor places{.count = amount(required(sparse, "count")),
+                    .component_type = integer(required(required(sparse, "indices"), "componentType"))};
+    if (places.count > accessor.count) {
+        refuse("a sparse accessor replaces {} of {} elements", places.count, accessor.count);
     }
-    Accessor places{.count = static_cast<size_t>(sparse.count),
-                    .stride = size_of(sparse.indices.componentType),
-                    .component_type = sparse.indices.componentType};
-    places.data = locate(document, sparse.indices.bufferView, sparse.indices.byteOffset, places.count * places.stride);
-    const char* values = locate(document, sparse.values.bufferView, sparse.values.byteOffset, places.count * size);
+    places.stride = size_of(places.component_type);
+    places.data = locate(document, required(sparse, "indices"), places.count * places.stride);
+    const char* values = locate(document, required(sparse, "values"), places.count * size);
 
     document.charge(accessor.count, size);
     accessor.storage = std::make_shared<std::string>(accessor.count * size, '\0');
@@ -65,22 +72,24 @@ void apply_sparse(const Document& document, const tinygltf::Accessor& source, si
 
 Accessor open_accessor(const Document& document, int index) {
     static constexpr std::array<char, sizeof(mat4)> zeros{};
-    const tinygltf::Accessor& source = item(document.root.accessors, index, "accessor");
+    const Json& source = document.entry("accessors", index, "accessor");
     Accessor accessor{.data = zeros.data(),
-                      .count = source.count,
-                      .components = tinygltf::GetNumComponentsInType(source.type),
-                      .component_type = source.componentType,
-                      .normalized = source.normalized};
+                      .count = amount(required(source, "count")),
+                      .components = components_of(text(required(source, "type"))),
+                      .component_type = integer(required(source, "componentType")),
+                      .normalized = flag(member(source, "normalized"))};
     document.charge(accessor.count, 0);
     const size_t size = accessor.components * size_of(accessor.component_type);
-    if (source.bufferView >= 0 && accessor.count > 0) {
-        const size_t stride = document.root.bufferViews[source.bufferView].byteStride;
-        if (stride != 0 && stride < size) refuse("accessor {} has elements longer than its stride", index);
+    if (const Json& view = member(source, "bufferView"); !view.is_null() && accessor.count > 0) {
+        const int stride =
+            integer(member(document.entry("bufferViews", integer(view), "buffer view"), "byteStride"), 0);
+        if (stride != 0 && stride < static_cast<int>(size))
+            refuse("accessor {} has elements longer than its stride", index);
         accessor.stride = stride == 0 ? size : stride;
-        accessor.data =
-            locate(document, source.bufferView, source.byteOffset, (accessor.count - 1) * accessor.stride + size);
+        accessor.data = locate(document, source, (accessor.count - 1) * accessor.stride + size);
     }
-    if (source.sparse.isSparse) apply_sparse(document, source, size, accessor);
+    if (const Json& sparse = member(source, "sparse"); sparse.is_object())
+        apply_sparse(document, sparse, size, accessor);
     return accessor;
 }
 

@@ -7,13 +7,15 @@
 
 namespace hoarfrost::gltf {
 
+enum ComponentType { int8_code = 5120, uint8_code, int16_code, uint16_code, uint32_code = 5125, float_code };
+
 // Typed elements whose bytes are known to be there.
 struct Accessor {
     const char* data = nullptr;
     size_t count = 0;
     size_t stride = 0;
     int components = 1;
-    int component_type = TINYGLTF_COMPONENT_TYPE_FLOAT;
+    int component_type = float_code;
     bool normalized = false;
     std::shared_ptr<std::string> storage;  // when `data` is not the document's
 

@@ -1,18 +1,15 @@
-#define TINYGLTF_IMPLEMENTATION
 #include "assets/gltf/document.h"
 
 #include <cstring>
 #include <set>
 
 #include "assets/checks.h"
-#include "assets/gltf/compression.h"
+#include "assets/gltf/meshopt.h"
 #include "assets/parallel.h"
 #include "core/log.h"
 
 namespace hoarfrost::gltf {
 namespace {
-
-using Json = nlohmann::json;
 
 uint32_t word_at(std::string_view bytes, size_t offset) {
     uint32_t word = 0;
@@ -36,11 +33,8 @@ Chunks split(std::string_view bytes) {
     return chunks;
 }
 
-// Drops application data and bounds the depth, because tinygltf copies both recursively. It also takes
-// 1.0 for no index, though glTF allows that.
+// Drops application data and bounds the depth, because JSON is copied and printed recursively.
 void prune(Json& value, int depth) {
-    const double number = value.is_number_float() ? value.get<double>() : 0.5;
-    if (number == std::trunc(number) && number >= 0 && number <= UINT32_MAX) value = static_cast<uint64_t>(number);
     if (!value.is_structured()) return;
     if (depth > max_json_depth) refuse("the JSON is nested more than {} deep", max_json_depth);
     if (value.is_object()) value.erase("extras");
@@ -50,12 +44,18 @@ void prune(Json& value, int depth) {
 void check_version_and_extensions(const Json& json, const Path& file) {
     static const std::set<std::string> supported{"EXT_mesh_gpu_instancing",
                                                  "EXT_meshopt_compression",
+                                                 "EXT_texture_avif",
                                                  "EXT_texture_webp",
+                                                 "KHR_animation_pointer",
                                                  "KHR_draco_mesh_compression",
                                                  "KHR_lights_punctual",
+                                                 "KHR_materials_anisotropy",
                                                  "KHR_materials_clearcoat",
+                                                 "KHR_materials_diffuse_transmission",
+                                                 "KHR_materials_dispersion",
                                                  "KHR_materials_emissive_strength",
                                                  "KHR_materials_ior",
+                                                 "KHR_materials_iridescence",
                                                  "KHR_materials_pbrSpecularGlossiness",
                                                  "KHR_materials_sheen",
                                                  "KHR_materials_specular",
@@ -64,17 +64,19 @@ void check_version_and_extensions(const Json& json, const Path& file) {
                                                  "KHR_materials_variants",
                                                  "KHR_materials_volume",
                                                  "KHR_mesh_quantization",
+                                                 "KHR_meshopt_compression",
                                                  "KHR_node_visibility",
                                                  "KHR_texture_transform",
+                                                 "KHR_xmp",
                                                  "KHR_xmp_json_ld"};
-    const std::string version = json.at("asset").at("version");
+    const std::string& version = text(required(required(json, "asset"), "version"));
     if (!version.starts_with("2")) refuse("glTF version {} is not supported; export glTF 2.0", version);
-    for (const std::string& name : json.value("extensionsRequired", std::vector<std::string>())) {
-        if (!supported.contains(name)) refuse("the required extension {} is not supported", name);
+    for (const Json& name : list(json, "extensionsRequired")) {
+        if (!supported.contains(text(name))) refuse("the required extension {} is not supported", text(name));
     }
-    for (const std::string& name : json.value("extensionsUsed", std::vector<std::string>())) {
-        if (supported.contains(name)) continue;
-        warn(fmt::format("{}: the extension {} is not supported and is ignored", file.string(), name));
+    for (const Json& name : list(json, "extensionsUsed")) {
+        if (supported.contains(text(name))) continue;
+        warn(fmt::format("{}: the extension {} is not supported and is ignored", file.string(), text(name)));
     }
 }
 
@@ -82,49 +84,17 @@ std::string decode_data_uri(const std::string& uri) {
     const size_t comma = uri.find(',');
     if (comma == std::string::npos) refuse("a data URI has no data");
     const bool base64 = std::string_view(uri).substr(0, comma).ends_with(";base64");
-    return base64 ? tinygltf::base64_decode(uri.substr(comma + 1)) : percent_decoded(uri.substr(comma + 1));
+    return (base64 ? base64_decoded : percent_decoded)(std::string_view(uri).substr(comma + 1));
 }
 
-Json take_list(Json& json, const char* key) {
-    Json list = std::move(json[key]);
-    json.erase(key);
-    return list;
+Json parse(std::string_view json) try { return Json::parse(json); } catch (const Json::exception& error) {
+    const std::string_view cause = error.what();
+    refuse("not valid glTF, or truncated: {}", cause.substr(cause.find(' ') + 1, 200));
 }
 
-tinygltf::Model parse_structure(Json& json) {
-    // tinygltf refuses indices with no buffer view, which Draco and sparse ones are: lend them one.
-    const int lent_view = static_cast<int>(json["bufferViews"].size());
-    json["bufferViews"].push_back({{"buffer", 0}, {"byteLength", 0}});
-    for (Json& accessor : json["accessors"]) {
-        const int view = accessor.value("bufferView", lent_view);
-        if (accessor.contains("bufferView") && (view < 0 || view >= lent_view)) {
-            refuse("buffer view index {} is out of range (there are {})", view, lent_view);
-        }
-        accessor["bufferView"] = view;
-    }
-    // It also drops a malformed primitive without a word, where this throws.
-    for (const Json& mesh : json["meshes"]) {
-        for (const Json& primitive : mesh.at("primitives")) {
-            for (const auto& [name, index] : primitive.at("attributes").get_ref<const Json::object_t&>()) {
-                if (!index.is_number_integer()) refuse("the attribute {} is not an accessor index", name);
-            }
-        }
-    }
-
-    const std::string structure = json.dump();
-    tinygltf::Model root;
-    std::string errors;
-    std::string warnings;
-    if (!tinygltf::TinyGLTF().LoadASCIIFromString(&root, &errors, &warnings, structure.data(),
-                                                  static_cast<unsigned>(structure.size()), "")) {
-        errors.erase(errors.find_last_not_of(".\n") + 1);
-        refuse("not valid glTF: {}", errors.substr(errors.rfind('\n') + 1));
-    }
-    root.bufferViews.pop_back();
-    for (tinygltf::Accessor& accessor : root.accessors) {
-        if (accessor.bufferView == lent_view) accessor.bufferView = -1;
-    }
-    return root;
+const Json& meshopt_extension(const Json& object) {
+    const Json& ratified = extension(object, "KHR_meshopt_compression");
+    return ratified.is_object() ? ratified : extension(object, "EXT_meshopt_compression");
 }
 
 }  // namespace
@@ -137,50 +107,48 @@ std::string_view slice(std::string_view bytes, size_t offset, size_t length, con
     return bytes.substr(offset, length);
 }
 
-Document::Document(std::string bytes, const Path& path, AssetFiles& files) try
-    : file(path), allowance_(free_decoded_bytes) {
+Document::Document(std::string bytes, Path path, AssetFiles& files)
+    : file(std::move(path)), allowance_(free_decoded_bytes) {
     const Chunks chunks = split(keep(std::move(bytes)));
-    Json json = Json::parse(chunks.json);
-    prune(json, 0);
-    check_version_and_extensions(json, file);
-    const Json image_list = take_list(json, "images");
-    const Json buffer_list = take_list(json, "buffers");
-    root = parse_structure(json);
+    root = parse(chunks.json);
+    prune(root, 0);
+    check_version_and_extensions(root, file);
+    resolve_views(read_buffers(chunks.binary, files));
 
-    std::vector<std::string_view> buffers;
-    std::map<Path, std::string_view> buffer_files;
-    for (const Json& buffer : buffer_list) {
-        const std::string uri = buffer.value("uri", "");
-        const bool stand_in = buffer.value("/extensions/EXT_meshopt_compression/fallback"_json_pointer, false);
-        if (stand_in || uri.empty()) {
-            buffers.push_back(buffers.empty() && !stand_in ? chunks.binary : std::string_view());
-        } else if (uri.starts_with("data:")) {
-            buffers.push_back(keep(decode_data_uri(uri)));
-        } else {
-            const auto [entry, is_new] = buffer_files.try_emplace(files.require(file, uri, "buffer"));
-            if (is_new) entry->second = keep(files.read(entry->first));
-            buffers.push_back(entry->second);
-            naming_errors(entry->first, [&] { slice(buffers.back(), 0, buffer.value("byteLength", 0UL), "buffer"); });
-        }
-    }
-    resolve_views(buffers);
-
-    for (const Json& image : image_list) {
-        const std::string uri = image.value("uri", "");
-        const std::string type = image.value("mimeType", uri.substr(0, uri.find(';')));
+    for (const Json& image : list(root, "images")) {
+        const std::string& uri = text(member(image, "uri"));
+        const std::string type = uri.empty() ? text(member(image, "mimeType")) : uri.substr(0, uri.find(';'));
         ImageSource& source = images.emplace_back();
         source.extension = type.ends_with("jpeg") ? ".jpg" : type.ends_with("webp") ? ".webp" : ".png";
         if (uri.empty()) {
-            source.bytes = item(views, image.value("bufferView", -1), "buffer view");
+            source.bytes = item(views, integer(member(image, "bufferView")), "buffer view");
         } else if (uri.starts_with("data:")) {
             source.bytes = keep(decode_data_uri(uri));
         } else {
             source.uri = uri;
         }
     }
-} catch (const Json::exception& error) {
-    const std::string_view cause = error.what();
-    refuse("not valid glTF, or truncated: {}", cause.substr(cause.find(' ') + 1, 200));
+}
+
+std::vector<std::string_view> Document::read_buffers(std::string_view binary_chunk, AssetFiles& files) {
+    std::vector<std::string_view> buffers;
+    std::map<Path, std::string_view> buffer_files;
+    for (const Json& buffer : list(root, "buffers")) {
+        const std::string& uri = text(member(buffer, "uri"));
+        const bool stand_in = flag(member(meshopt_extension(buffer), "fallback"));
+        if (stand_in || uri.empty()) {
+            buffers.push_back(buffers.empty() && !stand_in ? binary_chunk : std::string_view());
+        } else if (uri.starts_with("data:")) {
+            buffers.push_back(keep(decode_data_uri(uri)));
+        } else {
+            const auto [known, is_new] = buffer_files.try_emplace(files.require(file, uri, "buffer"));
+            if (is_new) known->second = keep(files.read(known->first));
+            buffers.push_back(known->second);
+            naming_errors(known->first,
+                          [&] { slice(buffers.back(), 0, amount(member(buffer, "byteLength")), "buffer"); });
+        }
+    }
+    return buffers;
 }
 
 std::string_view Document::keep(std::string bytes) {
@@ -197,16 +165,17 @@ void Document::charge(size_t count, size_t size) const {
 }
 
 void Document::resolve_views(const std::vector<std::string_view>& buffers) {
-    views.resize(root.bufferViews.size());
+    const Json& sources = list(root, "bufferViews");
+    views.resize(sources.size());
     const size_t first = storage_.size();
     storage_.resize(first + views.size());
     for_each_index(views.size(), 1, [&](size_t i) {
-        const tinygltf::BufferView& view = root.bufferViews[i];
-        const auto packed = view.extensions.find("EXT_meshopt_compression");
-        if (packed == view.extensions.end()) {
-            views[i] = slice(item(buffers, view.buffer, "buffer"), view.byteOffset, view.byteLength, "buffer view");
+        const Json& view = sources[i];
+        if (const Json& packed = meshopt_extension(view); packed.is_object()) {
+            views[i] = storage_[first + i] = decode_meshopt(*this, packed, buffers);
         } else {
-            views[i] = storage_[first + i] = decode_meshopt(*this, packed->second, buffers);
+            views[i] = slice(item(buffers, integer(required(view, "buffer")), "buffer"),
+                             amount(member(view, "byteOffset")), amount(required(view, "byteLength")), "buffer view");
         }
     });
 }

@@ -5,9 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include <tiny_gltf.h>
-
 #include "assets/asset_files.h"
+#include "assets/gltf/values.h"
 
 namespace hoarfrost::gltf {
 
@@ -18,22 +17,25 @@ struct ImageSource {
     std::string extension;
 };
 
-// A parsed file with its binary data. tinygltf is given the structure only: it would copy every buffer, and it trusts
-// offsets. No index in `root` has been checked.
+// A parsed file with its binary data. No index in `root` has been checked.
 class Document {
 public:
-    Document(std::string bytes, const Path& path, AssetFiles& files);
+    Document(std::string bytes, Path path, AssetFiles& files);
 
     // Call before allocating `count` things of `size` bytes on the file's word. Safe from any thread.
     void charge(size_t count, size_t size) const;
 
+    // An entry of one of the file's top-level lists.
+    const Json& entry(const char* key, int index, const char* kind) const { return item(list(root, key), index, kind); }
+
     Path file;
-    tinygltf::Model root;
+    Json root;
     std::vector<std::string_view> views;  // in bounds, and decompressed
     std::vector<ImageSource> images;
 
 private:
     std::string_view keep(std::string bytes);
+    std::vector<std::string_view> read_buffers(std::string_view binary_chunk, AssetFiles& files);
     void resolve_views(const std::vector<std::string_view>& buffers);
 
     std::deque<std::string> storage_;

@@ -11,8 +11,9 @@ Model load_gltf(std::string bytes, const Path& file, const ModelOptions& options
     {
         // The file's bytes go before tangents take their memory.
         const gltf::Document document(std::move(bytes), file, files);
-        gltf::read_hierarchy(document, model);
+        const gltf::Places places = gltf::read_hierarchy(document, model);
         const auto uv_sources = gltf::read_materials(document, options.own_materials ? &images : nullptr, model);
+        gltf::read_animations(document, places, model);
         gltf::read_meshes(document, uv_sources, model);
     }
     finish_model(model, options);

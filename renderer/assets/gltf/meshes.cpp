@@ -3,23 +3,30 @@
 
 #include "assets/finish.h"
 #include "assets/geometry.h"
-#include "assets/gltf/compression.h"
+#include "assets/gltf/draco.h"
 #include "assets/gltf/parts.h"
-#include "assets/gltf/values.h"
 #include "assets/parallel.h"
 
 namespace hoarfrost::gltf {
 namespace {
 
-using Attributes = std::map<std::string, int>;
+enum Mode { triangles_mode = 4, strip_mode, fan_mode };
+
+int mode_of(const Json& primitive) { return integer(member(primitive, "mode"), triangles_mode); }
+
+int position_accessor(const Json& primitive) {
+    const Json& attributes = member(primitive, "attributes");
+    if (!attributes.is_object()) refuse("not valid glTF: a primitive has no attributes");
+    return integer(member(attributes, "POSITION"));
+}
 
 VertexArray<uvec3> assemble(const std::vector<uint32_t>& indices, int mode) {
-    const bool list = mode == TINYGLTF_MODE_TRIANGLES;
-    VertexArray<uvec3> triangles(list ? indices.size() / 3 : std::max<size_t>(indices.size(), 2) - 2);
+    const bool separate = mode == triangles_mode;
+    VertexArray<uvec3> triangles(separate ? indices.size() / 3 : std::max<size_t>(indices.size(), 2) - 2);
     for (size_t i = 0; i < triangles.size(); ++i) {
-        if (list) {
+        if (separate) {
             triangles[i] = {indices[3 * i], indices[3 * i + 1], indices[3 * i + 2]};
-        } else if (mode == TINYGLTF_MODE_TRIANGLE_STRIP) {
+        } else if (mode == strip_mode) {
             triangles[i] = {indices[i], indices[i + 1 + i % 2], indices[i + 2 - i % 2]};
         } else {
             triangles[i] = {indices[i + 1], indices[i + 2], indices[0]};
@@ -30,11 +37,11 @@ VertexArray<uvec3> assemble(const std::vector<uint32_t>& indices, int mode) {
 
 class PrimitiveReader {
 public:
-    PrimitiveReader(const Document& document, const tinygltf::Primitive& source)
-        : document_(document), source_(source) {
-        const Value& draco = member(source.extensions, "KHR_draco_mesh_compression");
-        if (draco.IsObject()) draco_ = decode_draco(document, source, draco);
-        count_ = open(source.attributes, "POSITION").count;
+    PrimitiveReader(const Document& document, const Json& source)
+        : document_(document), source_(source), attributes_(member(source, "attributes")) {
+        const Json& draco = extension(source, "KHR_draco_mesh_compression");
+        if (draco.is_object()) draco_ = decode_draco(document, source, draco);
+        count_ = open(attributes_, "POSITION").count;
     }
 
     // With `shared` vertices, only those that this primitive's triangles use are read.
@@ -42,34 +49,37 @@ public:
         read_triangles(primitive);
         if (primitive.triangles.empty()) return;
         if (shared) choose_rows(corner_indices(primitive));
-        const Attributes& attributes = source_.attributes;
-        read_into(primitive.vertices.positions, attributes, "POSITION");
-        read_into(primitive.vertices.normals, attributes, "NORMAL");
-        read_into(primitive.vertices.tangents, attributes, "TANGENT");
-        read_into(primitive.colors, attributes, "COLOR_0", 3);
-        for (int set = 0; set < 2; ++set) {
-            read_into(primitive.uvs[set], attributes,
-                      fmt::format("TEXCOORD_{}", uv_sources[set] < 0 ? set : uv_sources[set]));
-        }
+        const auto uv_name = [&](int set) {
+            return fmt::format("TEXCOORD_{}", uv_sources[set] < 0 ? set : uv_sources[set]);
+        };
+        read_into(primitive.vertices.positions, attributes_, "POSITION");
+        read_into(primitive.vertices.normals, attributes_, "NORMAL");
+        read_into(primitive.vertices.tangents, attributes_, "TANGENT");
+        read_into(primitive.colors, attributes_, "COLOR_0", 3);
+        for (int set = 0; set < 2; ++set) read_into(primitive.uvs[set], attributes_, uv_name(set));
         read_influences(primitive);
-        for (const Attributes& target : source_.targets) {
+        for (const Json& target : list(source_, "targets")) {
             MorphTarget& morph = primitive.morphs.emplace_back();
             read_into(morph.positions, target, "POSITION");
             read_into(morph.normals, target, "NORMAL");
             read_into(morph.tangents, target, "TANGENT");
+            for (int set = 0; set < 2; ++set) read_into(morph.uvs[set], target, uv_name(set));
+            read_into(morph.colors, target, "COLOR_0", 3);
+            if (morph.colors.empty() || open(target, "COLOR_0").components == 4) continue;
+            for (vec4& offset : morph.colors) offset.a = 0;
         }
         clean_primitive(primitive);
         if (primitive.vertices.positions.size() > 2 * primitive.triangles.size()) weld(primitive);
     }
 
 private:
-    Accessor open(const Attributes& attributes, const std::string& name) const {
-        const bool packed = draco_ && &attributes == &source_.attributes && draco_->attributes.contains(name);
-        return packed ? draco_->attributes.at(name) : open_accessor(document_, attributes.at(name));
+    Accessor open(const Json& attributes, const std::string& name) const {
+        const bool packed = draco_ && &attributes == &attributes_ && draco_->attributes.contains(name);
+        return packed ? draco_->attributes.at(name) : open_accessor(document_, integer(member(attributes, name)));
     }
 
     template <class Array>
-    void read_into(Array& array, const Attributes& attributes, const std::string& name,
+    void read_into(Array& array, const Json& attributes, const std::string& name,
                    int fewest = floats_in<typename Array::value_type>) const {
         if (!attributes.contains(name)) return;
         naming_errors(name, [&] {
@@ -83,8 +93,8 @@ private:
         std::vector<uint32_t> indices;
         if (draco_) {
             indices = std::move(draco_->indices);
-        } else if (source_.indices != -1) {
-            indices = open_accessor(document_, source_.indices).indices(document_);
+        } else if (const int accessor = integer(member(source_, "indices")); accessor != -1) {
+            indices = open_accessor(document_, accessor).indices(document_);
         } else {
             document_.charge(count_, sizeof(uint32_t));
             indices.resize(count_);
@@ -93,8 +103,8 @@ private:
         for (const uint32_t index : indices) {
             if (index >= count_) refuse("vertex index {} is out of range (there are {})", index, count_);
         }
-        const int mode = draco_ ? TINYGLTF_MODE_TRIANGLES : source_.mode;
-        document_.charge(indices.size(), mode == TINYGLTF_MODE_TRIANGLES ? sizeof(uint32_t) : sizeof(uvec3));
+        const int mode = draco_ ? triangles_mode : mode_of(source_);
+        document_.charge(indices.size(), mode == triangles_mode ? sizeof(uint32_t) : sizeof(uvec3));
         primitive.triangles = assemble(indices, mode);
     }
 
@@ -111,8 +121,8 @@ private:
         for (int set = 0;; ++set) {
             std::vector<vec4> joints;
             std::vector<vec4> weights;
-            read_into(joints, source_.attributes, fmt::format("JOINTS_{}", set));
-            read_into(weights, source_.attributes, fmt::format("WEIGHTS_{}", set));
+            read_into(joints, attributes_, fmt::format("JOINTS_{}", set));
+            read_into(weights, attributes_, fmt::format("WEIGHTS_{}", set));
             if (joints.empty() || weights.empty()) return;
             auto& influences = primitive.influences.emplace_back(joints.size());
             for (size_t vertex = 0; vertex < joints.size(); ++vertex) {
@@ -126,7 +136,8 @@ private:
     }
 
     const Document& document_;
-    const tinygltf::Primitive& source_;
+    const Json& source_;
+    const Json& attributes_;
     std::optional<DracoMesh> draco_;
     size_t count_ = 0;
     std::vector<uint32_t> rows_;
@@ -144,11 +155,11 @@ UvSources merged_uv_sources(const Primitive& primitive, const std::vector<UvSour
     return merged;
 }
 
-bool is_surface(const tinygltf::Primitive& primitive) {
-    if (primitive.mode < 0 || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) {
-        refuse("{} is not a glTF primitive mode", primitive.mode);
+bool is_surface(const Json& primitive) {
+    if (mode_of(primitive) < 0 || mode_of(primitive) > fan_mode) {
+        refuse("{} is not a glTF primitive mode", mode_of(primitive));
     }
-    return primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.attributes.contains("POSITION");
+    return mode_of(primitive) >= triangles_mode && position_accessor(primitive) != -1;
 }
 
 }  // namespace
@@ -164,30 +175,30 @@ std::vector<int> used_meshes(const Model& model) {
 void read_meshes(const Document& document, const std::vector<UvSources>& uv_sources, Model& model) {
     struct Job {
         int mesh;
-        const tinygltf::Primitive* source;
+        const Json* source;
         Primitive result;
     };
     std::vector<Job> jobs;
     std::map<int, int> position_users;
     for (const int mesh : used_meshes(model)) {
-        for (const tinygltf::Primitive& source : document.root.meshes[mesh].primitives) {
+        for (const Json& source : list(document.entry("meshes", mesh, "mesh"), "primitives")) {
             if (!is_surface(source)) continue;
             jobs.push_back({mesh, &source});
-            ++position_users[source.attributes.at("POSITION")];
+            ++position_users[position_accessor(source)];
         }
     }
     for_each_index(jobs.size(), 1, [&](size_t i) {
-        const tinygltf::Primitive& source = *jobs[i].source;
+        const Json& source = *jobs[i].source;
         Primitive& primitive = jobs[i].result;
         naming_errors(fmt::format("mesh {}", jobs[i].mesh), [&] {
-            primitive.material = source.material;
+            primitive.material = integer(member(source, "material"));
             primitive.variant_materials = variant_materials(document, source, model.variants.size());
             PrimitiveReader(document, source)
-                .read(merged_uv_sources(primitive, uv_sources), position_users.at(source.attributes.at("POSITION")) > 1,
+                .read(merged_uv_sources(primitive, uv_sources), position_users.at(position_accessor(source)) > 1,
                       primitive);
         });
     });
-    model.meshes.resize(document.root.meshes.size());
+    model.meshes.resize(list(document.root, "meshes").size());
     for (Job& job : jobs) {
         if (!job.result.triangles.empty()) model.meshes[job.mesh].primitives.push_back(std::move(job.result));
     }

@@ -7,12 +7,20 @@
 // The steps of load_gltf, in the order that they run.
 namespace hoarfrost::gltf {
 
-// Fills the nodes, skins, clips, cameras and lights.
-void read_hierarchy(const Document& document, Model& model);
+// How the file's numbers relate to the model's.
+struct Places {
+    std::vector<int> nodes;            // ours, for each of the file's
+    std::vector<int> lights, cameras;  // the file's, for each of ours
+};
+
+// Fills the nodes, skins, cameras and lights.
+Places read_hierarchy(const Document& document, Model& model);
 
 // Fills the materials and variants. Only materials that the nodes' meshes use are given their textures,
 // and none without a store.
 std::vector<UvSources> read_materials(const Document& document, ImageStore* textures, Model& model);
+
+void read_animations(const Document& document, const Places& places, Model& model);
 
 // Fills the meshes that nodes use.
 void read_meshes(const Document& document, const std::vector<UvSources>& uv_sources, Model& model);
@@ -21,6 +29,15 @@ void read_meshes(const Document& document, const std::vector<UvSources>& uv_sour
 std::vector<int> used_meshes(const Model& model);
 
 // The primitive's material in each variant. All are in range, or -1 for none.
-std::vector<int> variant_materials(const Document& document, const tinygltf::Primitive& primitive, size_t variants);
+std::vector<int> variant_materials(const Document& document, const Json& primitive, size_t variants);
+
+// All that a clip can move. A material keeps the textures that it has.
+void read_material_values(const Json& source, Material& material);
+void read_light(const Json& source, ModelLight& light);
+void read_camera(const Json& source, ModelCamera& camera);
+
+inline const Json& lights_of(const Document& document) {
+    return list(extension(document.root, "KHR_lights_punctual"), "lights");
+}
 
 }  // namespace hoarfrost::gltf

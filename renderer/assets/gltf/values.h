@@ -1,55 +1,40 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <string>
 #include <string_view>
 
-#include <tiny_gltf.h>
+#include <nlohmann/json.hpp>
 
 #include "assets/checks.h"
 
-// Reading tinygltf's untyped values. An absent member is a null value, whose members are absent in turn.
+// Reading a glTF's JSON. An absent member is null, and so are its members in turn.
 namespace hoarfrost::gltf {
 
-using tinygltf::Value;
+using Json = nlohmann::json;
 
-inline const Value& member(const tinygltf::ExtensionMap& members, std::string_view key) {
-    static const Value absent;
-    const auto found = members.find(std::string(key));
-    return found == members.end() ? absent : found->second;
+const Json& member(const Json& object, std::string_view key);
+const Json& required(const Json& object, std::string_view key);
+inline const Json& extension(const Json& object, std::string_view name) {
+    return member(member(object, "extensions"), name);
 }
 
-inline const Value& member(const Value& object, std::string_view key) {
-    return member(object.Get<Value::Object>(), key);
-}
+// Empty if absent.
+const Json& list(const Json& object, std::string_view key);
+const std::string& text(const Json& value);
 
-inline const Value::Array& elements(const Value& array) { return array.Get<Value::Array>(); }
-inline const std::string& text(const Value& string) { return string.Get<std::string>(); }
-inline int integer(const Value& value, int otherwise = -1) { return value.IsInt() ? value.Get<int>() : otherwise; }
-
-inline float to_float(double value) {
-    constexpr double largest = 1e38;
-    return static_cast<float>(std::clamp(value, -largest, largest));
-}
-
-inline float number(const Value& value, float otherwise) {
-    return value.IsNumber() ? to_float(value.GetNumberAsDouble()) : otherwise;
-}
+// An index or a code, which glTF lets a file write as 1.0.
+int integer(const Json& value, int otherwise = -1);
+// A count, offset or length; 0 if absent.
+size_t amount(const Json& value);
+float number(const Json& value, float otherwise);
+bool flag(const Json& value, bool otherwise = false);
 
 template <class Vector>
-Vector numbers(const std::vector<double>& values, Vector otherwise) {
-    if (values.empty()) return otherwise;
-    if (std::ssize(values) != Vector::length()) refuse("expected {} numbers, not {}", Vector::length(), values.size());
-    for (int i = 0; i < Vector::length(); ++i) otherwise[i] = to_float(values[i]);
+Vector numbers(const Json& array, Vector otherwise) {
+    if (!array.is_array() || array.empty()) return otherwise;
+    if (std::ssize(array) != Vector::length()) refuse("expected {} numbers, not {}", Vector::length(), array.size());
+    for (int i = 0; i < Vector::length(); ++i) otherwise[i] = number(array[i], 0);
     return otherwise;
-}
-
-template <class Vector>
-Vector numbers(const Value& array, Vector otherwise) {
-    std::vector<double> values;
-    for (const Value& element : elements(array)) values.push_back(number(element, 0));
-    return numbers(values, otherwise);
 }
 
 }  // namespace hoarfrost::gltf

@@ -1,11 +1,13 @@
 #include "assets/imported/classic_material.h"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include <assimp/material.h>
 
 #include "assets/checks.h"
+#include "core/color.h"
 #include "core/log.h"
 
 namespace hoarfrost::imported {
@@ -46,29 +48,6 @@ void add_map(const aiMaterial& source, aiTextureType type, MapUse use, ClassicMa
     material.maps.emplace(use, map);
 }
 
-// Blender puts its physically based values into Phong's fields, each by a rule of its own.
-void describe_blender_shading(const aiMaterial& source, Material& values) {
-    values.roughness = roughness_from_blender(number(source, AI_MATKEY_SHININESS).value_or(25), 100);
-    values.metallic = number(source, AI_MATKEY_REFLECTIVITY).value_or(0);
-    values.specular = 4 * number(source, AI_MATKEY_SHININESS_STRENGTH).value_or(1);
-    const float bump = number(source, AI_MATKEY_BUMPSCALING).value_or(0);
-    if (bump > 0) values.normal_scale = bump;
-}
-
-void describe_shading(const aiMaterial& source, Material& values) {
-    values.roughness = roughness_from_exponent(number(source, AI_MATKEY_SHININESS).value_or(0));
-    values.specular = 2 * max_component(color(source, AI_MATKEY_COLOR_SPECULAR).value_or(vec3(0)));
-    for (const std::string group : {"$raw.3dsMax|main|", "$raw.3dsMax|Parameters|", "$raw.Maya|"}) {
-        const auto raw = [&](const char* key) { return number(source, (group + key).c_str()); };
-        const std::optional<float> metallic = raw("metalness") ? raw("metalness") : raw("metallic");
-        if (!metallic) continue;
-        values.metallic = *metallic;
-        values.specular = 1;
-        values.roughness = raw("roughness").value_or(raw("specularRoughness").value_or(values.roughness));
-        values.glossiness = raw("useGlossiness") == 1.0f || raw("roughness_inv") == 1.0f;
-    }
-}
-
 TextureSlot slot_for(const ClassicMap& map, std::shared_ptr<const Texture> texture) {
     TextureSlot slot{
         .texture = std::move(texture), .uv_set = std::max(map.uv_set, 0), .wrap_u = map.wrap_u, .wrap_v = map.wrap_v};
@@ -88,64 +67,6 @@ void bring_into_range(Material& material) {
     for (float* value : {&material.opacity, &material.metallic, &material.roughness, &material.specular}) {
         *value = std::clamp(*value, 0.0f, 1.0f);
     }
-}
-
-// Nearly all clear or solid, with some of each. Any other alpha is more likely a smoothness map or a mask.
-bool is_cut_out(const Texture& texture) {
-    const std::span texels(texture.texels.data(), static_cast<size_t>(texture.width) * texture.height);
-    const auto clear = std::ranges::count_if(texels, [](uint32_t texel) { return texel >> 24 < 8; });
-    const auto solid = std::ranges::count_if(texels, [](uint32_t texel) { return texel >> 24 > 247; });
-    return clear > 0 && solid > 0 && 4 * (clear + solid) > 3 * std::ssize(texels);
-}
-
-// The mean of a height map is grey, where that of a normal map is blue.
-bool is_grey(const Texture& texture) {
-    if (texture.texels.empty()) return false;
-    const auto mean = [&](int channel) { return static_cast<int>(texture.texels.back() >> 8 * channel & 255); };
-    return mean(2) - std::max(mean(0), mean(1)) < 32 && std::abs(mean(0) - mean(2)) < 64;
-}
-
-}  // namespace
-
-float roughness_from_exponent(float exponent) { return std::pow(2 / (std::max(exponent, 0.0f) + 2), 0.25f); }
-
-float roughness_from_blender(float exponent, float top) {
-    return 1 - std::sqrt(std::clamp(exponent / top, 0.0f, 1.0f));
-}
-
-ClassicMaterial describe(const aiMaterial& source, bool blender_fbx) {
-    ClassicMaterial material;
-    for (const auto& [type, use] : std::initializer_list<std::pair<aiTextureType, MapUse>>{
-             {aiTextureType_BASE_COLOR, MapUse::color},
-             {aiTextureType_DIFFUSE, MapUse::color},
-             {aiTextureType_OPACITY, MapUse::opacity},
-             {aiTextureType_METALNESS, MapUse::metallic},
-             {aiTextureType_DIFFUSE_ROUGHNESS, MapUse::roughness},
-             {aiTextureType_SHININESS, blender_fbx ? MapUse::roughness : MapUse::glossiness},
-             {aiTextureType_SPECULAR, MapUse::specular},
-             {aiTextureType_EMISSION_COLOR, MapUse::emission},
-             {aiTextureType_EMISSIVE, MapUse::emission},
-             {aiTextureType_NORMAL_CAMERA, MapUse::normal},
-             {aiTextureType_NORMALS, MapUse::normal},
-             {aiTextureType_HEIGHT, MapUse::normal}}) {
-        add_map(source, type, use, material);
-    }
-    Material& values = material.values;
-    aiString name;
-    const bool named = source.Get(AI_MATKEY_NAME, name) == AI_SUCCESS;
-    const std::optional<vec3> diffuse = color(source, AI_MATKEY_COLOR_DIFFUSE);
-    material.is_placeholder = named ? name == aiString(AI_DEFAULT_MATERIAL_NAME) : diffuse.value_or(vec3(1)) == vec3(1);
-    if (material.is_placeholder) return material;
-
-    values.name = name.C_Str();
-    values.color = color(source, AI_MATKEY_BASE_COLOR).value_or(diffuse.value_or(values.color));
-    values.emission = color(source, AI_MATKEY_COLOR_EMISSIVE).value_or(vec3(0));
-    // With a transparent colour, Assimp has already folded the factor into the opacity.
-    const float clearness =
-        color(source, AI_MATKEY_COLOR_TRANSPARENT) ? 0 : number(source, AI_MATKEY_TRANSPARENCYFACTOR).value_or(0);
-    values.opacity = number(source, AI_MATKEY_OPACITY).value_or(clearness < 1 ? 1 - clearness : 1);
-    (blender_fbx ? describe_blender_shading : describe_shading)(source, values);
-    return material;
 }
 
 UvSources convert(const ClassicMaterial& source, const OpenTexture& open, Material& material) {
@@ -181,6 +102,108 @@ UvSources convert(const ClassicMaterial& source, const OpenTexture& open, Materi
         material.alpha_mode = AlphaMode::blend;
     }
     return fit_uv_sets(slots);
+}
+
+// Nearly all clear or solid, with some of each. Any other alpha is more likely a smoothness map or a mask.
+bool is_cut_out(const Texture& texture) {
+    const std::span texels(texture.texels.data(), static_cast<size_t>(texture.width) * texture.height);
+    const auto clear = std::ranges::count_if(texels, [](uint32_t texel) { return texel >> 24 < 8; });
+    const auto solid = std::ranges::count_if(texels, [](uint32_t texel) { return texel >> 24 > 247; });
+    return clear > 0 && solid > 0 && 4 * (clear + solid) > 3 * std::ssize(texels);
+}
+
+// The mean of a height map is grey, where that of a normal map is blue.
+bool is_grey(const Texture& texture) {
+    if (texture.texels.empty()) return false;
+    const auto mean = [&](int channel) { return static_cast<int>(texture.texels.back() >> 8 * channel & 255); };
+    return mean(2) - std::max(mean(0), mean(1)) < 32 && std::abs(mean(0) - mean(2)) < 64;
+}
+
+}  // namespace
+
+float roughness_from_exponent(float exponent) { return std::pow(2 / (std::max(exponent, 0.0f) + 2), 0.25f); }
+
+float roughness_from_blender(float exponent, float top) {
+    return 1 - std::sqrt(std::clamp(exponent / top, 0.0f, 1.0f));
+}
+
+ClassicMaterial describe(const aiMaterial& source) {
+    ClassicMaterial material;
+    for (const auto& [type, use] :
+         std::initializer_list<std::pair<aiTextureType, MapUse>>{{aiTextureType_BASE_COLOR, MapUse::color},
+                                                                 {aiTextureType_DIFFUSE, MapUse::color},
+                                                                 {aiTextureType_OPACITY, MapUse::opacity},
+                                                                 {aiTextureType_METALNESS, MapUse::metallic},
+                                                                 {aiTextureType_DIFFUSE_ROUGHNESS, MapUse::roughness},
+                                                                 {aiTextureType_SHININESS, MapUse::glossiness},
+                                                                 {aiTextureType_SPECULAR, MapUse::specular},
+                                                                 {aiTextureType_EMISSION_COLOR, MapUse::emission},
+                                                                 {aiTextureType_EMISSIVE, MapUse::emission},
+                                                                 {aiTextureType_NORMAL_CAMERA, MapUse::normal},
+                                                                 {aiTextureType_NORMALS, MapUse::normal},
+                                                                 {aiTextureType_HEIGHT, MapUse::normal}}) {
+        add_map(source, type, use, material);
+    }
+    Material& values = material.values;
+    aiString name;
+    const bool named = source.Get(AI_MATKEY_NAME, name) == AI_SUCCESS;
+    const std::optional<vec3> diffuse = color(source, AI_MATKEY_COLOR_DIFFUSE);
+    material.is_placeholder = named ? name == aiString(AI_DEFAULT_MATERIAL_NAME) : diffuse.value_or(vec3(1)) == vec3(1);
+    if (material.is_placeholder) return material;
+
+    values.name = name.C_Str();
+    values.color = color(source, AI_MATKEY_BASE_COLOR).value_or(diffuse.value_or(values.color));
+    values.emission = color(source, AI_MATKEY_COLOR_EMISSIVE).value_or(vec3(0));
+    values.opacity = number(source, AI_MATKEY_OPACITY).value_or(1);
+    values.roughness = roughness_from_exponent(number(source, AI_MATKEY_SHININESS).value_or(0));
+    values.specular = 2 * max_component(color(source, AI_MATKEY_COLOR_SPECULAR).value_or(vec3(0)));
+    return material;
+}
+
+ClassicMaterial placeholder_for(const ClassicMaterial& material) {
+    ClassicMaterial neutral{.is_placeholder = true};
+    neutral.values.name = material.values.name;
+    return neutral;
+}
+
+int ClassicMaterials::add(const std::string& name, const std::function<ClassicMaterial()>& read) {
+    naming_errors(fmt::format("material '{}'", name), [&] {
+        const ClassicMaterial source = read();
+        added_.push_back({convert(source, open_, model_.materials.emplace_back()), source.is_placeholder,
+                          source.maps.contains(MapUse::color) ? source.maps.at(MapUse::color).name : ""});
+    });
+    return static_cast<int>(added_.size()) - 1;
+}
+
+void ClassicMaterials::fit(Primitive& primitive) {
+    const Added& added = added_[primitive.material];
+    refuse_udim_tiles(primitive, added.color_map);
+    // Beside a colour map, vertex colours are masks for a game's shader, or a scanner's second copy of the map.
+    // A set that is all black was never painted.
+    float brightest = 0;
+    for (const vec4& color : primitive.colors) brightest = std::max(brightest, max_component(vec3(color)));
+    if (!added.color_map.empty() || brightest == 0) primitive.colors = VertexArray<vec4>();
+    // These formats store the colours that a screen shows, some as bytes.
+    for (vec4& color : primitive.colors) {
+        color /= brightest > 16 ? 255.0f : 1.0f;
+        color = vec4(Color::srgb(color.r, color.g, color.b).rgb, 1);
+    }
+    if (added.is_placeholder && !primitive.colors.empty()) model_.materials[primitive.material].color = vec3(1);
+}
+
+// Exporters name only the first tile of a set. The faces on its neighbours would wrap round to that one.
+void ClassicMaterials::refuse_udim_tiles(const Primitive& primitive, const std::string& map) const {
+    const size_t at = map.rfind("1001.");
+    if (at == std::string::npos || primitive.uvs[0].empty()) return;
+    std::set<float> tiles;
+    for (const uvec3 triangle : primitive.triangles) {
+        const auto& uvs = primitive.uvs[0];
+        const vec2 centre = (uvs[triangle.x] + uvs[triangle.y] + uvs[triangle.z]) / 3.0f;
+        const float tile = 1001 + std::floor(centre.x) + 10 * std::floor(1 - centre.y);
+        if (!(tile > 1001 && tile <= 1100) || !tiles.insert(tile).second) continue;
+        if (!files_.find(file_, std::string(map).replace(at, 4, fmt::to_string(tile)))) continue;
+        refuse("'{}' is one of a set of UDIM tiles, which are not supported; bake them to one image", map);
+    }
 }
 
 void settle_by_content(Material& material, const Path& file) {

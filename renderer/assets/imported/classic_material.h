@@ -39,7 +39,10 @@ float roughness_from_exponent(float exponent);
 // Blender writes (1 - roughness)^2 times `top` as the exponent.
 float roughness_from_blender(float exponent, float top);
 
-ClassicMaterial describe(const aiMaterial& source, bool blender_fbx);
+ClassicMaterial describe(const aiMaterial& source);
+
+// Neutral, but with the material's name.
+ClassicMaterial placeholder_for(const ClassicMaterial& material);
 
 // The materials of the MTL files that an OBJ names. Assimp's own reader drops texture options and misreads Kd and Tr.
 // Nothing if it names none.
@@ -48,7 +51,34 @@ std::optional<std::map<std::string, ClassicMaterial>> read_material_libraries(st
 
 using OpenTexture = std::function<std::shared_ptr<const Texture>(const ClassicMap&, TextureRole)>;
 
-UvSources convert(const ClassicMaterial& source, const OpenTexture& open, Material& material);
+// Fills a model's materials.
+class ClassicMaterials {
+public:
+    ClassicMaterials(Model& model, const Path& file, AssetFiles& files, OpenTexture open)
+        : model_(model), file_(file), files_(files), open_(std::move(open)) {}
+
+    // Returns the material's index. Errors are given its name.
+    int add(const std::string& name, const std::function<ClassicMaterial()>& read);
+    const UvSources& uv_sources(int material) const { return added_[material].uv_sources; }
+
+    // Takes a primitive with its colours as the file has them, and settles what depends on both it and its material.
+    void fit(Primitive& primitive);
+
+private:
+    struct Added {
+        UvSources uv_sources;
+        bool is_placeholder;
+        std::string color_map;
+    };
+
+    void refuse_udim_tiles(const Primitive& primitive, const std::string& map) const;
+
+    Model& model_;
+    const Path& file_;
+    AssetFiles& files_;
+    OpenTexture open_;
+    std::vector<Added> added_;
+};
 
 // Once the textures are decoded: decides what these formats leave to the images' content.
 void settle_by_content(Material& material, const Path& file);

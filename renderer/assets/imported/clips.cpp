@@ -23,8 +23,7 @@ void add_channel(Clip& clip, int node, Channel::Target target, std::span<Key> ke
 }
 
 void add_morph_channel(Clip& clip, const aiMeshMorphAnim& source, const NodeNames& names, const Model& model) {
-    const std::string name = source.mName.C_Str();
-    const int node = names.find(name.substr(0, name.rfind('*')));  // FBX adds "*0"
+    const int node = names.find(source.mName.C_Str());
     if (node < 0 || model.nodes[node].morph_weights.empty() || source.mNumKeys == 0) return;
     Channel& channel = clip.channels.emplace_back(Channel{node, Channel::Target::weights});
     std::vector<float> weights = model.nodes[node].morph_weights;
@@ -38,16 +37,7 @@ void add_morph_channel(Clip& clip, const aiMeshMorphAnim& source, const NodeName
 }
 
 // Channels replace the parts of a transform one by one.
-void split_transform(int index, const std::vector<const aiNode*>& sources, Model& model) {
-    Node& node = model.nodes[index];
-    aiMatrix4x4 transform = sources[index]->mTransformation;
-    // Assimp spreads an FBX node with a pre-rotation over helpers above it, yet gives the node keys for all of it.
-    const std::string helper = node.name + "_$AssimpFbx$_";
-    for (int above = node.parent; above >= 0 && model.nodes[above].name.starts_with(helper);
-         above = model.nodes[above].parent) {
-        transform = sources[above]->mTransformation * transform;
-        model.nodes[above].matrix = mat4(1);
-    }
+void split_transform(const aiMatrix4x4& transform, Node& node) {
     aiVector3D scale;
     aiQuaternion rotation;
     aiVector3D translation;
@@ -92,7 +82,7 @@ void read_clips(const aiScene& scene, const std::vector<const aiNode*>& sources,
         for (const aiNodeAnim* source : std::span(animation->mChannels, animation->mNumChannels)) {
             const int node = names.find(source->mNodeName.C_Str());
             if (node < 0) continue;
-            split_transform(node, sources, model);
+            split_transform(sources[node]->mTransformation, model.nodes[node]);
             add_channel(clip, node, Channel::Target::translation,
                         std::span(source->mPositionKeys, source->mNumPositionKeys));
             add_channel(clip, node, Channel::Target::rotation,

@@ -8,6 +8,7 @@
 #include <assimp/Importer.hpp>
 
 #include "assets/checks.h"
+#include "core/crash_guard.h"
 
 namespace hoarfrost::imported {
 namespace {
@@ -68,11 +69,11 @@ void check_indices(const aiScene& scene) {
 }  // namespace
 
 std::unique_ptr<aiScene> import_scene(const Path& file, std::string_view bytes, AssetFiles& files) {
+    const CrashGuard guard(file.string());
     Assimp::Importer importer;
     auto* const source = new HashedFiles(file, bytes, files);
     importer.SetIOHandler(source);  // which owns it
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_LIGHTS, false);
     const aiScene* scene = importer.ReadFile(file, 0);
     source->rethrow_failure();
     if (scene == nullptr || scene->mRootNode == nullptr) {

@@ -1,10 +1,6 @@
 #include "assets/imported/load.h"
 
-#include <set>
 #include <span>
-
-#include <assimp/commonMetaData.h>
-#include <assimp/version.h>
 
 #include "assets/checks.h"
 #include "assets/geometry.h"
@@ -18,30 +14,8 @@ namespace hoarfrost {
 namespace imported {
 namespace {
 
-template <class Value>
-Value metadata(const auto& holder, const std::string& key, Value otherwise) {
-    if (holder.mMetaData != nullptr) holder.mMetaData->Get(key, otherwise);
-    return otherwise;
-}
-
-mat4 fbx_to_metres(const aiScene& scene) {
-    mat3 axes(0);
-    const std::array<std::string, 3> keys{"CoordAxis", "UpAxis", "FrontAxis"};
-    for (int ours = 0; ours < 3; ++ours) {
-        const int theirs = std::clamp(metadata(scene, keys[ours], ours), 0, 2);
-        axes[theirs][ours] = metadata(scene, keys[ours] + "Sign", 1) < 0 ? -1 : 1;
-    }
-    const float centimetres = metadata(scene, "UnitScaleFactor", 1.0f);
-    if (glm::determinant(axes) == 0 || !(centimetres > 0)) refuse("the file declares impossible axes or units");
-    return {axes * (centimetres / 100)};
-}
-
 // Kept apart from the nodes, so that a scene can override it.
 mat4 take_units_and_axes(aiScene& scene, const std::string& extension) {
-    if (extension == ".fbx") {
-        scene.mRootNode->mTransformation = {};  // from 5.4 on, Assimp puts the axes there too
-        return fbx_to_metres(scene);
-    }
     if (extension == ".3mf") return {mat3(y_up_from(UpAxis::z)) * 0.001f};
     const bool in_root = extension == ".dae" || extension == ".zae" || extension == ".3ds";
     return in_root ? to_matrix(std::exchange(scene.mRootNode->mTransformation, {})) : mat4(1);
@@ -54,27 +28,20 @@ std::vector<const aiNode*> read_nodes(const aiScene& scene, Model& model) {
         const aiNode& source = *sources[i];
         model.nodes[i].name = source.mName.C_Str();
         model.nodes[i].matrix = to_matrix(source.mTransformation);
-        model.nodes[i].hidden = !metadata(source, "Show", true) || metadata(source, "Visibility", 1.0f) == 0;
         sources.insert(sources.end(), source.mChildren, source.mChildren + source.mNumChildren);
         model.nodes.resize(sources.size(), {.parent = i});
     }
     return sources;
 }
 
-// In radians. For FBX alone, Assimp gives half the angle from 5.3 on.
-float horizontal_fov(const aiCamera& camera, const std::string& extension) {
-    const bool halved = extension == ".fbx" && std::pair(aiGetVersionMajor(), aiGetVersionMinor()) >= std::pair(5U, 3U);
-    return camera.mHorizontalFOV * (halved ? 2.0f : 1.0f);
-}
-
 // Each gets a child node that turns the format's own viewing axis to -Z.
-void read_cameras(const aiScene& scene, const NodeNames& names, const std::string& extension, Model& model) {
+void read_cameras(const aiScene& scene, const NodeNames& names, Model& model) {
     for (const aiCamera* camera : std::span(scene.mCameras, scene.mNumCameras)) {
         const int parent = names.find(camera->mName.C_Str());
         const vec3 back = unit_or(-to_vector(camera->mLookAt), {0, 0, 1});
         const vec3 right = unit_or(glm::cross(to_vector(camera->mUp), back), {1, 0, 0});
         const float aspect = camera->mAspect > 0 ? camera->mAspect : 1;
-        const float fov = glm::degrees(2 * std::atan(std::tan(horizontal_fov(*camera, extension) / 2) / aspect));
+        const float fov = glm::degrees(2 * std::atan(std::tan(camera->mHorizontalFOV / 2) / aspect));
         if (parent < 0 || !(fov > 0)) continue;
         model.cameras.push_back({camera->mName.C_Str(), static_cast<int>(model.nodes.size()), fov});
         model.nodes.push_back({.parent = parent, .matrix = mat3(right, glm::cross(back, right), back)});
@@ -88,12 +55,6 @@ std::string as_tga(const aiTexture& texture) {
         0, 2, 0, 0, 0, 0, static_cast<uint16_t>(texture.mWidth), static_cast<uint16_t>(texture.mHeight), 0x2820};
     return std::string(reinterpret_cast<const char*>(header.data()), sizeof header)
         .append(reinterpret_cast<const char*>(texture.pcData), sizeof(aiTexel) * texture.mWidth * texture.mHeight);
-}
-
-ClassicMaterial placeholder_for(const ClassicMaterial& material) {
-    ClassicMaterial neutral{.is_placeholder = true};
-    neutral.values.name = material.values.name;
-    return neutral;
 }
 
 class Loader {
@@ -111,20 +72,13 @@ public:
 
     Model load() {
         Model model{.to_metres = take_units_and_axes(*scene_, extension_), .declares_sides = false};
-        if (extension_ == ".fbx") model.mesh_unit = glm::length(vec3(model.to_metres[0]));
         const std::vector<const aiNode*> sources = read_nodes(*scene_, model);
         const NodeNames names(model, file_);
-        const std::vector<UvSources> uv_sources = read_materials(model);
-        read_meshes(*scene_, sources, {names, uv_sources, extension_ == ".stl", findings_.corner_uvs}, model);
+        ClassicMaterials materials(model, file_, files_, std::bind_front(&Loader::open_texture, this));
+        read_materials(materials);
+        read_meshes(*scene_, sources, {names, materials, extension_ == ".stl", findings_.corner_uvs}, model);
         read_clips(*scene_, sources, names, model);
-        read_cameras(*scene_, names, extension_, model);
-        for (const Mesh& mesh : model.meshes) {
-            for (const Primitive& primitive : mesh.primitives) {
-                const bool painted = !primitive.colors.empty() && placeholders_.contains(primitive.material);
-                if (painted) model.materials[primitive.material].color = vec3(1);
-                refuse_udim_tiles(primitive, color_maps_[primitive.material]);
-            }
-        }
+        read_cameras(*scene_, names, model);
         return model;
     }
 
@@ -142,24 +96,8 @@ private:
         return textures_.from_memory(as_tga(*embedded), name + ".tga", role, file_);
     }
 
-    // Exporters name only the first tile of a set. The faces on its neighbours would wrap round to that one.
-    void refuse_udim_tiles(const Primitive& primitive, const std::string& map) const {
-        const size_t at = map.rfind("1001.");
-        if (at == std::string::npos || primitive.uvs[0].empty()) return;
-        std::set<float> tiles;
-        for (const uvec3 triangle : primitive.triangles) {
-            const auto& uvs = primitive.uvs[0];
-            const vec2 centre = (uvs[triangle.x] + uvs[triangle.y] + uvs[triangle.z]) / 3.0f;
-            const float tile = 1001 + std::floor(centre.x) + 10 * std::floor(1 - centre.y);
-            if (!(tile > 1001 && tile <= 1100) || !tiles.insert(tile).second) continue;
-            if (!files_.find(file_, std::string(map).replace(at, 4, fmt::to_string(tile)))) continue;
-            refuse("'{}' is one of a set of UDIM tiles, which are not supported; bake them to one image", map);
-        }
-    }
-
     ClassicMaterial describe_material(const aiMaterial& source) const {
-        const std::string generator = metadata(*scene_, AI_METADATA_SOURCE_GENERATOR, aiString()).C_Str();
-        ClassicMaterial material = describe(source, extension_ == ".fbx" && generator.starts_with("Blender"));
+        ClassicMaterial material = describe(source);
         if (!own_materials_) return placeholder_for(material);
         if (extension_ != ".obj") return material;
         const std::string name = source.GetName().C_Str();
@@ -174,23 +112,15 @@ private:
     }
 
     // Only those that a mesh uses, so that a stray material's missing texture does no harm.
-    std::vector<UvSources> read_materials(Model& model) {
-        std::vector<UvSources> uv_sources;
-        std::map<unsigned, unsigned> places;
+    void read_materials(ClassicMaterials& materials) {
+        std::map<unsigned, int> places;
         for (aiMesh* mesh : std::span(scene_->mMeshes, scene_->mNumMeshes)) {
             const aiMaterial& source = *scene_->mMaterials[mesh->mMaterialIndex];
-            const auto [place, is_new] = places.emplace(mesh->mMaterialIndex, places.size());
+            const auto [place, is_new] = places.try_emplace(mesh->mMaterialIndex);
+            if (is_new)
+                place->second = materials.add(source.GetName().C_Str(), [&] { return describe_material(source); });
             mesh->mMaterialIndex = place->second;
-            if (!is_new) continue;
-            naming_errors(fmt::format("material '{}'", source.GetName().C_Str()), [&] {
-                const ClassicMaterial classic = describe_material(source);
-                if (classic.is_placeholder) placeholders_.insert(static_cast<int>(model.materials.size()));
-                color_maps_.push_back(classic.maps.contains(MapUse::color) ? classic.maps.at(MapUse::color).name : "");
-                uv_sources.push_back(
-                    convert(classic, std::bind_front(&Loader::open_texture, this), model.materials.emplace_back()));
-            });
         }
-        return uv_sources;
     }
 
     Path file_;
@@ -201,8 +131,6 @@ private:
     std::optional<std::map<std::string, ClassicMaterial>> library_;
     Findings findings_;
     std::unique_ptr<aiScene> scene_;
-    std::set<int> placeholders_;
-    std::vector<std::string> color_maps_;
 };
 
 }  // namespace

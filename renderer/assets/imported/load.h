@@ -6,7 +6,7 @@
 
 namespace hoarfrost {
 
-// Reads FBX, OBJ, DAE, PLY, STL and the rest through Assimp. `bytes` are those of `file`.
+// Reads OBJ, DAE, PLY, STL and the rest through Assimp. `bytes` are those of `file`.
 Model load_imported(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files,
                     ImageStore& images);
 

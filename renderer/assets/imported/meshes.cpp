@@ -6,12 +6,10 @@
 #include "assets/imported/parts.h"
 #include "assets/imported/polygon.h"
 #include "assets/parallel.h"
-#include "core/color.h"
+#include "assets/skin_weights.h"
 
 namespace hoarfrost::imported {
 namespace {
-
-constexpr size_t most_influence_sets = 4;
 
 template <class Array, class Value>
 void fill(Array& array, const aiMesh& mesh, const Value& value_at) {
@@ -26,18 +24,6 @@ void read_frames(const aiMesh& mesh, Vertices& vertices) {
         const vec3 tangent = to_vector(mesh.mTangents[i]);
         return vec4(tangent,
                     glm::dot(glm::cross(vertices.normals[i], tangent), to_vector(mesh.mBitangents[i])) < 0 ? -1 : 1);
-    });
-}
-
-// These formats store the colours that a screen shows. A set that is all black was never painted.
-void read_colors(const aiMesh& mesh, VertexArray<vec4>& colors) {
-    const std::span sources(mesh.mColors[0], mesh.mNumVertices);
-    if (std::ranges::all_of(sources, [](const aiColor4D& color) { return color.r + color.g + color.b == 0; })) return;
-    const bool bytes = std::ranges::any_of(
-        sources, [](const aiColor4D& color) { return color.r > 16 || color.g > 16 || color.b > 16; });
-    fill(colors, mesh, [&](size_t i) {
-        const aiColor4D color = sources[i] / (bytes ? 255.0f : 1.0f);
-        return vec4(srgb_to_linear(color.r), srgb_to_linear(color.g), srgb_to_linear(color.b), 1);
     });
 }
 
@@ -77,48 +63,24 @@ void read_faces(const aiMesh& mesh, std::span<const vec2> corner_uvs, Primitive&
     primitive.uvs[0].assign(corner_uvs.begin(), corner_uvs.end());
 }
 
-Primitive read_primitive(const aiMesh& mesh, const MeshContext& context, const Model& model) {
+Primitive read_primitive(const aiMesh& mesh, const MeshContext& context) {
     Primitive primitive{.material = static_cast<int>(mesh.mMaterialIndex)};
     fill(primitive.vertices.positions, mesh, [&](size_t i) { return to_vector(mesh.mVertices[i]); });
     if (mesh.HasNormals() && !context.flat) read_frames(mesh, primitive.vertices);
     for (int set = 0; set < 2; ++set) {
-        const int wanted = context.uv_sources[primitive.material][set];
+        const int wanted = context.materials.uv_sources(primitive.material)[set];
         const int source = wanted < 0 ? set : mesh.HasTextureCoords(wanted) ? wanted : 0;
         if (!mesh.HasTextureCoords(source)) continue;
         const aiVector3D* uvs = mesh.mTextureCoords[source];
         fill(primitive.uvs[set], mesh, [&](size_t i) { return vec2(uvs[i].x, 1 - uvs[i].y); });
     }
-    // Beside a colour map, vertex colours are masks for a game's shader, or a scanner's second copy of the map.
-    if (mesh.HasVertexColors(0) && !model.materials[primitive.material].color_texture)
-        read_colors(mesh, primitive.colors);
+    if (const aiColor4D* colors = mesh.mColors[0]) {
+        fill(primitive.colors, mesh, [&](size_t i) { return vec4(colors[i].r, colors[i].g, colors[i].b, 1); });
+    }
     read_morphs(mesh, primitive);
     read_faces(mesh, context.corner_uvs, primitive);
+    context.materials.fit(primitive);
     return primitive;
-}
-
-uint16_t add_joint(Skin& skin, int node, const mat4& inverse_bind) {
-    if (skin.joints.size() == UINT16_MAX) refuse("a mesh has more than {} bones", UINT16_MAX);
-    skin.joints.push_back(node);
-    skin.inverse_bind.push_back(inverse_bind);
-    return static_cast<uint16_t>(skin.joints.size() - 1);
-}
-
-// A new weight takes a free place, or a new set, or at last the place of a smaller one.
-void add_weight(std::vector<std::vector<Influence>>& sets, size_t vertex, uint16_t joint, float weight) {
-    const auto weight_at = [&](size_t place) -> float& {
-        return sets[place / 4][vertex].weights[static_cast<int>(place % 4)];
-    };
-    size_t lightest = 0;
-    for (size_t place = 1; place < 4 * sets.size(); ++place) {
-        if (weight_at(place) < weight_at(lightest)) lightest = place;
-    }
-    if (weight_at(lightest) > 0 && sets.size() < most_influence_sets) {
-        lightest = 4 * sets.size();
-        sets.emplace_back(sets[0].size());
-    }
-    if (weight <= weight_at(lightest)) return;
-    weight_at(lightest) = weight;
-    sets[lightest / 4][vertex].joints[lightest % 4] = joint;
 }
 
 void read_bones(const aiMesh& mesh, int node, const NodeNames& names, Skin& skin, Primitive& primitive) {
@@ -134,11 +96,7 @@ void read_bones(const aiMesh& mesh, int node, const NodeNames& names, Skin& skin
             if (weight.mWeight > 0) add_weight(sets, weight.mVertexId, joint, weight.mWeight);
         }
     }
-    // A vertex that no bone holds stays with the mesh's node.
-    const uint16_t own = add_joint(skin, node, mat4(1));
-    for (Influence& influence : sets[0]) {
-        if (influence.weights.x == 0) influence = {{own}, {1, 0, 0, 0}};
-    }
+    hold_loose_vertices(sets, add_joint(skin, node, mat4(1)));
 }
 
 }  // namespace
@@ -163,12 +121,11 @@ void read_meshes(const aiScene& scene, const std::vector<const aiNode*>& sources
         Skin skin;
         for (const unsigned part : parts) {
             const aiMesh& mesh = *item(meshes, part, "mesh");
-            Primitive primitive = read_primitive(mesh, context, model);
+            Primitive primitive = read_primitive(mesh, context);
             if (primitive.triangles.empty()) continue;
             if (mesh.HasBones()) read_bones(mesh, index, context.names, skin, primitive);
-            // FBX targets all report a weight of 1, and have no method.
             for (size_t i = node.morph_weights.size(); i < primitive.morphs.size(); ++i) {
-                node.morph_weights.push_back(mesh.mMethod == 0 ? 0 : mesh.mAnimMeshes[i]->mWeight);
+                node.morph_weights.push_back(mesh.mAnimMeshes[i]->mWeight);
             }
             primitives.push_back(std::move(primitive));
         }

@@ -7,7 +7,7 @@
 
 #include <assimp/scene.h>
 
-#include "assets/finish.h"
+#include "assets/imported/classic_material.h"
 
 namespace hoarfrost::imported {
 
@@ -31,7 +31,7 @@ private:
 
 struct MeshContext {
     const NodeNames& names;
-    const std::vector<UvSources>& uv_sources;
+    ClassicMaterials& materials;
     bool flat = false;  // the file's normals are only those of its faces
     std::span<const vec2> corner_uvs;
 };

@@ -42,11 +42,40 @@ struct Ggx {
     }
 };
 
+// GGX that is rougher along a tangent than across it.
+struct StretchedGgx {
+    Basis axes;
+    Vec2 alpha;
+    Float cos_out, root_out;
+
+    StretchedGgx() = default;
+    // `tangent` is a unit vector at right angles to the normal. glTF's strength runs from no stretch to an alpha of 1.
+    StretchedGgx(const Ggx& across, const Vec3& out, const Vec3& tangent, Float strength)
+        : axes(tangent, cross(across.normal, tangent), across.normal),
+          alpha{mix(across.alpha, 1.0f, sqr(strength)), across.alpha},
+          cos_out(across.cos_out) {
+        root_out = root(out, cos_out);
+    }
+
+    HOARFROST_INLINE Float root(const Vec3& direction, Float cosine) const {
+        return length({dot(direction, axes.x) * alpha.x, dot(direction, axes.y) * alpha.y, cosine});
+    }
+
+    HOARFROST_INLINE Float visible_density(const Vec3& half) const {
+        const Vec3 slopes = axes.to_local(half) * Vec3(1.0f / alpha.x, 1.0f / alpha.y, 1.0f);
+        return (2 / pi) / (alpha.x * alpha.y * sqr(dot(slopes, slopes)) * (cos_out + root_out));
+    }
+
+    HOARFROST_INLINE Float unshadowed(const Vec3& in, Float cos_in) const {
+        return cos_in * (cos_out + root_out) / max(mul_add(cos_in, root_out, cos_out * root(in, cos_in)), 1e-20f);
+    }
+};
+
 // A visible normal, in a frame whose +Z is the surface's, by spherical caps (Dupuy and Benyoub 2023).
-HOARFROST_INLINE Vec3 sample_visible_normal(const Vec3& out, Float alpha, Vec2 random) {
-    const Vec3 stretched = normalize({out.x * alpha, out.y * alpha, max(out.z, 1e-4f)});
+HOARFROST_INLINE Vec3 sample_visible_normal(const Vec3& out, Vec2 alpha, Vec2 random) {
+    const Vec3 stretched = normalize({out.x * alpha.x, out.y * alpha.y, max(out.z, 1e-4f)});
     const Vec3 half = on_sphere(random.x * (1.0f + stretched.z), random.y) + stretched;
-    return normalize({half.x * alpha, half.y * alpha, max(half.z, 1e-9f)});
+    return normalize({half.x * alpha.x, half.y * alpha.y, max(half.z, 1e-9f)});
 }
 
 HOARFROST_INLINE Float schlick_weight(Float cosine) {

@@ -9,7 +9,7 @@ namespace hoarfrost::HOARFROST_ISA {
 inline const AlbedoTable& ggx_albedo() {
     static const AlbedoTable table([](const Vec3& out, Float roughness, Vec2 random) {
         const Ggx ggx({0.0f, 0.0f, 1.0f}, out, roughness);
-        const Vec3 half = sample_visible_normal(out, ggx.alpha, random);
+        const Vec3 half = sample_visible_normal(out, {ggx.alpha, ggx.alpha}, random);
         const Float kept = ggx.unshadowed(max(reflect(out, half).z, 0.0f));
         const Float grazing = schlick_weight(dot(out, half));
         return Vec2{kept * (1.0f - grazing), kept * grazing};
@@ -46,6 +46,7 @@ struct OpaqueInputs {
     Vec3 color;
     Float metallic, roughness;
     Reflectance dielectric;
+    Vec3 metal = color;  // its reflectance head on
 };
 
 // glTF's metal or dielectric. The diffuse part gets only the light that the gloss does not reflect.
@@ -53,16 +54,22 @@ struct Opaque {
     Gloss gloss;
     Vec3 diffuse;
     Float gloss_chance;
+    Float under_gloss;  // the share of the light that gets to the diffuse part
 
     Opaque() = default;
-    Opaque(const Vec3& normal, const Vec3& out, const OpaqueInputs& inputs) {
+    HOARFROST_INLINE Opaque(const Vec3& normal, const Vec3& out, const OpaqueInputs& inputs) {
         gloss.ggx = Ggx(normal, out, inputs.roughness);
-        const Vec2 single = ggx_albedo().at(gloss.ggx.cos_out, inputs.roughness);
+        share_light(inputs, ggx_albedo().at(gloss.ggx.cos_out, inputs.roughness));
+    }
+
+    // `single` is the gloss's entry in a table such as ggx_albedo.
+    void share_light(const OpaqueInputs& inputs, Vec2 single) {
         const Reflectance dielectric = inputs.dielectric.compensated(single);
-        const Reflectance metal = Reflectance{inputs.color, Vec3(1.0f)}.compensated(single);
+        const Reflectance metal = Reflectance{inputs.metal, Vec3(1.0f)}.compensated(single);
         gloss.reflectance = {mix(dielectric.f0, metal.f0, inputs.metallic),
                              mix(dielectric.f90, metal.f90, inputs.metallic)};
-        diffuse = inputs.color * ((1.0f - inputs.metallic) * saturate(1.0f - max_component(dielectric.albedo(single))));
+        under_gloss = (1.0f - inputs.metallic) * saturate(1.0f - max_component(dielectric.albedo(single)));
+        diffuse = inputs.color * under_gloss;
         const Float glossy = max_component(gloss.reflectance.albedo(single));
         gloss_chance = glossy / max(glossy + max_component(diffuse), 1e-12f);
     }
@@ -73,8 +80,9 @@ struct Opaque {
         diffuse *= factor;
     }
 
-    Response evaluate(const Vec3& out, const Vec3& in) const {
-        const Response glossy = gloss.evaluate(out, in);
+    Response evaluate(const Vec3& out, const Vec3& in) const { return with_diffuse(gloss.evaluate(out, in), in); }
+
+    HOARFROST_INLINE Response with_diffuse(const Response& glossy, const Vec3& in) const {
         const Float lambert = max(dot(gloss.ggx.normal, in), 0.0f) * (1 / pi);
         return {mul_add(diffuse, lambert, glossy.value), mix(lambert, glossy.pdf, gloss_chance)};
     }

@@ -4,11 +4,14 @@
 
 namespace hoarfrost::HOARFROST_ISA {
 
+// Below this the rim is too thin for a pixel. It is a row of the albedo table.
+inline constexpr float least_sheen_roughness = 2 / 31.0f;
+
 // Estevez and Kulla's "Charlie" distribution with Neubelt and Pettineo's visibility, times the light's cosine.
 HOARFROST_INLINE Float sheen_response(const Vec3& normal, const Vec3& out, const Vec3& in, Float roughness) {
     const Float cos_in = max(dot(normal, in), 0.0f);
     const Float cos_out = max(dot(normal, out), 1e-3f);
-    const Float sharpness = 1.0f / sqr(max(roughness, 0.2f));
+    const Float sharpness = 1.0f / sqr(max(roughness, least_sheen_roughness));
     const Float sin2_half = 1.0f - sqr(dot(normal, normalize(out + in)));
     const Float distribution = (2.0f + sharpness) * (0.5f / pi) * pow(sin2_half, 0.5f * sharpness);
     return distribution * cos_in / (4.0f * (cos_in + cos_out - cos_in * cos_out));

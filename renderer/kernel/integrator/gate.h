@@ -27,7 +27,7 @@ public:
         };
         // Far from the front, no value of the noise could change the answer.
         const UInt without_noise = region(0.0f);
-        if (!any(wanted & (without_noise != region(1.0f)))) return without_noise;
+        if (!any(wanted & (without_noise != region(layer_.noise_peak())))) return without_noise;
         if (noise_frame_ == nullptr || noise_frame_->noise_scroll != now.noise_scroll) find_noise(now);
         return region(noise_);
     }
@@ -170,7 +170,10 @@ inline Float share_that_stops(const Wavefront& wave, const Material& material, c
     const Float alpha = coverage(material, point);
     if (material.alpha_mode != AlphaMode::blend) return alpha;
     const Ray& ray = paths.ray;
-    const Float random = ray.sampler.pair((ray.state >> 16 << 7) + ray.bounces() + 1024U).x;
+    const Float random =
+        ray.sampler
+            .pair((ray.state >> std::countr_zero(uint32_t{one_pass}) << 7) + ray.bounces() + first_alpha_dimension)
+            .x;
     const Mask splits = (ray.bounces() == 0U) & (min(alpha, 1.0f - alpha) * paths.strongest(wave.frames) > 0.05f);
     return select(splits, alpha, only(random < alpha, 1.0f));
 }
@@ -215,7 +218,7 @@ inline void gate_shadows(Wavefront& wave, const Shader& shader, Paths& shadow, M
     // Frames in which the face is a hole must not enter its medium, so there they go on by themselves.
     Paths open;
     Mask parts_ways = Mask::of(false);
-    if (!wave.data.media.empty() && !shader.cuts.empty()) {
+    if (wave.data.has_tinted_media && !shader.cuts.empty()) {
         shadow.copy_to(open, wave.frames);
         parts_ways = active & shown.keep(hole, shadow, 1.0f, open, wave.frames);
     }

@@ -20,14 +20,17 @@ enum PathState : uint32_t {
     culling = 1U << 13,         // passes through the backs of single-sided surfaces
     from_emitter = 1U << 14,    // a shadow ray to a glowing surface
     unguided = 1U << 15,        // has met only clear glass, so the albedo is still to be found
-    one_pass = 1U << 16,
+    dispersed = 1U << 16,       // has been bent as one wavelength, so it shows only that colour of what it finds
+    one_pass = 1U << 17,
 };
 
 // A ray that passes this many holes in a row is stopped.
 inline constexpr uint32_t most_passes = 4096;
 
-// Random dimensions: two pairs for the camera, these pairs for each bounce, then one for each alpha test.
+// Random dimensions: two pairs for the camera, these pairs for each bounce, the wavelength, then one for each alpha
+// test.
 enum Draw : uint32_t { draw_scatter, draw_light, draw_roulette, draw_choice, draws_per_bounce };
+inline constexpr uint32_t wavelength_dimension = 1023, first_alpha_dimension = 1024;
 
 struct Ray {
     Vec3 origin, direction;
@@ -48,6 +51,8 @@ struct Ray {
     HOARFROST_INLINE Vec2 random(Draw draw) const {
         return sampler.pair(bounces() * UInt(draws_per_bounce) + (2 + draw));
     }
+    // The same all along a path. Red, green and blue are at -1, 0 and 1.
+    HOARFROST_INLINE Float wavelength() const { return mul_add(sampler.pair(wavelength_dimension).x, 3.0f, -1.5f); }
 };
 
 // A packet of paths. Only the weights of the block's frames are set or copied.

@@ -33,7 +33,7 @@ struct LightDraw {
 class Scatter {
 public:
     Scatter(Wavefront& wave, const Paths& paths, Mask active, const Point& point, const Vec3& bulge, const Coated& bsdf,
-            uint32_t medium)
+            const Surface& surface)
         : wave_(wave),
           paths_(paths),
           point_(point),
@@ -48,7 +48,10 @@ public:
         next_.ray = paths.ray;
         next_.ray.state = (paths.ray.state & (one_pass - 1)) + 1U;
         next_.ray.start = 0.0f;
-        media_beyond_ = medium == 0 ? paths.ray.media : media_beyond(paths.ray.media, medium, point.front);
+        media_beyond_ =
+            surface.medium == 0 ? paths.ray.media : media_beyond(paths.ray.media, surface.medium, point.front);
+        trapped_ = Mask::of(surface.medium != 0 && bsdf.base().has_glass()) & ~point.front;
+        disperses_ = Mask::of(surface.medium != 0) & disperses(surface, paths.ray);
         next_.ray.width = wave.beam_width(paths);
     }
 
@@ -90,14 +93,15 @@ private:
         if (!any(alive)) return;
 
         Ray& next = next_.ray;
-        next.origin = point_.position + select(scattered.passes, -offset_, offset_);
+        next.origin = point_.position + select(scattered.crosses, -offset_, offset_);
         next.direction = scattered.direction;
         next.end = infinity;
         next.pdf = responses.pdf;
-        next.media = select(scattered.passes, media_beyond_, ray.media);
+        cross_if(scattered.crosses);
         next.set(seeing, ray.has(seeing) & scattered.passes);
-        next.set(diffused, (scattered.passes & ray.has(diffused)) | (~scattered.passes & (responses.pdf < rough_pdf)));
-        next.set(refracted, scattered.passes);
+        const Mask rough = responses.pdf < rough_pdf, bent = scattered.passes | (trapped_ & rough);
+        next.set(diffused, (bent & ray.has(diffused)) | (~bent & rough));
+        next.set(refracted, bent);
         trace(wave_, next_, alive);
     }
 
@@ -116,13 +120,19 @@ private:
         return Mask::of(bsdf_.base().has_glass()) & (dot(direction, bsdf_.base().normal()) < 0.0f);
     }
 
+    HOARFROST_INLINE void cross_if(Mask crosses) {
+        next_.ray.media = select(crosses, media_beyond_, paths_.ray.media);
+        next_.ray.set(dispersed, paths_.ray.has(dispersed) | (crosses & disperses_));
+    }
+
     // Grazing light leaves from the curved surface, or a coarse mesh would shadow itself in steps.
     HOARFROST_INLINE void aim(const LightSample& light, Mask through) {
+        if (bsdf_.base().is_translucent()) through = dot(light.direction, bsdf_.base().normal()) < 0.0f;
         const Float grazing = 1.0f - smoothstep(0.1f, 0.4f, dot(light.direction, point_.facing));
         next_.ray.origin = point_.position + select(through, -offset_, mul_add(bulge_, grazing, offset_));
         next_.ray.direction = light.direction;
         next_.ray.end = light.distance;
-        next_.ray.media = select(through, media_beyond_, paths_.ray.media);
+        cross_if(through);
     }
 
     // `refracts` is the share of this light that refracted paths carry through glass.
@@ -135,7 +145,7 @@ private:
             weigh(responses, light.weight * (mis * share), faint_light * wave_.data.light_level, roulette_.y);
         if (!any(alive)) return;
         aim(light, through);
-        next_.ray.pdf = only(~through & (responses.pdf < rough_pdf), (1.0f - refracts) / max(mis, 0.1f));
+        next_.ray.pdf = only(~(through | trapped_) & (responses.pdf < rough_pdf), (1.0f - refracts) / max(mis, 0.1f));
         const Mask open = alive & paths_.ray.has(leaving_catcher);
         if (any(open)) wave_.add_open_light(next_, open, Vec3(1.0f));
         trace_shadow(wave_, next_, alive);
@@ -152,7 +162,7 @@ private:
         const Mask through = passes(light.direction);
         aim(light, through);
         // As for distant light, but the radiance, and so the share that refracts, is not known yet.
-        next_.ray.pdf = only(~through & (responses.pdf < rough_pdf), 1.0f / max(mis, 0.1f));
+        next_.ray.pdf = only(~(through | trapped_) & (responses.pdf < rough_pdf), 1.0f / max(mis, 0.1f));
         next_.ray.set(refracted, through);
         next_.hit = sample.hit;
         wave_.dispatch(next_, alive, [&](int index, const Shader& shader, Mask same) {
@@ -172,7 +182,10 @@ private:
     const Paths& paths_;
     const Point& point_;
     const Coated& bsdf_;
-    Mask active_;
+    Mask active_, disperses_;
+    // At the inner side of solid glass. Most straight rays from there would truly be reflected again, and light
+    // sampling at the next face does their work, so its reflections are followed as if they refracted.
+    Mask trapped_;
     Vec3 bulge_, offset_;
     Vec2 roulette_, choice_;
     UInt media_beyond_;

@@ -31,7 +31,7 @@ inline Vec3 own_emission(const FrameData& data, const Surface& surface, const Pa
     if (surface.material.unlit) return only(~ray.has(diffused), color);
     if (!emits(surface.material)) return Vec3(0.0f);
     const Float density = emitter_density(point.triangles, paths.hit, active & (ray.bounces() > 0U));
-    const Vec3 radiance = emission(surface.material, point);
+    const Vec3 radiance = emission(surface.material, point, ray.direction);
     const Float share =
         select(ray.has(diffused | refracted) & (density > 0.0f), refracted_share(data.glow_cap, radiance), 1.0f);
     return radiance *
@@ -125,7 +125,8 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
         ray.ignored = point.triangles.field(&Part::object);
     }
     if (is_sampled(wave.data.environment)) lights.sky.find_column(*wave.data.environment.map);
-    const Bsdf base = make_bsdf(material, point, color, smooth.normal, out);
+    const Bsdf base =
+        make_bsdf(material, point, color, smooth.normal, out, crossing_at(wave.data, surface, ray, point.front));
     Coated bsdf(base);
     for_each_frost(wave, surface, point, active, dot(smooth.normal, out), [&](const FrostPattern& pattern, auto state) {
         Coated::Coat& coat = bsdf.next_coat();
@@ -159,7 +160,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     active &= (ray.bounces() < UInt(wave.sampling.bounces)) &
               (~ray.has(on_catcher) | ray.has(leaving_catcher) | Mask::of(base.has_glass()));
     if (!any(active)) return;
-    Scatter scatter(wave, paths, active, point, smooth.bulge, bsdf, surface.medium);
+    Scatter scatter(wave, paths, active, point, smooth.bulge, bsdf, surface);
     scatter.sample_lights(lights);
     scatter.sample_bsdf();
 }
@@ -168,7 +169,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
 inline void shade_emitters(Wavefront& wave, const Surface& surface, Paths& samples, Mask active) {
     Ray& ray = samples.ray;
     const Point point(wave.data, surface.attributes, samples.hit, ray.direction, wave.beam_width(samples));
-    const Vec3 radiance = emission(surface.material, point);
+    const Vec3 radiance = emission(surface.material, point, ray.direction);
     const Float refracts = refracted_share(wave.data.glow_cap, radiance);
     ray.pdf *= 1.0f - refracts;
     const Vec3 carried = radiance * select(ray.has(diffused | refracted), refracts, 1.0f);

@@ -38,10 +38,15 @@ inline void show_backdrop(Wavefront& wave, const Paths& paths, Mask active) {
         return;
     }
     // Alpha has one channel, so the colour of tinted glass is laid on as if the backdrop shone through it.
-    wave.film.add(paths.ray, UInt(slot_backdrop), active, [&](int frame) {
-        const Float clear = min_component(paths.weights[frame]);
-        return with_w((paths.weights[frame] - Vec3(clear)) * Vec3(data.behind_glass), clear);
-    });
+    const auto lay_on = [&](Slot slot, float tint, float transparency) {
+        wave.film.add(paths.ray, UInt(slot), active, [&](int frame) {
+            const Float clear = min_component(paths.weights[frame]);
+            return with_w((paths.weights[frame] - Vec3(clear)) * Vec3(data.behind_glass * tint), clear * transparency);
+        });
+    };
+    const bool is_noisy = data.has_frosted_glass && any(active & (paths.ray.bounces() > 0U));
+    lay_on(slot_backdrop, is_noisy ? 0 : 1, 1);
+    if (is_noisy) lay_on(slot_light, 1, 0);
 }
 
 inline void gather_along(Wavefront& wave, const Paths& paths, Mask active, Mask missed) {

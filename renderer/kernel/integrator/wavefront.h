@@ -116,11 +116,14 @@ public:
         const bool shades = any(active & as_shade);
         const UInt slot =
             select(caught, select(glows, UInt(slot_catcher_glow), UInt(slot_catcher_shade)), UInt(slot_light));
+        const bool disperses = any(active & paths.ray.has(dispersed));
+        const Vec3 spectral = disperses ? spectral_color(paths.ray) : Vec3(1.0f);
         film.add(paths.ray, slot, active, [&](int frame) {
             Vec3 light = paths.weights[frame] * radiance(frame);
             if (clamps)
                 light *= select(clamped, min(sampling.clamp / data.exposure / max(max_component(light), 1e-20f), 1.0f),
                                 1.0f);
+            if (disperses) light *= spectral;
             if (shades) light = select(as_shade, Vec3(luminance(light), 0.0f, 0.0f), light);
             return with_w(light, 0.0f);
         });
@@ -143,6 +146,12 @@ public:
     }
 
 private:
+    // Three ramps that overlap as the eye's responses do, each with a mean of 1.
+    [[gnu::noinline]] static Vec3 spectral_color(const Ray& ray) {
+        const Float at = ray.wavelength();
+        return select(ray.has(dispersed), saturate(Vec3(-at, 1.0f - abs(at), at)) * 3.0f, Vec3(1.0f));
+    }
+
     void push(uint32_t id, const Paths& paths, Mask active) {
         auto& queue = work_.queues[id];
         if (!queue.has_storage() && !work_.spare.empty()) {

@@ -38,12 +38,16 @@ HOARFROST_INLINE Vec3 select(Mask mask, const Vec3& yes, const Vec3& no) {
 HOARFROST_INLINE Vec3 only(Mask mask, const Vec3& a) { return {only(mask, a.x), only(mask, a.y), only(mask, a.z)}; }
 HOARFROST_INLINE Vec3 mix(const Vec3& a, const Vec3& b, Float t) { return mul_add(b - a, t, a); }
 HOARFROST_INLINE Vec3 abs(const Vec3& a) { return {abs(a.x), abs(a.y), abs(a.z)}; }
+HOARFROST_INLINE Vec3 saturate(const Vec3& a) { return {saturate(a.x), saturate(a.y), saturate(a.z)}; }
 HOARFROST_INLINE Float max_component(const Vec3& a) { return max(a.x, max(a.y, a.z)); }
 HOARFROST_INLINE Float min_component(const Vec3& a) { return min(a.x, min(a.y, a.z)); }
 HOARFROST_INLINE Float dot(const Vec3& a, const Vec3& b) { return mul_add(a.x, b.x, mul_add(a.y, b.y, a.z * b.z)); }
 HOARFROST_INLINE Float length(const Vec3& a) { return sqrt(dot(a, a)); }
 HOARFROST_INLINE Vec3 normalize(const Vec3& a) { return a / sqrt(max(dot(a, a), 1e-36f)); }
 HOARFROST_INLINE Float luminance(const Vec3& a) { return dot(a, Vec3(0.2126f, 0.7152f, 0.0722f)); }
+HOARFROST_INLINE Float component(const Quad& a, int index) {
+    return index == 0 ? a.x : index == 1 ? a.y : index == 2 ? a.z : a.w;
+}
 HOARFROST_INLINE Quad with_w(const Vec3& a, Float w) { return {a.x, a.y, a.z, w}; }
 
 HOARFROST_INLINE Vec3 cross(const Vec3& a, const Vec3& b) {
@@ -59,6 +63,8 @@ HOARFROST_INLINE Vec3 reflect(const Vec3& out, const Vec3& normal) {
 struct Basis {
     Vec3 x, y, z;
 
+    Basis() = default;
+    HOARFROST_INLINE Basis(const Vec3& first, const Vec3& second, const Vec3& third) : x(first), y(second), z(third) {}
     HOARFROST_INLINE explicit Basis(const Vec3& axis) : z(axis) {
         const Float sign = copy_sign(1.0f, axis.z);
         const Float a = -1.0f / (sign + axis.z);

@@ -55,6 +55,7 @@ private:
     Node with_includes(Node map, std::vector<Path>& chain, std::set<Path>& included);
     Node with_preset(const Node& map, const Form& form, std::vector<std::string>& chain);
     Preset find_preset(const Node& name, const Form& form, const std::vector<std::string>& chain);
+    bool suits(const Path& file, const Form& form) const;
     const Node* named_material(const std::string& name);
     std::vector<const PresetFolder*> presets_near(const Source& source);
 

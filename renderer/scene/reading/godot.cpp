@@ -29,20 +29,6 @@ std::map<std::string, std::vector<const char*>> telling_uniforms() {
           "noiseUVScale", "textureUVScale"}}};
 }
 
-// res:// is the folder of project.godot. A material that was copied out of its project has its files near it.
-Path resolve_resource(const std::string& path, const Path& folder) {
-    constexpr std::string_view scheme = "res://";
-    if (!path.starts_with(scheme)) return tidied(folder / path);
-    const Path relative = path.substr(scheme.size());
-    std::error_code error;
-    for (const Path& landmark : {Path("project.godot"), relative}) {
-        for (Path above = folder; above.has_relative_path(); above = above.parent_path()) {
-            if (exists(status_of(above / landmark, error))) return tidied(above / relative);
-        }
-    }
-    return folder / relative.filename();
-}
-
 class MaterialReader {
 public:
     MaterialReader(Documents& documents, Node& material, size_t& passes, const Source& source)
@@ -80,9 +66,6 @@ private:
     void read_standard_pass(const Node& pass) {
         if (passes_ > 1)
             return documents_.report.warn(pass.place, "left out a standard material that is not the first pass");
-        if (const Node* triplanar = pass.find("uv1_triplanar"); triplanar != nullptr && triplanar->text == "true") {
-            documents_.report.warn(triplanar->key_place, "triplanar mapping is not supported; using the mesh's UVs");
-        }
         read_standard_material(
             pass, [&](const Node& property) { return converted(property); }, material_);
     }

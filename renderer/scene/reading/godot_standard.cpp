@@ -55,6 +55,11 @@ private:
                 Node& pair = texture.add(part, {Node::Kind::list, vector->place});
                 for (int axis = 0; axis < 2; ++axis) pair.append(vector->items()[axis]);
             }
+            if (is_on("uv1_triplanar")) {
+                texture.add("projection",
+                            scalar(is_on("uv1_world_triplanar") || is_on("flags_world_triplanar") ? "world" : "mesh"));
+                texture.add("sharpness", scalar(number("uv1_triplanar_sharpness", 1)));
+            }
             // Godot's filters alternate: nearest, then linear.
             texture.add("nearest", scalar(std::fmod(number("texture_filter", 3), 2.0f) == 0));
             // Past alpha comes grey, for which red will do.

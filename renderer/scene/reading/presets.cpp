@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/error.h"
 #include "core/installation.h"
 #include "scene/names.h"
 #include "scene/reading/documents.h"
@@ -105,6 +106,19 @@ std::vector<const Documents::PresetFolder*> Documents::presets_near(const Source
     return folders;
 }
 
+// For suggestions, so it is read apart from the scene, where a mistake in it is not the scene's.
+bool Documents::suits(const Path& file, const Form& form) const {
+    try {
+        Documents apart("{}", scene_file());
+        suitable_part(apart.document(file, apart.root.place), apart.root, form);
+        return true;
+    } catch (const Mistake&) {
+        return false;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 // A preset that is being read is passed over, so that one may build on its namesake further along the search.
 Documents::Preset Documents::find_preset(const Node& name, const Form& form, const std::vector<std::string>& chain) {
     bool circular = false;
@@ -134,7 +148,9 @@ Documents::Preset Documents::find_preset(const Node& name, const Form& form, con
             if (file != namesakes->second.end()) return from_file(*file);
         }
         for (const PresetFolder* folder : folders) {
-            for (const auto& namesakes : *folder) known.push_back(namesakes.second.front().stem());
+            for (const auto& namesakes : *folder) {
+                if (suits(namesakes.second.front(), form)) known.push_back(namesakes.second.front().stem());
+            }
         }
     }
     if (circular) throw Mistake{name.place, fmt::format("the preset '{}' builds on itself", name.text)};

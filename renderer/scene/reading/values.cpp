@@ -271,7 +271,8 @@ Path read_path(const Node& node, std::string_view name) {
 }
 
 Path read_input_path(const Node& node, std::string_view name) {
-    Path file = read_path(node, name);
+    const bool is_resource = node.text.starts_with(resource_scheme);
+    Path file = is_resource ? resolve_resource(node.text, node.place.source->folder) : read_path(node, name);
     std::error_code error;
     const auto status = status_of(file, error);
     if (is_regular_file(status)) return file;
