@@ -108,7 +108,7 @@ ChannelValues values_at(const std::vector<Channel>& channels, double seconds) {
     return values;
 }
 
-Pose pose_at(const Model& model, const Clip* clip, double seconds) {
+Pose pose_at(const Model& model, const Clip* clip, double seconds, const std::vector<std::optional<bool>>& asked) {
     Pose pose{.clip = clip, .seconds = seconds};
     std::vector<Placement> placements;
     for (const Node& node : model.nodes) {
@@ -138,7 +138,8 @@ Pose pose_at(const Model& model, const Clip* clip, double seconds) {
         own.unscaled = above * local;
         for (int axis = 0; axis < 3; ++axis) local[axis] *= own.scale[axis];
         pose.to_model[i] = above * local * node.matrix;
-        pose.hidden.push_back(placements[i].visibility == 0 || (node.parent >= 0 && pose.hidden[node.parent]));
+        const bool blinks = placements[i].visibility == 0 || (node.parent >= 0 && pose.hidden[node.parent]);
+        pose.hidden.push_back(blinks && (asked.empty() || !asked[i].has_value()));
         if (!in_range(pose.to_model[i])) {
             refuse("{}{}the transform of node '{}' must be finite and below {}", model.source,
                    model.source.empty() ? "" : ": ", node.name, max_coordinate);

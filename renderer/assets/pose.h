@@ -27,7 +27,8 @@ Thing changed(Thing thing, int index, const Clip* clip, std::map<int, Change<Thi
 }
 
 // The model `seconds` into a clip, holding outside it. A null clip gives the rest pose.
-Pose pose_at(const Model& model, const Clip* clip, double seconds);
+// The clip hides no node that `asked` has a wish for.
+Pose pose_at(const Model& model, const Clip* clip, double seconds, const std::vector<std::optional<bool>>& asked = {});
 
 // Animators hide a part by scaling it to nothing.
 inline bool is_collapsed(const mat4& transform) { return mat3(transform) == mat3(0); }

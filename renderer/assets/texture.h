@@ -42,6 +42,7 @@ struct TextureSlot {
     Wrap wrap_v = Wrap::repeat;
     std::optional<bool> nearest;  // undeclared, it follows from the size
     Projection projection = Projection::uv;
+    vec3 projection_scale{1}, projection_offset{0};
     float sharpness = 1;  // of the blend between a projection's three planes
 
     explicit operator bool() const { return texture != nullptr; }

@@ -154,10 +154,10 @@ inline Bsdf make_bsdf(const Material& material, const Point& point, const Vec3& 
         mapped_normal(point, smooth, out, material.normal_texture, material.normal_scale, material.directx_normals);
     OpaqueInputs inputs{color, metallic / max(1.0f - glass, 1e-6f), roughness, dielectric};
     if (material.unlit) inputs = {Vec3(0.0f), 0.0f, 1.0f, dielectric};
-    if (material.iridescence > 0) add_film(material, point, dot(normal, out), inputs);
+    if (material.iridescence > 0 && !material.unlit) add_film(material, point, dot(normal, out), inputs);
     Bsdf bsdf(normal, out, inputs);
     if (material.anisotropy > 0) add_anisotropy(material, point, smooth, inputs, bsdf);
-    if (material.diffuse_transmission > 0) {
+    if (material.diffuse_transmission > 0 && !material.unlit) {
         bsdf.add_translucency(
             saturate(point.scaled(material.diffuse_transmission, material.diffuse_transmission_texture)),
             point.scaled(material.diffuse_transmission_color, material.diffuse_transmission_color_texture));

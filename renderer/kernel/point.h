@@ -195,10 +195,12 @@ public:
     // Godot's triplanar mapping: the image is laid along each axis, and shows as far as the surface faces that way.
     [[gnu::noinline]] Quad projected(const TextureSlot& slot, bool finest = false) const {
         const bool in_world = slot.projection == Projection::world;
-        const Vec3 at = in_world ? position : pattern_position(true), n = abs(projection_normal(slot));
+        const Vec3 at =
+            (in_world ? position : pattern_position(true)) * Vec3(slot.projection_scale) + Vec3(slot.projection_offset);
+        const Vec3 facing_axes = abs(projection_normal(slot)), n = facing_axes / max(max_component(facing_axes), 1e-6f);
         const Vec3 weights(pow(n.x, slot.sharpness), pow(n.y, slot.sharpness), pow(n.z, slot.sharpness));
-        const Float total = max(weights.x + weights.y + weights.z, 1e-30f);
-        Float footprint = finest ? 0.0f : sqr(ray_width_);
+        const Float total = max(weights.x + weights.y + weights.z, 1e-6f);
+        Float footprint = finest ? 0.0f : sqr(ray_width_ * min_component(abs(Vec3(slot.projection_scale))));
         if (!in_world) {
             const Affine to_mesh =
                 triangles.transform([](const Part& part) -> const Placement& { return part.pattern[1]; });

@@ -94,11 +94,43 @@ template struct Animated<vec2>;
 template struct Animated<vec3>;
 template struct Animated<Color>;
 
-double integral(const Animated<float>& track, double from, double to) {
-    const int steps = track.moves() ? 1024 : 1;
+namespace {
+
+// From the first key to a frame among the keys. Whole spans are always summed alike, so a track that has come to 0 adds
+// exactly nothing.
+double within_keys(const Animated<float>& track, double frame) {
     double sum = 0;
-    for (int step = 0; step < steps; ++step) sum += track.at(std::lerp(from, to, (step + 0.5) / steps));
-    return sum * (to - from) / steps;
+    for (size_t i = 0; i + 1 < track.keys.size() && track.keys[i].frame < frame; ++i) {
+        const auto &key = track.keys[i], &next = track.keys[i + 1];
+        const double length = std::min(next.frame, frame) - key.frame;
+        if (key.ease.step || key.ease.handles == Ease().handles) {
+            const double share = key.ease.step ? 0 : length / (next.frame - key.frame) / 2;
+            sum += (key.value + (next.value - key.value) * share) * length;
+            continue;
+        }
+        constexpr int steps = 64;
+        for (int step = 0; step < steps; ++step)
+            sum += track.at(key.frame + length * (step + 0.5) / steps) * length / steps;
+    }
+    return sum;
+}
+
+double since_first_key(const Animated<float>& track, double frame) {
+    const double first = track.keys.front().frame, last = track.keys.back().frame;
+    if (track.repeat == Repeat::hold) {
+        return within_keys(track, frame) + std::min(frame - first, 0.0) * track.keys.front().value +
+               std::max(frame - last, 0.0) * track.keys.back().value;
+    }
+    const double rounds = std::floor((frame - first) / (last - first)), into = frame - first - rounds * (last - first);
+    const double whole = within_keys(track, last);
+    const bool backwards = track.repeat == Repeat::ping_pong && std::fmod(rounds, 2) != 0;
+    return rounds * whole + (backwards ? whole - within_keys(track, last - into) : within_keys(track, first + into));
+}
+
+}  // namespace
+
+double integral(const Animated<float>& track, double from, double to) {
+    return track.moves() ? since_first_key(track, to) - since_first_key(track, from) : track.at(from) * (to - from);
 }
 
 }  // namespace hoarfrost

@@ -29,6 +29,8 @@ struct TextureSpec {
     std::optional<bool> nearest;
     std::optional<ColorChannel> channel;
     Projection projection = Projection::uv;
+    Animated<float> scale_z{1};
+    Animated<float> offset_z{0};
     float sharpness = 1;
 };
 

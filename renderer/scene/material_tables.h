@@ -37,7 +37,9 @@ struct Table<TextureSpec> {
         row(&S::nearest, P("nearest", "Shows square texels, for pixel art.").otherwise("if no side is over 64"));
         row(&S::channel, P("channel", "The one that `metallic_texture` or `roughness_texture` reads.").otherwise("`red`"));
         row(&S::projection, P("projection", "`mesh` and `world` need no UVs: they lay a material's image along the three axes of that space, as Godot's triplanar mapping does."));
-        row(&S::sharpness, P("sharpness", "Narrows the blend between those three.").within(0, 150));
+        row(&S::scale_z, P("scale_z", "With those two, `scale` and `offset` are along X and Y, and this is along Z.").otherwise("as along X"));
+        row(&S::offset_z, P("offset_z", "Likewise."));
+        row(&S::sharpness, P("sharpness", "Narrows the blend between the three axes.").within(0, 150));
     }
 };
 

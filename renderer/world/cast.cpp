@@ -115,7 +115,8 @@ void Cast::add(const ObjectSpec& spec, int parent, Loading& loading) {
         auto& rest = loading.rest_poses[actor.model.get()];
         if (!rest) rest = std::make_shared<Pose>(pose_at(*actor.model, nullptr, 0));
         actor.rest = rest;
-        actor.shown = shown_nodes(*actor.model, asked_visibility(spec, *actor.model), actor.clip);
+        actor.asked = asked_visibility(spec, *actor.model);
+        actor.shown = shown_nodes(*actor.model, actor.asked, actor.clip);
     }
     const int index = static_cast<int>(actors_.size());
     actors_.push_back(std::move(actor));
@@ -180,9 +181,10 @@ Moment Cast::at(double frame, bool full_grown) const {
         // A plane has no height to scale, but its transform must stay invertible.
         if (actor.spec->shape == Shape::plane) size.y = 1;
         moment.sizes.push_back(size);
-        moment.poses.push_back(actor.clip == nullptr ? actor.rest
-                                                     : std::make_shared<Pose>(pose_at(*actor.model, actor.clip,
-                                                                                      clip_seconds(actor, frame))));
+        moment.poses.push_back(
+            actor.clip == nullptr
+                ? actor.rest
+                : std::make_shared<Pose>(pose_at(*actor.model, actor.clip, clip_seconds(actor, frame), actor.asked)));
     }
     return moment;
 }

@@ -18,6 +18,7 @@ struct Actor {
     const Clip* clip = nullptr;
     const MaterialSpec* material = nullptr;  // its own or its group's, in place of the model's
     std::vector<bool> shown;                 // for each node
+    std::vector<std::optional<bool>> asked;  // what the scene says of that, if anything
     std::shared_ptr<const Pose> rest;
     bool moves = false;  // as a whole
 };

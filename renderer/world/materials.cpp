@@ -14,7 +14,11 @@ TextureSlot texture_slot(const TextureSpec& spec, TextureRole role, double frame
                      .nearest = spec.nearest,
                      .projection = spec.projection,
                      .sharpness = spec.sharpness};
-    slot.set_transform(spec.offset.at(frame), glm::radians(spec.rotation.at(frame)), spec.scale.at(frame));
+    const vec2 scale = spec.scale.at(frame), offset = spec.offset.at(frame);
+    const bool on_uvs = spec.projection == Projection::uv;
+    slot.set_transform(on_uvs ? offset : vec2(0), glm::radians(spec.rotation.at(frame)), on_uvs ? scale : vec2(1));
+    slot.projection_scale = {scale, spec.scale_z.given ? spec.scale_z.at(frame) : scale.x};
+    slot.projection_offset = {offset, spec.offset_z.at(frame)};
     return slot;
 }
 

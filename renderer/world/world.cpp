@@ -110,9 +110,13 @@ void World::place_neighbours(double frame) {
         deformed_neighbours_[side].resize(data_.parts.size());
         tbb::parallel_for(size_t{0}, data_.parts.size(), [&](size_t index) {
             const Piece& piece = cast_.pieces()[index];
-            data_.parts[index].neighbours[side] = {
-                Rows(cast_.to_world(piece, moment)),
-                cast_.vertices(piece, moment, deformed_neighbours_[side][index]).positions.data()};
+            Part& part = data_.parts[index];
+            // What blinks out has not moved.
+            part.neighbours[side] =
+                moment.poses[piece.actor]->hidden[piece.node]
+                    ? part.now
+                    : Placement{Rows(cast_.to_world(piece, moment)),
+                                cast_.vertices(piece, moment, deformed_neighbours_[side][index]).positions.data()};
         });
     }
 }

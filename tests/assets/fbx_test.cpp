@@ -148,6 +148,28 @@ TEST_F(Fbx, ATransparencyFactorMayStandAlone) {
     EXPECT_EQ(first_material(load("a.fbx", pane)).opacity, 0.5f);
 }
 
+TEST_F(Fbx, PhysicalMaterialsKeepTheirWeightsAndSwitches) {
+    const auto physical = [&](const std::string& properties, const std::string& mapped) {
+        return first_material(
+            load("a.fbx", replaced(replaced(replaced(fbx, "Blender", "FBX SDK"), R"(P: "ReflectionFactor")",
+                                            properties + R"(P: "Unused")"),
+                                   R"(4,3,"DiffuseColor")", "4,3," + mapped)));
+    };
+    const Material arnold =
+        physical(R"(P: "Maya|metalness","","","",1  P: "Maya|base","","","",0.5  P: "Maya|baseColor","","","",1,1,0
+        P: "Maya|emission","","","",2  P: "Maya|emissionColor","","","",0,0,1 )",
+                 R"("Maya|specularRoughness")");
+    EXPECT_TRUE(arnold.color == vec3(0.5f, 0.5f, 0) && arnold.emission == vec3(0, 0, 2) && arnold.metallic == 1 &&
+                arnold.roughness_texture);
+    for (const int on : {0, 1}) {
+        const std::string flag = fmt::format(R"(P: "3dsMax|Parameters|cutout_map_on","","","",{} )", on);
+        EXPECT_EQ(bool(physical(flag, R"("3dsMax|Parameters|cutout_map")").opacity_texture), on == 1);
+        const std::string mode = fmt::format(
+            R"(P: "3dsMax|main|glossiness","","","",1  P: "3dsMax|main|useGlossiness","","","",{} )", 2 - on);
+        EXPECT_EQ(physical(mode, R"("3dsMax|main|glossiness_map")").glossiness, on == 1);
+    }
+}
+
 TEST_F(Fbx, CurvesFollowTheirTangentsAndSteps) {
     constexpr uint32_t user_cubic = 0x408, stepped = 0x2, automatic_without_overshoot = 0x6108;
     for (const float t : {0.1f, 0.37f, 0.8f}) {

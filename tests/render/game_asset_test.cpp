@@ -108,7 +108,13 @@ TEST_F(GameAssets, AClipChangesMaterialsVisibilityAndMorphedColoursAndUvs) {
     EXPECT_EQ(color("animation: {offset: 0}"), vec3(1, 0, 1));
     EXPECT_LT(glm::distance(color("animation: {offset: 0.5}"), vec3(0.5f, 0.25f, 0)), 0.01);
     EXPECT_EQ(centre(show("animation: {offset: 1, loop: false}").scene).a, 0);
+    gltf.json["nodes"][0]["name"] = "card";
+    EXPECT_EQ(centre(show("animation: {offset: 1, loop: false}, nodes: {card: {visible: true}}").scene).a, 1);
     card.erase("targets");
+    passes = {Pass::motion};
+    EXPECT_LT(glm::length(
+                  centre(pass_of(show("position: [0.1, 0, 0], animation: {offset: 0.98, loop: false}"), Pass::motion))),
+              1e-4);
     EXPECT_EQ(centre(show("animation: {offset: 1, loop: false}").scene).a, 0);
 }
 

@@ -108,5 +108,16 @@ TEST_F(Keyframes, GiveEqualDigestsOnTheWayBack) {
     }
 }
 
+TEST(Integral, MatchesAFineSumAndStandsStillAtZero) {
+    Animated<float> track{.keys = {{1, 2, {}}, {5, -1, {.step = true}}, {8, 3, {{0.42f, 0, 0.58f, 1}}}, {12, 0, {}}}};
+    EXPECT_EQ(integral(track, 0, 200), integral(track, 0, 1501));
+    for (const Repeat repeat : {Repeat::hold, Repeat::loop, Repeat::ping_pong}) {
+        track.repeat = repeat;
+        double sum = 0;
+        for (int step = 0; step < 4500; ++step) sum += track.at(-15 + (step + 0.5) / 100) / 100;
+        EXPECT_NEAR(integral(track, -15, 30), sum, 0.01);
+    }
+}
+
 }  // namespace
 }  // namespace hoarfrost

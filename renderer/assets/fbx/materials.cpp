@@ -20,12 +20,29 @@ std::optional<vec3> physical(const Object& material, std::initializer_list<const
     return std::nullopt;
 }
 
+vec3 emission_weight(const Object& source) {
+    return physical(source, {"emission", "emission_weight", "emissive_intensity"}).value_or(vec3(1));
+}
+
+// 3ds Max has a switch beside each map, and so has Maya's Stingray material.
+bool is_switched_on(const Object& source, std::string_view property) {
+    constexpr std::string_view stingray = "Maya|TEX_";
+    const std::string name(property);
+    return source.number(name.starts_with(stingray) ? "Maya|use_" + name.substr(stingray.size()) : name + "_on", 1) !=
+           0;
+}
+
 void read_physical_values(const Object& source, Material& values) {
     const std::optional<vec3> metallic = physical(source, {"metalness", "metallic", "base_metalness"});
     const std::optional<vec3> roughness =
         physical(source, {"roughness", "glossiness", "specularRoughness", "specular_roughness"});
     if (!metallic && !roughness) return;
-    values.color = physical(source, {"baseColor", "base_color"}).value_or(values.color);
+    values.color = physical(source, {"baseColor", "base_color"}).value_or(values.color) *
+                   physical(source, {"base", "base_weight"}).value_or(vec3(1));
+    if (const std::optional<vec3> glow =
+            physical(source, {"emissionColor", "emit_color", "emission_color", "emissive"})) {
+        values.emission = *glow * emission_weight(source);
+    }
     values.metallic = metallic.value_or(vec3(0)).x;
     values.specular = 1;
     values.roughness = roughness.value_or(vec3(values.roughness)).x;
@@ -65,8 +82,9 @@ std::optional<MapUse> use_of(std::string_view property, bool by_blender) {
         {opacity, {"transparentcolor", "transparencyfactor", "opacity_map", "cutout_map", "alphamap"}},
         {metallic, {"metalness", "metalnessmap", "metalness_map", "base_metalness_map", "tex_metallic_map"}},
         {roughness,
-         {"specularroughness", "roughnessmap", "roughness_map", "specular_roughness_map", "tex_roughness_map"}},
-        {glossiness, {"shininessexponent", "glossiness_map"}},
+         {"specularroughness", "glossiness_map", "roughnessmap", "roughness_map", "specular_roughness_map",
+          "tex_roughness_map"}},
+        {glossiness, {"shininessexponent"}},
         {specular, {"specularcolor", "specularfactor", "specular_map"}},
         {emission,
          {"emissivecolor", "emissivefactor", "emissioncolor", "emissionmap", "emit_color_map", "emission_color_map",
@@ -164,7 +182,8 @@ ClassicMaterial Materials::describe(const Object& source, const Object& geometry
         const std::optional<MapUse> use = use_of(property, by_blender_);
         const Object* image =
             use && (input->is("Texture") || input->is("LayeredTexture")) ? first_image(*input) : nullptr;
-        if (image == nullptr) continue;
+        if (image == nullptr || !is_switched_on(source, property)) continue;
+        if (use == MapUse::emission && emission_weight(source) == vec3(0)) continue;
         // A physically based map wins over its stand-in, and a normal map over a bump map.
         const bool wins = property.find('|') != std::string_view::npos || property == "NormalMap";
         if (wins || !material.maps.contains(*use)) material.maps[*use] = read_map(*image, geometry);

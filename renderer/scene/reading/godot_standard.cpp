@@ -54,6 +54,7 @@ private:
                 if (vector == nullptr || vector->items().size() != 3) continue;
                 Node& pair = texture.add(part, {Node::Kind::list, vector->place});
                 for (int axis = 0; axis < 2; ++axis) pair.append(vector->items()[axis]);
+                if (is_on("uv1_triplanar")) texture.add(part + "_z", vector->items()[2]);
             }
             if (is_on("uv1_triplanar")) {
                 texture.add("projection",
