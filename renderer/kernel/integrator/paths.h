@@ -85,8 +85,9 @@ public:
         if (size_ + lanes > capacity_ || registers != registers_) grow(registers);
         const auto* source = reinterpret_cast<const float*>(&paths);
         float* target = values_.get() + size_;
+        const Compactor compact(active);
         for (int i = 0; i < registers; ++i, source += lanes, target += capacity_) {
-            compress(Float::load(source), active).store(target);
+            compact(Float::load(source)).store(target);
         }
         size_ += count(active);
     }

@@ -104,7 +104,6 @@ HOARFROST_INLINE Float floor(Float a) { return hn::Floor(a.raw); }
 HOARFROST_INLINE Float round(Float a) { return hn::Round(a.raw); }
 HOARFROST_INLINE Float copy_sign(Float size, Float sign) { return hn::CopySign(size.raw, sign.raw); }
 HOARFROST_INLINE Float select(Mask mask, Float yes, Float no) { return hn::IfThenElse(mask.raw, yes.raw, no.raw); }
-HOARFROST_INLINE Float compress(Float values, Mask keep) { return hn::Compress(values.raw, keep.raw); }
 
 HOARFROST_INLINE UInt operator+(UInt a, UInt b) { return a.raw + b.raw; }
 HOARFROST_INLINE UInt operator-(UInt a, UInt b) { return a.raw - b.raw; }
@@ -161,6 +160,25 @@ HOARFROST_INLINE void prefetch(const Element* base, UInt index) {
 #pragma GCC unroll 16
     for (int lane = 0; lane < lanes; ++lane) __builtin_prefetch(base + indices[lane]);
 }
+
+// Moves a mask's lanes to the front. The order is found once, because Highway's Compress copies a table at every call.
+class Compactor {
+public:
+    HOARFROST_INLINE explicit Compactor(Mask keep) : order_(order_of(keep)) {}
+    HOARFROST_INLINE Float operator()(Float values) const { return hn::TableLookupLanes(values.raw, order_); }
+
+private:
+    using Order = decltype(hn::SetTableIndices(FloatTag(), static_cast<const int32_t*>(nullptr)));
+
+    HOARFROST_INLINE static Order order_of(Mask keep) {
+        int32_t sources[lanes] = {};
+        int filled = 0;
+        for_each_lane(keep, [&](int lane) { sources[filled++] = lane; });
+        return hn::SetTableIndices(FloatTag(), sources);
+    }
+
+    Order order_;
+};
 
 struct Quad {
     Float x, y, z, w;
