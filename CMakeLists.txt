@@ -13,6 +13,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(HOARFROST_TESTS "Build the tests" ON)
 option(HOARFROST_DENOISER "Use Open Image Denoise if it is found" ON)
 
+# Most of a file's compile time goes to the headers that all share, so each folder is one translation unit.
+option(CMAKE_UNITY_BUILD "Compile each folder's files together" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 # The frost's hash is exact only while the compiler fuses no multiply with an add.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
 

@@ -27,15 +27,15 @@ lint_python() {
 lint_tidy() {
     scripts/setup.sh
     install_packages clang-tidy jq
-    configure
-    cmake --build build --target renderer/batch/code_hash.h
+    # File by file and without precompiled headers, so that a missing #include shows.
+    cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DHOARFROST_DENOISER="${HOARFROST_DENOISER:-on}" \
+        -DCMAKE_UNITY_BUILD=off -DCMAKE_DISABLE_PRECOMPILE_HEADERS=on
+    cmake --build build/tidy --target renderer/batch/code_hash.h
     # The kernel is compiled once for each instruction set. Checking one of them is enough.
-    # Clang cannot read g++'s precompiled headers, and without them a missing #include shows.
-    mkdir -p build/tidy
-    jq 'unique_by(.file) | map(select(.file | contains("cmake_pch") | not) | .command |= sub(" -include [^ ]*"; ""))' \
-        build/compile_commands.json >build/tidy/compile_commands.json
-    jq --join-output '.[].file + "\u0000"' build/tidy/compile_commands.json |
-        xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/tidy --quiet --extra-arg=-fno-caret-diagnostics
+    mkdir -p build/tidy/once
+    jq 'unique_by(.file)' build/tidy/compile_commands.json >build/tidy/once/compile_commands.json
+    jq --join-output '.[].file + "\u0000"' build/tidy/once/compile_commands.json |
+        xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/tidy/once --quiet --extra-arg=-fno-caret-diagnostics
 }
 
 (($#)) || set -- format shell python tidy

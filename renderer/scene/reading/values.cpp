@@ -13,7 +13,6 @@
 namespace hoarfrost::reading {
 namespace {
 
-constexpr size_t npos = std::string::npos;
 constexpr size_t most_names_searched = 5000;
 
 const std::string& scalar_text(const Node& node, std::string_view name, std::string_view expected) {
@@ -27,7 +26,8 @@ Mistake with_hint(Mistake mistake, const std::string& hint) {
 }
 
 std::string number_hint(const std::string& text) {
-    if (text.find(',') != npos) return "decimals take a point, as in 0.5, and a list takes brackets, as in [1, 2, 3]";
+    if (text.find(',') != std::string::npos)
+        return "decimals take a point, as in 0.5, and a list takes brackets, as in [1, 2, 3]";
     return text.ends_with('%') ? "write a share, such as 0.5 for 50%" : "";
 }
 
@@ -112,7 +112,7 @@ Mistake mismatch(const Node& node, std::string_view name, std::string_view expec
     if (node.is_null()) {
         const std::string_view line = node.place.rest_of_line();
         const size_t hash = line.find('#');
-        if (hash == npos || line.substr(hash + 1, 1) == " ") {
+        if (hash == std::string::npos || line.substr(hash + 1, 1) == " ") {
             return {node.place, fmt::format("'{}' has no value; it must be {}", name, expected)};
         }
         Place place = node.place;
@@ -125,7 +125,7 @@ Mistake mismatch(const Node& node, std::string_view name, std::string_view expec
     if (node.is_list()) found = fmt::format("a list of {}", node.items().size());
     if (node.is_map()) found = "a map";
     std::string hint = node.entry("keys") != nullptr ? "it does not take keyframes" : "";
-    if (node.text.find(':') != npos) hint = "a key needs a space after its ':'";
+    if (node.text.find(':') != std::string::npos) hint = "a key needs a space after its ':'";
     return {node.place, fmt::format("'{}' must be {}, but is {}", name, expected, found), hint};
 }
 
@@ -224,7 +224,7 @@ void read_value(const Node& node, const Parameter& parameter, vec3& out) { read_
 
 void read_value(const Node& node, const Parameter& parameter, ivec2& out) {
     const size_t cross = node.text.find_first_of("xX");
-    if (cross == npos || cross == 0) return read_vector(node, parameter, out);
+    if (cross == std::string::npos || cross == 0) return read_vector(node, parameter, out);
     read_value(Node(Node::Kind::scalar, node.place, node.text.substr(0, cross)), parameter, out.x);
     read_value(Node(Node::Kind::scalar, node.place, node.text.substr(cross + 1)), parameter, out.y);
 }
@@ -252,11 +252,11 @@ size_t read_choice(const Node& node, std::string_view name, const std::vector<st
 
 Path read_path(const Node& node, std::string_view name) {
     std::string text = scalar_text(node, name, "a path");
-    if (text.empty() || text.find('\0') != npos) throw mismatch(node, name, "a path");
+    if (text.empty() || text.find('\0') != std::string::npos) throw mismatch(node, name, "a path");
     const auto is_control = [](unsigned char c) { return c < ' '; };
     const auto located = [&] { return tidied(node.place.source->folder / text); };
     // Backslashes and control characters come from a path typed for Windows, unless it cannot be one.
-    if (std::ranges::any_of(text, is_control) || text.find('\\') != npos) {
+    if (std::ranges::any_of(text, is_control) || text.find('\\') != std::string::npos) {
         if (is_file(located()) || (text.starts_with('/') && !is_file(with_slashes(text)))) return located();
     }
     if (std::ranges::any_of(text, is_control)) {

@@ -17,7 +17,6 @@
 namespace hoarfrost::reading {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
 constexpr size_t bytes_per_value = 64;  // long text counts as many values, or aliases could multiply it freely
 
 // The start of the line before the one that holds `place`.
@@ -40,7 +39,8 @@ Place dash_before(const Place& place) {
         const std::string_view text = line.rest_of_line();
         const size_t first = text.find_first_not_of(" \t");
         const bool is_before = at_end || line.line < place.line;
-        if (is_before && first != npos && text[first] != '#') return text[first] == '-' ? moved(line, first) : place;
+        if (is_before && first != std::string::npos && text[first] != '#')
+            return text[first] == '-' ? moved(line, first) : place;
         if (line.offset <= 0) return place;
     }
 }
@@ -92,7 +92,7 @@ public:
         node.quoted = tag == "!";
         const std::string_view rest = node.place.rest_of_line();
         const bool opens_quote = rest.starts_with('"') || rest.starts_with('\'');
-        if (opens_quote && source_.text.find(rest[0], node.place.offset + 1) == npos) {
+        if (opens_quote && source_.text.find(rest[0], node.place.offset + 1) == std::string::npos) {
             report_.stop({node.place, "this quote is never closed"});
         }
         close({node, 1 + value.size() / bytes_per_value}, anchor);
@@ -212,8 +212,9 @@ std::optional<Place> comment_in_brackets(const Place& place) {
         const std::string_view text = whole.substr(line.offset, whole.find('\n', line.offset) - line.offset);
         const size_t space = text.find(" #");
         const size_t before = text.find_last_not_of(' ', space);
-        const bool is_value = space != npos && before != npos && std::string_view(":,[").find(text[before]) != npos;
-        if (is_value && text.substr(space + 2, 1) != " " && text.find_first_of("]}", space) != npos) {
+        const bool is_value = space != std::string::npos && before != std::string::npos &&
+                              std::string_view(":,[").find(text[before]) != std::string::npos;
+        if (is_value && text.substr(space + 2, 1) != " " && text.find_first_of("]}", space) != std::string::npos) {
             first = moved(line, space + 1);
         }
         if (line.offset == 0) break;
@@ -222,17 +223,17 @@ std::optional<Place> comment_in_brackets(const Place& place) {
 }
 
 Mistake syntax_mistake(const Place& place, const std::string& message) {
-    const auto says = [&](std::string_view words) { return message.find(words) != npos; };
+    const auto says = [&](std::string_view words) { return message.find(words) != std::string::npos; };
     if (const auto comment = says("flow") ? comment_in_brackets(place) : std::nullopt) {
         return {*comment, "'#' starts a comment, which hides the rest of this line", "put the value in quotes"};
     }
     const Place line{place.source, std::max(0, place.offset - place.column)};
     std::string hint = "check the indentation, and that ':' and '-' are followed by a space";
-    if (line.rest_of_line().find('\t') != npos) hint = "indent with spaces; YAML does not allow tabs";
+    if (line.rest_of_line().find('\t') != std::string::npos) hint = "indent with spaces; YAML does not allow tabs";
     if (says("flow")) hint = "a bracket or a comma is missing here or on an earlier line";
     if (says("escape") || says("hex number")) hint = "put a Windows path in single quotes, or write it with '/'";
     if (says("anchor")) hint = "'*name' needs an earlier '&name'; put text that starts with '*' in quotes";
-    if (place.source->text.find("\u00a0") != npos && !says("flow"))
+    if (place.source->text.find("\u00a0") != std::string::npos && !says("flow"))
         hint = "replace the file's non-breaking spaces with plain ones";
     if (place.source->text.starts_with("```")) hint = "remove the Markdown fences around the scene";
     return {place, "this is not valid YAML: " + message, hint};
@@ -285,9 +286,10 @@ void emit(YAML::Emitter& out, const Node& node, const std::function<std::string(
 
 Node parse_yaml(Source& source, Report& report, int start) {
     // YAML counts a lone CR as a line break, but the parser does not.
-    if (source.text.find('\n') == npos && source.text.find('\0') == npos) std::ranges::replace(source.text, '\r', '\n');
+    if (source.text.find('\n') == std::string::npos && source.text.find('\0') == std::string::npos)
+        std::ranges::replace(source.text, '\r', '\n');
     std::istringstream stream(source.text.substr(start));
-    if (source.text.find('\0') != npos) source.text.clear();
+    if (source.text.find('\0') != std::string::npos) source.text.clear();
     TreeBuilder builder(source, report, start);
     try {
         YAML::Parser parser(stream);
