@@ -24,7 +24,8 @@ include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
-foreach(layer core scene assets studio world kernel post output batch cli)
+# Each may include only those before it, which scripts/lint.sh checks.
+foreach(layer core platform image scene assets kernel world post render output studio batch cli)
     add_subdirectory(renderer/${layer})
 endforeach()
 

@@ -12,7 +12,7 @@ from bench.options import add_scene_options, common_parser, names_from
 from bench.system import CommandError, hardware, install_tools, note, table
 
 SCENES = ["prop", "frost", "dissolve", "glass", "foliage", "skinned", "dense"]
-ROW_NAMES = "frames,floor,film,layers,threads,growth"
+ROW_NAMES = "frames,film,layers,threads,growth"
 
 
 def parse_options() -> argparse.Namespace:

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the linters, installing those that are missing: all of them, or those named (format, shell, python, tidy).
+# Runs the linters, installing those that are missing: all of them, or those named (format, layers, shell,
+# python, tidy).
 source "$(dirname "$0")/common.sh"
 
 sources() { git ls-files --cached --others --exclude-standard -z -- "$@"; }
@@ -7,6 +8,25 @@ sources() { git ls-files --cached --others --exclude-standard -z -- "$@"; }
 lint_format() {
     install_packages clang-format
     sources '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
+}
+
+# refuse_includes PATTERN REASON PATHSPEC...
+refuse_includes() {
+    if git grep --untracked -nE "^#include $1" -- "${@:3}"; then echo "$2" >&2 && return 1; fi
+}
+
+lint_layers() {
+    local layers
+    read -ra layers < <(sed -n 's/^foreach(layer \(.*\))$/\1/p' CMakeLists.txt)
+    while ((${#layers[@]} > 1)); do
+        refuse_includes "\"($(IFS='|' && echo "${layers[*]:1}"))/" "A layer includes only those before it." \
+            "renderer/${layers[0]}"
+        layers=("${layers[@]:1}")
+    done
+    refuse_includes '"(kernel|world)/|^#include "render/(build|quality)' "Go through render/frame_renderer.h." \
+        renderer/{output,studio,batch,cli}
+    refuse_includes '<(sys/.*|(dlfcn|fcntl|fnmatch|link|malloc|poll|semaphore|spawn|strings|unistd)\.h|csignal)>' \
+        "System calls belong in platform/." renderer ':!renderer/platform'
 }
 
 lint_shell() {
@@ -27,10 +47,10 @@ lint_python() {
 lint_tidy() {
     scripts/setup.sh
     install_packages clang-tidy jq
-    # File by file and without precompiled headers, so that a missing #include shows.
+    # Clang cannot read GCC's precompiled headers.
     cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DHOARFROST_DENOISER="${HOARFROST_DENOISER:-on}" \
-        -DCMAKE_UNITY_BUILD=off -DCMAKE_DISABLE_PRECOMPILE_HEADERS=on
-    cmake --build build/tidy --target renderer/batch/code_hash.h
+        -DCMAKE_UNITY_BUILD=on -DCMAKE_DISABLE_PRECOMPILE_HEADERS=on
+    cmake --build build/tidy --target renderer/render/code_hash.h
     # The kernel is compiled once for each instruction set. Checking one of them is enough.
     mkdir -p build/tidy/once
     jq 'unique_by(.file)' build/tidy/compile_commands.json >build/tidy/once/compile_commands.json
@@ -38,10 +58,10 @@ lint_tidy() {
         xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/tidy/once --quiet --extra-arg=-fno-caret-diagnostics
 }
 
-(($#)) || set -- format shell python tidy
+(($#)) || set -- format layers shell python tidy
 for linter in "$@"; do
     if ! declare -F "lint_$linter" >/dev/null; then
-        echo "There is no linter '$linter': choose from format, shell, python and tidy." >&2
+        echo "There is no linter '$linter': choose from format, layers, shell, python and tidy." >&2
         exit 2
     fi
     echo "lint: $linter" >&2

@@ -7,13 +7,9 @@
 
 #include "assets/checks.h"
 #include "core/hash.h"
+#include "core/text.h"
 
 namespace hoarfrost {
-
-std::string lower_case(std::string text) {
-    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
-}
 
 std::string base64_decoded(std::string_view text) {
     static constexpr auto values = [] {

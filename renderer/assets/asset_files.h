@@ -7,11 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "core/files.h"
+#include "platform/files.h"
 
 namespace hoarfrost {
 
-std::string lower_case(std::string text);
 std::string percent_decoded(std::string_view text);
 std::string base64_decoded(std::string_view text);
 

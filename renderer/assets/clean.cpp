@@ -2,9 +2,9 @@
 #include <span>
 
 #include "assets/checks.h"
-#include "assets/finish.h"
 #include "assets/geometry.h"
-#include "assets/parallel.h"
+#include "assets/postprocess.h"
+#include "core/parallel.h"
 
 namespace hoarfrost {
 namespace {

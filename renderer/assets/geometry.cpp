@@ -2,7 +2,7 @@
 
 #include <meshoptimizer.h>
 
-#include "assets/parallel.h"
+#include "core/parallel.h"
 
 namespace hoarfrost {
 namespace {

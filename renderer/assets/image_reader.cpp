@@ -9,9 +9,9 @@
 #include <webp/decode.h>
 
 #include "assets/checks.h"
-#include "assets/parallel.h"
 #include "core/color.h"
-#include "core/image_file.h"
+#include "core/parallel.h"
+#include "image/container.h"
 
 namespace hoarfrost {
 namespace {

@@ -6,9 +6,10 @@
 
 #include "assets/checks.h"
 #include "assets/image_reader.h"
-#include "assets/parallel.h"
-#include "core/crash_guard.h"
 #include "core/hash.h"
+#include "core/parallel.h"
+#include "core/text.h"
+#include "platform/crash_guard.h"
 
 namespace hoarfrost {
 

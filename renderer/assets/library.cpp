@@ -2,15 +2,16 @@
 
 #include <tuple>
 
+#include "assets/assimp/load.h"
 #include "assets/checks.h"
 #include "assets/fbx/load.h"
 #include "assets/gltf/load.h"
 #include "assets/image_store.h"
-#include "assets/imported/classic_material.h"
-#include "assets/imported/load.h"
+#include "assets/phong_material.h"
 #include "assets/shapes.h"
 #include "assets/unreadable.h"
 #include "core/hash.h"
+#include "core/text.h"
 
 namespace hoarfrost {
 namespace {
@@ -47,7 +48,7 @@ std::shared_ptr<const Model> AssetLibrary::model(const Path& file, const ModelOp
     const bool gltf = is_gltf(bytes, file);
     model = naming_errors(file, [&] {
         refuse_unreadable(bytes, file);
-        const auto load = gltf ? load_gltf : is_fbx(bytes, file) ? load_fbx : load_imported;
+        const auto load = gltf ? load_gltf : is_fbx(bytes, file) ? load_fbx : load_with_assimp;
         Model loaded = load(std::move(bytes), file, options, cache_->files, cache_->images);
         cache_->images.note_uses();
         return std::make_shared<Model>(std::move(loaded));
@@ -74,7 +75,7 @@ std::shared_ptr<const Image> AssetLibrary::environment(const Path& file) { retur
 void AssetLibrary::decode() {
     cache_->images.decode();
     for (const auto& model : std::exchange(cache_->unsettled, {})) {
-        for (Material& material : model->materials) imported::settle_by_content(material, model->source);
+        for (Material& material : model->materials) settle_by_content(material, model->source);
     }
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "assets/model.h"
-#include "core/image.h"
+#include "image/image.h"
 
 namespace hoarfrost {
 

@@ -7,7 +7,7 @@
 
 #include "assets/checks.h"
 #include "assets/geometry.h"
-#include "assets/parallel.h"
+#include "core/parallel.h"
 
 namespace hoarfrost {
 namespace {

@@ -8,7 +8,7 @@
 #include <meshoptimizer.h>
 
 #include "assets/geometry.h"
-#include "assets/parallel.h"
+#include "core/parallel.h"
 
 namespace hoarfrost {
 namespace {

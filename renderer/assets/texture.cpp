@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "assets/parallel.h"
 #include "core/color.h"
+#include "core/parallel.h"
 
 namespace hoarfrost {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "assets/asset_files.h"
 #include "assets/checks.h"
+#include "core/text.h"
 
 namespace hoarfrost {
 

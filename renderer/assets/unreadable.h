@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/files.h"
+#include "platform/files.h"
 
 namespace hoarfrost {
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "assets/asset_files.h"
+#include "core/text.h"
 
 namespace hoarfrost {
 namespace {

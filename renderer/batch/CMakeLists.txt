@@ -1,12 +1,2 @@
-hoarfrost_layer(batch hoarfrost_output hoarfrost_post hoarfrost_kernel hoarfrost_world hoarfrost_studio
-                hoarfrost_assets hoarfrost_scene hoarfrost_core)
+hoarfrost_layer(batch hoarfrost_render hoarfrost_output hoarfrost_studio)
 target_link_libraries(hoarfrost_batch PRIVATE nlohmann_json::nlohmann_json)
-set_property(SOURCE build.cpp PROPERTY COMPILE_DEFINITIONS HOARFROST_VERSION="${PROJECT_VERSION}")
-
-file(GLOB_RECURSE code CONFIGURE_DEPENDS ../*.cpp ../*.h ../*.txt)
-set(tools "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_BUILD_TYPE} ${CMAKE_CXX_FLAGS}")
-add_custom_command(OUTPUT code_hash.h DEPENDS ${code} ${PROJECT_SOURCE_DIR}/CMakeLists.txt VERBATIM
-                   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DTOOLS=${tools}${HOARFROST_LIBRARY_VERSIONS}"
-                           -DHEADER=code_hash.h -P ${PROJECT_SOURCE_DIR}/cmake/code_hash.cmake)
-target_sources(hoarfrost_batch PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/code_hash.h)
-target_include_directories(hoarfrost_batch PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

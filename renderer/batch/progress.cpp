@@ -1,16 +1,14 @@
 #include "batch/progress.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "batch/wording.h"
+#include "batch/format.h"
+#include "platform/files.h"
+#include "platform/terminal.h"
 
 namespace hoarfrost {
 namespace {
@@ -23,16 +21,11 @@ std::string json_line(const Json& event) { return event.dump(-1, ' ', false, Jso
 
 double rounded(double seconds) { return std::round(seconds * 1000) / 1000; }
 
-ProgressStyle style_for_stderr() {
-    const char* const terminal = std::getenv("TERM");
-    const bool dumb = terminal != nullptr && std::string_view(terminal) == "dumb";
-    return isatty(STDERR_FILENO) != 0 && !dumb ? ProgressStyle::bar : ProgressStyle::plain;
-}
+ProgressStyle style_for_stderr() { return stderr_is_interactive() ? ProgressStyle::bar : ProgressStyle::plain; }
 
 // A line that wraps could not be erased, so the bar gives way on a narrow terminal.
 std::string bar_line(double share, const std::string& text) {
-    winsize window{};
-    const int columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 ? window.ws_col : 80;
+    const int columns = stderr_columns();
     const int width = std::clamp(columns - 48, 0, 30);
     const std::string filled(static_cast<size_t>(share * width), '#');
     return fmt::format("[{:.<{}}] {}", filled, width, text).substr(0, columns - 1);
@@ -45,12 +38,12 @@ Progress::Progress(ProgressStyle style) : style_(style == ProgressStyle::automat
 Progress::~Progress() { erase_bar(); }
 
 void Progress::erase_bar() {
-    if (!bar_.empty()) say(erase_line);
+    if (!bar_.empty()) write_stderr(erase_line);
     bar_.clear();
 }
 
 void Progress::print(const std::string& line) {
-    if (style_ != ProgressStyle::none) say((bar_.empty() ? "" : erase_line) + line + "\n" + bar_);
+    if (style_ != ProgressStyle::none) write_stderr((bar_.empty() ? "" : erase_line) + line + "\n" + bar_);
 }
 
 void Progress::print_share(double share) {
@@ -58,12 +51,12 @@ void Progress::print_share(double share) {
     const double now = clock_.seconds();
     const double left = share > 0 ? now * (1 - share) / share : 0;
     const auto text = [&] {
-        return fmt::format("{:3}% of {}, {} left", percent, counted(total_, "frame"), shown_time(left));
+        return fmt::format("{:3}% of {}, {} left", percent, counted(total_, "frame"), display_time(left));
     };
     if (style_ == ProgressStyle::bar) {
         if (now < shown_at_ + 0.1) return;
         bar_ = bar_line(share, text());
-        say(erase_line + bar_);
+        write_stderr(erase_line + bar_);
     } else if (style_ == ProgressStyle::plain) {
         if (now < shown_at_ + 10 || percent == shown_percent_) return;
         print(text());
@@ -106,7 +99,7 @@ void Progress::frame_written(const FrameReport& report) {
     const double seconds = report.trace_seconds + report.develop_seconds + report.write_seconds;
     if (style_ == ProgressStyle::json) {
         Json files = Json::array();
-        for (const Path& file : report.files) files.push_back(shown(file));
+        for (const Path& file : report.files) files.push_back(display_path(file));
         print(json_line({{"event", "frame"},
                          {"frame", report.frame},
                          {"seconds", rounded(seconds)},
@@ -125,7 +118,7 @@ void Progress::film_written(const Path& file, const Written& written, double sec
     const std::lock_guard lock(mutex_);
     if (style_ == ProgressStyle::json) {
         print(json_line({{"event", "film"},
-                         {"file", shown(file)},
+                         {"file", display_path(file)},
                          {"bytes", written.bytes},
                          {"size", {written.size.x, written.size.y}},
                          {"frames", written.frames},
@@ -133,9 +126,9 @@ void Progress::film_written(const Path& file, const Written& written, double sec
                          {"given_up", written.given_up}}));
         return;
     }
-    print(fmt::format("{}: {}x{}, {}, {}, encoded in {}", shown(file), written.size.x, written.size.y,
-                      counted(written.frames, "frame"), shown_bytes(written.bytes), shown_time(seconds)));
-    if (!written.given_up.empty()) print(fmt::format("{}: {}", shown(file), written.given_up));
+    print(fmt::format("{}: {}x{}, {}, {}, encoded in {}", display_path(file), written.size.x, written.size.y,
+                      counted(written.frames, "frame"), display_bytes(written.bytes), display_time(seconds)));
+    if (!written.given_up.empty()) print(fmt::format("{}: {}", display_path(file), written.given_up));
 }
 
 void Progress::note(const std::string& message) {
@@ -149,7 +142,7 @@ void Progress::error(const std::string& message) {
     if (style_ == ProgressStyle::json) return print(json_line({{"event", "error"}, {"message", message}}));
     // A scene's mistakes come worded as a compiler's are.
     const bool worded = message.find("error: ") != std::string::npos;
-    say((worded ? "" : "error: ") + message + (message.ends_with('\n') ? "" : "\n"));
+    write_stderr((worded ? "" : "error: ") + message + (message.ends_with('\n') ? "" : "\n"));
 }
 
 void Progress::finish() {
@@ -162,7 +155,7 @@ void Progress::finish() {
                          {"skipped", skipped_},
                          {"seconds", rounded(clock_.seconds())}}));
     } else if (written_ > 0) {
-        print(fmt::format("rendered {} in {}", counted(written_, "frame"), shown_time(clock_.seconds())));
+        print(fmt::format("rendered {} in {}", counted(written_, "frame"), display_time(clock_.seconds())));
     }
 }
 

@@ -1,21 +1,13 @@
 #pragma once
 
-#include <chrono>
 #include <mutex>
 #include <string>
 #include <vector>
 
-#include "output/film.h"
+#include "core/stopwatch.h"
+#include "output/movie/movie.h"
 
 namespace hoarfrost {
-
-class Stopwatch {
-public:
-    double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
-
-private:
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 enum class ProgressStyle { automatic, bar, plain, json, alf, openjd, none };
 

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
-#include "batch/threads.h"
 #include "core/error.h"
+#include "platform/threads.h"
 #include "scene/names.h"
 
 namespace hoarfrost {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "batch/job.h"
+#include "batch/commands/render.h"
+#include "batch/job/job.h"
 #include "batch/progress.h"
-#include "batch/render.h"
 #include "studio/turntable.h"
 
 namespace hoarfrost {

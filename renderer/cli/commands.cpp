@@ -1,38 +1,29 @@
 #include "cli/commands.h"
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 #include <map>
 
 #include <fmt/format.h>
 
-#include "batch/build.h"
-#include "batch/encode.h"
-#include "batch/estimate.h"
-#include "batch/films.h"
-#include "batch/preview.h"
-#include "batch/slurm.h"
-#include "batch/survey.h"
-#include "batch/threads.h"
-#include "batch/turntables.h"
-#include "batch/wording.h"
+#include "batch/commands/encode.h"
+#include "batch/commands/preview.h"
+#include "batch/commands/turntables.h"
+#include "batch/farm/slurm.h"
+#include "batch/format.h"
+#include "batch/job/estimate.h"
+#include "batch/job/frame_status.h"
+#include "batch/job/movies.h"
 #include "core/error.h"
-#include "core/installation.h"
-#include "output/still.h"
+#include "output/image/still.h"
+#include "platform/files.h"
+#include "platform/installation.h"
+#include "platform/terminal.h"
+#include "platform/threads.h"
 #include "scene/schema.h"
 
 namespace hoarfrost {
 namespace {
 
-// A reader that has had enough, as `head` has, is no failure.
-void print(const std::string& text) {
-    if ((std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) || errno == EPIPE)
-        return;
-    throw IoError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
-}
-
-void print_path(const Path& file) { print(shown(file) + "\n"); }
+void print_path(const Path& file) { write_stdout(display_path(file) + "\n"); }
 
 class Commands {
 public:
@@ -75,7 +66,7 @@ public:
         } catch (const InputError&) {
             failure = std::current_exception();
         }
-        for (const Path& file : assets_.files_read()) print(file.string() + '\0');
+        for (const Path& file : assets_.files_read()) write_stdout(file.string() + '\0');
         if (failure) std::rethrow_exception(failure);
         assets_.decode();
         return 0;
@@ -113,31 +104,32 @@ public:
         const FrameRenderer::Summary summary = job.renderer().summary();
         const auto point = [](vec3 p) { return fmt::format("[{:.4g}, {:.4g}, {:.4g}]", p.x, p.y, p.z); };
         const ivec2 size = job.scene().render.size;
-        print(fmt::format(
+        write_stdout(fmt::format(
             "frames: {} ({} at {} fps)\nsize: {}x{}\ntriangles: {}\nbounds: {}\n", format_frames(job.frames()),
             counted(job.frames().size(), "frame"), job.scene().fps, size.x, size.y, summary.triangles,
             summary.bounds.empty() ? "none" : point(summary.bounds.low) + " to " + point(summary.bounds.high)));
-        for (const Path& file : job.inputs()) print(fmt::format("reads: {}\n", shown(file)));
+        for (const Path& file : job.inputs()) write_stdout(fmt::format("reads: {}\n", display_path(file)));
         for (const OutputSpec& sequence : job.sequences()) {
             const std::string last =
-                job.frames().size() > 1 ? " to " + shown(frame_path(sequence.path, job.frames().back())) : "";
-            print(fmt::format("writes: {}{}\n", shown(frame_path(sequence.path, job.frames().front())), last));
+                job.frames().size() > 1 ? " to " + display_path(frame_path(sequence.path, job.frames().back())) : "";
+            write_stdout(
+                fmt::format("writes: {}{}\n", display_path(frame_path(sequence.path, job.frames().front())), last));
         }
         for (const OutputSpec& film : job.films()) {
-            if (job.makes_films()) print(fmt::format("writes: {}\n", shown(film.path)));
+            if (job.makes_films()) write_stdout(fmt::format("writes: {}\n", display_path(film.path)));
         }
         const Estimate estimate = estimate_job(job);
         const std::string encoder = fmt::format(", and {:.0f} MB more while ffmpeg runs", estimate.encoder_bytes / 1e6);
-        print(fmt::format("memory: about {:.0f} MB{}\ntime: about {} on {}\n", estimate.peak_bytes / 1e6,
-                          estimate.encoder_bytes > 0 ? encoder : "", shown_time(estimate.seconds),
-                          counted(threads(), "thread")));
+        write_stdout(fmt::format("memory: about {:.0f} MB{}\ntime: about {} on {}\n", estimate.peak_bytes / 1e6,
+                                 estimate.encoder_bytes > 0 ? encoder : "", display_time(estimate.seconds),
+                                 counted(threads(), "thread")));
         return 0;
     }
 
     int verify() {
         const Job job(arguments_.job, assets_);
         if (!report_gaps(job)) return 1;
-        say(fmt::format("{} up to date\n", counted(job.frames().size(), "frame")));
+        write_stderr(fmt::format("{} up to date\n", counted(job.frames().size(), "frame")));
         report_films(job);
         return 0;
     }
@@ -148,13 +140,14 @@ public:
         const Submission submission =
             plan_submission(arguments_.job, job, {own_program(), arguments_.shards, arguments_.threads, force});
         if (arguments_.print || arguments_.openjd) {
-            print(arguments_.print ? slurm_script(submission, arguments_.site_options) : openjd_template(submission));
+            write_stdout(arguments_.print ? slurm_script(submission, arguments_.site_options)
+                                          : openjd_template(submission));
             return 0;
         }
         const RenderPlan plan = plan_render(job, arguments_.render, stop_);
         for (const OutputSpec* film : plan.films) prepare_folders({film->path});
         const SlurmJobs jobs = submit_to_slurm(submission, arguments_.site_options, stop_);
-        print(fmt::format("{}\n{}\n", jobs.array, jobs.finish));
+        write_stdout(fmt::format("{}\n{}\n", jobs.array, jobs.finish));
         progress_.note(fmt::format("job {0} renders {1} and job {2} finishes; to stop them: scancel {0} {2}",
                                    jobs.array, counted(submission.shards, "shard"), jobs.finish));
         if (!arguments_.wait) return 0;
@@ -167,15 +160,15 @@ public:
     }
 
     int schema() {
-        print(arguments_.reference ? reference_page() : json_schema());
+        write_stdout(arguments_.reference ? reference_page() : json_schema());
         return 0;
     }
 
     int version() {
-        print(fmt::format("hoarfrost {}\ninstruction set: {}\nthreads: {}\n", hoarfrost::version(),
-                          FrameRenderer::instruction_set(), default_threads()));
-        for (const std::string& library : FrameRenderer::libraries()) print(library + "\n");
-        print(image_library() + "\n");
+        write_stdout(fmt::format("hoarfrost {}\ninstruction set: {}\nthreads: {}\n", FrameRenderer::version(),
+                                 FrameRenderer::instruction_set(), default_threads()));
+        for (const std::string& library : FrameRenderer::libraries()) write_stdout(library + "\n");
+        write_stdout(image_library() + "\n");
         return 0;
     }
 
@@ -194,8 +187,9 @@ private:
     // Both return whether all is well.
     bool report_gaps(const Job& job) const {
         const std::vector<Gap> gaps = find_gaps(job, job.frames(), stop_);
-        for (const Gap& gap : gaps) say(fmt::format("frame {}: {} {}\n", gap.frame, shown(gap.file()), gap.reason));
-        if (!gaps.empty()) print(format_frames(frames_of(gaps)) + "\n");
+        for (const Gap& gap : gaps)
+            write_stderr(fmt::format("frame {}: {} {}\n", gap.frame, display_path(gap.file()), gap.reason));
+        if (!gaps.empty()) write_stdout(format_frames(frames_of(gaps)) + "\n");
         return gaps.empty();
     }
 
@@ -204,7 +198,8 @@ private:
         bool current = true;
         for (const OutputSpec& film : job.films()) {
             if (film_is_current(job, film)) continue;
-            say(fmt::format("{} is not yet made from these frames; render encodes it\n", shown(film.path)));
+            write_stderr(
+                fmt::format("{} is not yet made from these frames; render encodes it\n", display_path(film.path)));
             current = false;
         }
         return current;

@@ -1,13 +1,12 @@
-#include <cstring>
 #include <new>
 
 #include <fmt/format.h>
 
 #include "cli/commands.h"
-#include "cli/signals.h"
-#include "core/crash_guard.h"
 #include "core/error.h"
-#include "core/memory.h"
+#include "platform/crash_guard.h"
+#include "platform/memory.h"
+#include "platform/signals.h"
 
 int main(int count, char** words) {
     using namespace hoarfrost;
@@ -18,7 +17,7 @@ int main(int count, char** words) {
     const auto fail = [&](const std::string& message, int code) {
         // A signal reaches an encoder too, whose death is then not the news.
         const int signal = stopping_signal();
-        progress->error(signal != 0 ? fmt::format("stopped ({}); finished frames are kept", strsignal(signal))
+        progress->error(signal != 0 ? fmt::format("stopped ({}); finished frames are kept", signal_name(signal))
                                     : message);
         return signal != 0 ? 128 + signal : code;
     };

@@ -1,7 +1,11 @@
+add_library(hoarfrost_kernel_data INTERFACE)
+target_link_libraries(hoarfrost_kernel_data INTERFACE hoarfrost_assets embree)
+target_compile_definitions(hoarfrost_kernel_data INTERFACE HOARFROST_EMBREE_VERSION=${embree_VERSION_MAJOR})
+
 # hoarfrost_isa(NAME LANES FLAG...): the settings that compile kernel code for one instruction set.
 function(hoarfrost_isa name lanes)
     add_library(isa_${name} INTERFACE)
-    target_link_libraries(isa_${name} INTERFACE hoarfrost_world)
+    target_link_libraries(isa_${name} INTERFACE hoarfrost_kernel_data)
     target_include_directories(isa_${name} SYSTEM INTERFACE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
     # Without HWY_DISABLE_PCLMUL_AES, Highway falls back to SSSE3 whatever else the flags allow.
     target_compile_definitions(isa_${name} INTERFACE HOARFROST_ISA=${name} HOARFROST_ISA_NAME="${name}"
@@ -17,7 +21,7 @@ function(hoarfrost_isa name lanes)
 endfunction()
 
 add_library(hoarfrost_kernel STATIC dispatch.cpp)
-target_link_libraries(hoarfrost_kernel PUBLIC hoarfrost_world)
+target_link_libraries(hoarfrost_kernel PUBLIC hoarfrost_kernel_data)
 
 # The baseline comes first, so that the linker keeps its copy of any library function that all three use.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

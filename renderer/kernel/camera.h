@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernel/data/frame_data.h"
 #include "kernel/simd/vector.h"
-#include "world/frame_data.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 

@@ -25,10 +25,10 @@ private:
 #endif
 };
 
-EmbreeCost render_tile(const TileJob& job) {
+void render_tile(const TileJob& job) {
     [[maybe_unused]] const FlushDenormals mode;
     thread_local Workspace workspace;
-    return Tile(job, workspace).render();
+    Tile(job, workspace).render();
 }
 
 }  // namespace

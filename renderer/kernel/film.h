@@ -2,8 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 
-#include "core/image.h"
+#include "image/image.h"
 
 namespace hoarfrost {
 
@@ -20,6 +21,13 @@ struct Mattes {
     std::array<uint32_t, capacity> ids{};
     std::array<float, capacity> samples{};
     float total_samples = 0;
+};
+
+// What Cryptomatte calls a part.
+struct MatteName {
+    std::string object, material;
+
+    auto operator<=>(const MatteName&) const = default;
 };
 
 // What the kernel gathers for one frame, as means over each pixel. It fills the planes that are not empty.

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <vector>
 
+#include "kernel/data/frame_data.h"
 #include "kernel/film.h"
-#include "world/frame_data.h"
 
 namespace hoarfrost {
 
@@ -23,7 +23,6 @@ struct Sampling {
     Filter filter = Filter::box;
     float share = 1;  // of the shutter's time
     bool motion_vectors = false;
-    bool time_embree = false;
 };
 
 struct TileJob {
@@ -34,17 +33,11 @@ struct TileJob {
     const std::atomic<bool>* stop;
 };
 
-// With Sampling::time_embree, what the tile's rays cost when replayed with no shading.
-struct EmbreeCost {
-    double seconds = 0;
-    size_t rays = 0;
-};
-
 // The path tracer, compiled for one instruction set.
 struct Kernel {
     const char* name;
     // Adds a tile to the films. Its result depends on the job alone, never on the thread or on earlier tiles.
-    EmbreeCost (*render_tile)(const TileJob& job);
+    void (*render_tile)(const TileJob& job);
     LayerProbe probe;
 };
 

@@ -2,7 +2,7 @@
 
 #include "kernel/bsdf/bsdf.h"
 #include "kernel/bsdf/thin_film.h"
-#include "kernel/point.h"
+#include "kernel/surface_interaction.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 

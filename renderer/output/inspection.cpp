@@ -6,8 +6,8 @@
 
 #include "core/error.h"
 #include "core/hash.h"
-#include "core/image_file.h"
-#include "output/image_codec.h"
+#include "image/container.h"
+#include "output/image/codec.h"
 
 namespace hoarfrost {
 namespace {

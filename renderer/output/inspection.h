@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "core/files.h"
 #include "output/stamp.h"
+#include "platform/files.h"
 
 namespace hoarfrost {
 

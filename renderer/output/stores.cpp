@@ -7,8 +7,8 @@
 #include <yaml-cpp/yaml.h>
 
 #include "core/error.h"
-#include "core/installation.h"
-#include "output/pixels.h"
+#include "output/image/pixels.h"
+#include "platform/installation.h"
 #include "scene/names.h"
 
 namespace hoarfrost {

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cmath>
 
-#include "post/pixels.h"
+#include "core/parallel.h"
 
 namespace hoarfrost {
 namespace {

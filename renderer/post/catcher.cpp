@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/color.h"
-#include "post/pixels.h"
+#include "core/parallel.h"
 
 namespace hoarfrost {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/parallel.h"
 #include "post/bloom.h"
-#include "post/pixels.h"
 #include "post/view.h"
 
 namespace hoarfrost {

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "post/pixels.h"
+#include "core/parallel.h"
 
 namespace hoarfrost {
 namespace {

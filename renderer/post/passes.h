@@ -5,7 +5,6 @@
 
 #include "kernel/film.h"
 #include "post/picture.h"
-#include "world/shaders.h"
 
 namespace hoarfrost {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/image.h"
+#include "image/image.h"
 #include "scene/output_spec.h"
 
 namespace hoarfrost {

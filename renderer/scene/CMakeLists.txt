@@ -1,1 +1,1 @@
-hoarfrost_layer(scene hoarfrost_core yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
+hoarfrost_layer(scene hoarfrost_image yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)

@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/files.h"
+#include "platform/files.h"
 #include "scene/animated.h"
 
 namespace hoarfrost {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/files.h"
 #include "core/math.h"
+#include "platform/files.h"
 
 namespace hoarfrost {
 

@@ -1,1 +1,1 @@
-hoarfrost_layer(studio hoarfrost_assets hoarfrost_scene)
+hoarfrost_layer(studio hoarfrost_assets)

@@ -6,11 +6,11 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include "assets/named.h"
 #include "assets/pose.h"
 #include "assets/visibility.h"
 #include "core/error.h"
 #include "scene/load.h"
-#include "studio/named.h"
 
 namespace hoarfrost {
 namespace {

@@ -1,2 +1,1 @@
-hoarfrost_layer(world hoarfrost_studio embree)
-target_compile_definitions(hoarfrost_world PUBLIC HOARFROST_EMBREE_VERSION=${embree_VERSION_MAJOR})
+hoarfrost_layer(world hoarfrost_kernel)

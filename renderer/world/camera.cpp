@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
-#include "studio/named.h"
+#include "assets/named.h"
 
 namespace hoarfrost {
 namespace {

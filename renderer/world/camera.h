@@ -3,9 +3,9 @@
 #include <map>
 #include <optional>
 
-#include "world/cast.h"
-#include "world/extent_tree.h"
-#include "world/shaders.h"
+#include "world/geometry/extent_tree.h"
+#include "world/scene_graph.h"
+#include "world/shading/layer_stacks.h"
 
 namespace hoarfrost {
 

@@ -5,12 +5,12 @@
 #include <tbb/parallel_for.h>
 #include <glm/ext/matrix_transform.hpp>
 
-#include "studio/rigs.h"
-#include "world/cut_zone.h"
-#include "world/emitters.h"
-#include "world/environment_map.h"
-#include "world/lamps.h"
-#include "world/rooms.h"
+#include "world/geometry/rooms.h"
+#include "world/lights/emitters.h"
+#include "world/lights/environment_map.h"
+#include "world/lights/lamps.h"
+#include "world/lights/studio_rigs.h"
+#include "world/shading/cut_zone.h"
 
 namespace hoarfrost {
 namespace {

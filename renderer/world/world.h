@@ -4,9 +4,9 @@
 #include <optional>
 #include <span>
 
-#include "world/bvh.h"
 #include "world/camera.h"
-#include "world/shaders.h"
+#include "world/geometry/bvh.h"
+#include "world/shading/layer_stacks.h"
 
 namespace hoarfrost {
 

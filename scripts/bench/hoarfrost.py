@@ -1,7 +1,6 @@
 """hoarfrost, as the benchmarks drive it."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from operator import itemgetter
@@ -13,7 +12,7 @@ import yaml
 from bench import shots
 from bench.renderer import Job, Rendered
 from bench.shots import Shot
-from bench.system import CommandError, Finished, file_hash, run, scratch
+from bench.system import Finished, file_hash, run, scratch
 from modelling.images import read_rgb
 
 TIMED_FRAMES = 4
@@ -95,13 +94,13 @@ class Hoarfrost:
     def can_render(self, shot: Shot) -> bool:
         return True
 
-    def run(self, folder: Path, shot: Shot, job: Job, frames: str, *options: object, **environment: str) -> Finished:
+    def run(self, folder: Path, shot: Shot, job: Job, frames: str, *options: object) -> Finished:
         settings = scene(shot, job)
         settings["render"].update(share_frames=self.share_frames, clamp=self.clamp)
         settings["output"] = [{"path": "####.exr", "compression": "none"}]
         file = write_scene(folder / "scene.yaml", settings)
         command = [self.program, "render", file, "-f", frames, "--force", "--progress", "json", *options]
-        return run(command, **environment)
+        return run(command)
 
     def render(self, shot: Shot, jobs: Sequence[Job]) -> list[Rendered]:
         shared = shot.growing and self.share_frames
@@ -123,15 +122,6 @@ class Hoarfrost:
         """Seconds a frame over that many frames, from the job's on."""
         with scratch() as name:
             return seconds_per_frame(self.run(Path(name), shot, job, f"{job.frame}-{job.frame + frames - 1}", *options))
-
-    def embree_floor(self, shot: Shot, job: Job, frames: int) -> float:
-        """Seconds a frame that the same rays take in Embree with no shading."""
-        with scratch() as name:
-            finished = self.run(Path(name), shot, job, f"{job.frame}-{job.frame + frames - 1}", HOARFROST_PROFILE="1")
-        found = re.search(r"embree floor: (\S+) s", finished.stderr)
-        if not found:
-            raise CommandError("hoarfrost printed no Embree floor under HOARFROST_PROFILE=1")
-        return float(found[1]) / frames
 
     def film(self, shot: Shot, frames: int, samples: int, gif: Path) -> float:
         """The seconds from the model's file to a denoised GIF."""

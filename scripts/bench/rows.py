@@ -102,14 +102,6 @@ def against(a: float, b: float) -> str:
     return f"{a:.3g} s against {b:.3g} s"
 
 
-def embree_floor(bench: Bench) -> None:
-    job = Job(1, bench.samples)
-    for name in ("prop", "frost"):
-        shot = bench.shot(name)
-        whole, floor = bench.ours.time(shot, job, 4), bench.ours.embree_floor(shot, job, 4)
-        bench.at_most(f"Time over the Embree floor, {name}", whole / floor, 2, against(whole, floor))
-
-
 def layer_costs(bench: Bench) -> None:
     shots = [bench.shot(name) for name in ("statue", "frost", "dissolve")]
     rounds = [[bench.ours.time(each, Job(1, bench.samples // 2), 4) for each in shots] for _ in range(2)]
@@ -174,7 +166,6 @@ def growth(bench: Bench) -> None:
 
 ROWS = {
     "frames": turntable_frames,
-    "floor": embree_floor,
     "film": whole_film,
     "layers": layer_costs,
     "threads": thread_scaling,

@@ -5,13 +5,13 @@
 
 #include <gtest/gtest.h>
 
-#include "batch/deliverables.h"
-#include "batch/encode.h"
-#include "batch/preview.h"
-#include "batch/shard.h"
-#include "batch/threads.h"
-#include "batch/turntables.h"
+#include "batch/commands/encode.h"
+#include "batch/commands/preview.h"
+#include "batch/commands/turntables.h"
+#include "batch/job/deliverables.h"
+#include "batch/job/shard.h"
 #include "core/error.h"
+#include "platform/threads.h"
 #include "support/temp_folder.h"
 
 namespace hoarfrost {

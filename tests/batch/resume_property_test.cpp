@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include "batch/render.h"
+#include "batch/commands/render.h"
 #include "output/stamp.h"
 #include "support/temp_folder.h"
 

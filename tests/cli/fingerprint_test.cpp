@@ -68,7 +68,7 @@ TEST_F(Fingerprints, AnotherBuildOfALibraryMakesFramesStale) {
 TEST_F(Fingerprints, TheCodesHashFollowsTheCodeAndNotItsPlace) {
     const auto hash_of = [&](const std::string& root, const std::string& rig) {
         folder.write(root + "/CMakeLists.txt", "");
-        folder.write(root + "/renderer/studio/rigs.cpp", rig);
+        folder.write(root + "/renderer/world/lights/studio_rigs.cpp", rig);
         run({"cmake", "-DROOT=" + (folder / root).string(), "-DHEADER=hash.h", "-P",
              (Path(HOARFROST_SOURCE_DIR) / "cmake/code_hash.cmake").string()});
         return read_file(folder / "hash.h");

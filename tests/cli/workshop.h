@@ -8,7 +8,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/files.h"
+#include "platform/files.h"
 #include "support/temp_folder.h"
 
 namespace hoarfrost::testing {

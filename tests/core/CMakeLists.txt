@@ -1,1 +1,1 @@
-hoarfrost_tests(core hoarfrost_core rapidcheck)
+hoarfrost_tests(core hoarfrost_platform rapidcheck)

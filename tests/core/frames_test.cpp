@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/error.h"
-#include "core/installation.h"
 #include "core/property.h"
+#include "platform/installation.h"
 
 namespace hoarfrost {
 namespace {

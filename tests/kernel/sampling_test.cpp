@@ -5,12 +5,12 @@
 #include <gtest/gtest.h>
 
 #include "kernel/bsdf/thin_film.h"
-#include "kernel/layers/coated.h"
+#include "kernel/layers/overlay_mix.h"
 #include "kernel/lights/emitters.h"
 #include "kernel/lights/environment.h"
 #include "kernel/lights/lamps.h"
-#include "world/environment_map.h"
-#include "world/equal_entries.h"
+#include "world/lights/environment_map.h"
+#include "world/lights/inverse_cdf.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 namespace {

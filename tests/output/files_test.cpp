@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "helpers.h"
-#include "output/process.h"
 #include "output/stores.h"
+#include "platform/process.h"
 
 namespace hoarfrost::testing {
 namespace {

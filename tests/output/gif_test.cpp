@@ -4,8 +4,8 @@
 #include <random>
 
 #include "helpers.h"
-#include "output/film.h"
-#include "output/process.h"
+#include "output/movie/movie.h"
+#include "platform/process.h"
 
 namespace hoarfrost::testing {
 namespace {

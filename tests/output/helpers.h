@@ -13,8 +13,8 @@
 #include <gtest/gtest.h>
 
 #include "core/error.h"
-#include "output/atomic_file.h"
-#include "output/image_codec.h"
+#include "output/image/codec.h"
+#include "platform/atomic_file.h"
 #include "support/temp_folder.h"
 
 namespace hoarfrost::testing {

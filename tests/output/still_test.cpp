@@ -1,4 +1,4 @@
-#include "output/still.h"
+#include "output/image/still.h"
 
 #include <random>
 
@@ -7,8 +7,8 @@
 
 #include "core/color.h"
 #include "helpers.h"
-#include "output/contact_sheet.h"
-#include "output/frame_file.h"
+#include "output/contact_sheet/contact_sheet.h"
+#include "output/image/frame_file.h"
 #include "output/inspection.h"
 
 namespace hoarfrost::testing {

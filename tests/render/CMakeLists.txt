@@ -1,1 +1,1 @@
-hoarfrost_tests(render hoarfrost_batch nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO SHARDS 4)
+hoarfrost_tests(render hoarfrost_render hoarfrost_world hoarfrost_studio hoarfrost_output nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO SHARDS 4)

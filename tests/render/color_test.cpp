@@ -1,8 +1,8 @@
 // Colours that must come out as they were given.
 
 #include "core/color.h"
-#include "output/image_codec.h"
-#include "output/pixels.h"
+#include "output/image/codec.h"
+#include "output/image/pixels.h"
 #include "render/stage.h"
 
 namespace hoarfrost::testing {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <tbb/task_arena.h>
 
-#include "batch/frame_renderer.h"
 #include "kernel/kernel.h"
+#include "render/frame_renderer.h"
 #include "render/stage.h"
 #include "scene/load.h"
 #include "support/gltf_builder.h"

@@ -4,7 +4,7 @@
 
 #include <OpenImageIO/imageio.h>
 
-#include "batch/frame_renderer.h"
+#include "render/frame_renderer.h"
 #include "scene/load.h"
 
 namespace hoarfrost::testing {

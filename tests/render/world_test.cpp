@@ -4,7 +4,7 @@
 
 #include "kernel/kernel.h"
 #include "scene/load.h"
-#include "world/extent_tree.h"
+#include "world/geometry/extent_tree.h"
 #include "world/world.h"
 
 namespace hoarfrost::testing {

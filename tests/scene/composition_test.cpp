@@ -1,4 +1,4 @@
-#include "core/installation.h"
+#include "platform/installation.h"
 #include "scene/scene_test.h"
 
 namespace hoarfrost {

@@ -2,13 +2,10 @@
 
 #include "assets/checks.h"
 #include "assets/fbx/parts.h"
+#include "core/text.h"
 
 namespace hoarfrost::fbx {
 namespace {
-
-using imported::ClassicMap;
-using imported::ClassicMaterial;
-using imported::MapUse;
 
 // Maya's and 3ds Max's physically based materials keep their values in groups, beside a rough Phong stand-in.
 std::optional<vec3> physical(const Object& material, std::initializer_list<const char*> names) {
@@ -51,8 +48,7 @@ void read_physical_values(const Object& source, Material& values) {
 
 // Blender puts its physically based values into Phong's fields, each by a rule of its own.
 void read_blender_values(const Object& source, Material& values) {
-    values.roughness =
-        imported::roughness_from_blender(static_cast<float>(source.number("ShininessExponent", 25)), 100);
+    values.roughness = roughness_from_blender(static_cast<float>(source.number("ShininessExponent", 25)), 100);
     values.metallic = source.sets("ReflectionFactor") ? static_cast<float>(source.number("ReflectionFactor", 0)) : 0;
     values.specular = 4 * static_cast<float>(source.number("SpecularFactor", 1));
     if (const double bump = source.number("BumpFactor", 0); bump > 0) values.normal_scale = static_cast<float>(bump);
@@ -61,7 +57,7 @@ void read_blender_values(const Object& source, Material& values) {
 void read_phong_values(const Object& source, Material& values) {
     const bool is_matte = lower_case(std::string(source["ShadingModel"].text())) == "lambert";
     const double exponent = source.number("ShininessExponent", source.number("Shininess", 0));
-    values.roughness = imported::roughness_from_exponent(is_matte ? 0 : static_cast<float>(exponent));
+    values.roughness = roughness_from_exponent(is_matte ? 0 : static_cast<float>(exponent));
     values.specular = is_matte ? 0 : 2 * max_component(vec3(source.vector("SpecularColor", dvec3(0))));
     read_physical_values(source, values);
 }
@@ -119,7 +115,7 @@ const Object* first_image(const Object& texture) {
     return nullptr;
 }
 
-ClassicMap read_map(const Object& texture, const Object& geometry) {
+PhongMap read_map(const Object& texture, const Object& geometry) {
     const auto pair = [&](const char* property, const char* old_record, double otherwise) {
         const Record& old = texture[old_record];
         const dvec3 stored = old ? dvec3(old.real(0), old.real(1), 0) : dvec3(otherwise);
@@ -128,11 +124,11 @@ ClassicMap read_map(const Object& texture, const Object& geometry) {
     const auto wrap = [&](const char* property) {
         return texture.number(property, 0) == 0 ? Wrap::repeat : Wrap::clamp;
     };
-    ClassicMap map{.name = file_name_of(texture),
-                   .offset = pair("Translation", "ModelUVTranslation", 0),
-                   .scale = pair("Scaling", "ModelUVScaling", 1),
-                   .wrap_u = wrap("WrapModeU"),
-                   .wrap_v = wrap("WrapModeV")};
+    PhongMap map{.name = file_name_of(texture),
+                 .offset = pair("Translation", "ModelUVTranslation", 0),
+                 .scale = pair("Scaling", "ModelUVScaling", 1),
+                 .wrap_u = wrap("WrapModeU"),
+                 .wrap_v = wrap("WrapModeV")};
     int set = 0;
     for (const Record& layer : geometry.record->children) {
         if (layer.name != "LayerElementUV") continue;
@@ -164,14 +160,14 @@ int Materials::index_of(const Object* material, const Object& geometry) {
     const auto [entry, is_new] = indices_.try_emplace(material);
     if (!is_new) return entry->second;
     return entry->second = list.add(material != nullptr ? material->name : "", [&] {
-        if (material == nullptr) return ClassicMaterial{.is_placeholder = true};
-        const ClassicMaterial described = describe(*material, geometry);
+        if (material == nullptr) return PhongMaterial{.is_placeholder = true};
+        const PhongMaterial described = describe(*material, geometry);
         return own_materials_ ? described : placeholder_for(described);
     });
 }
 
-ClassicMaterial Materials::describe(const Object& source, const Object& geometry) const {
-    ClassicMaterial material;
+PhongMaterial Materials::describe(const Object& source, const Object& geometry) const {
+    PhongMaterial material;
     Material& values = material.values;
     values.name = source.name;
     values.color = source.vector("DiffuseColor", values.color) * source.number("DiffuseFactor", 1);
@@ -191,7 +187,7 @@ ClassicMaterial Materials::describe(const Object& source, const Object& geometry
     return material;
 }
 
-std::shared_ptr<const Texture> Materials::open(const ClassicMap& map, TextureRole role) {
+std::shared_ptr<const Texture> Materials::open(const PhongMap& map, TextureRole role) {
     const auto embedded = embedded_.find(map.name);
     if (embedded == embedded_.end()) return images_.named(map.name, role, file_);
     std::string bytes;

@@ -3,7 +3,7 @@
 #include "assets/checks.h"
 #include "assets/fbx/parts.h"
 #include "assets/geometry.h"
-#include "assets/imported/polygon.h"
+#include "assets/polygon.h"
 #include "assets/skin_weights.h"
 
 namespace hoarfrost::fbx {
@@ -133,7 +133,7 @@ private:
             outline.push_back(item(points_, point, "vertex"));
             polygon.push_back({index, static_cast<uint32_t>(point), number});
             if (indices[index] >= 0 && index + 1 < indices.size()) continue;
-            imported::triangulate(outline, triangles);
+            triangulate(outline, triangles);
             const size_t entry = all_same ? 0 : number,
                          slot = entry < slot_of.size() ? static_cast<uint32_t>(slot_of[entry]) : 0;
             const Object* material = slots.empty() ? nullptr : slots[slot < slots.size() ? slot : 0];
@@ -154,7 +154,7 @@ private:
         return corners;
     }
 
-    void read_attributes(const std::vector<std::vector<Corner>>& corners, const imported::ClassicMaterials& materials) {
+    void read_attributes(const std::vector<std::vector<Corner>>& corners, const PhongMaterials& materials) {
         const Layer<vec3> normals(geometry_["LayerElementNormal"], "Normals", "NormalsIndex");
         const Layer<vec3> tangents(geometry_["LayerElementTangent"], "Tangents", "TangentsIndex");
         const Layer<vec3> binormals(geometry_["LayerElementBinormal"], "Binormals", "BinormalsIndex");

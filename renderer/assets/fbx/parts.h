@@ -6,7 +6,7 @@
 
 #include "assets/fbx/document.h"
 #include "assets/image_store.h"
-#include "assets/imported/classic_material.h"
+#include "assets/phong_material.h"
 
 // The steps of load_fbx, in the order that they run.
 namespace hoarfrost::fbx {
@@ -61,11 +61,11 @@ public:
     // Null is a face with no material. Textures name their UV sets, which are looked up in `geometry`.
     int index_of(const Object* material, const Object& geometry);
 
-    imported::ClassicMaterials list;
+    PhongMaterials list;
 
 private:
-    imported::ClassicMaterial describe(const Object& source, const Object& geometry) const;
-    std::shared_ptr<const Texture> open(const imported::ClassicMap& map, TextureRole role);
+    PhongMaterial describe(const Object& source, const Object& geometry) const;
+    std::shared_ptr<const Texture> open(const PhongMap& map, TextureRole role);
 
     const Path& file_;
     ImageStore& images_;

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "assets/checks.h"
+#include "core/text.h"
 
 namespace hoarfrost::fbx {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "assets/checks.h"
-#include "assets/parallel.h"
+#include "core/parallel.h"
 
 namespace hoarfrost::gltf {
 namespace {

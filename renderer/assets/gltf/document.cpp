@@ -5,8 +5,8 @@
 
 #include "assets/checks.h"
 #include "assets/gltf/meshopt.h"
-#include "assets/parallel.h"
 #include "core/log.h"
+#include "core/parallel.h"
 
 namespace hoarfrost::gltf {
 namespace {

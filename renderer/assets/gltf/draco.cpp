@@ -2,7 +2,7 @@
 
 #include <draco/compression/decode.h>
 
-#include "core/crash_guard.h"
+#include "platform/crash_guard.h"
 
 namespace hoarfrost::gltf {
 namespace {

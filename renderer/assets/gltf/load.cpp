@@ -1,7 +1,7 @@
 #include "assets/gltf/load.h"
 
-#include "assets/finish.h"
 #include "assets/gltf/parts.h"
+#include "assets/postprocess.h"
 
 namespace hoarfrost {
 

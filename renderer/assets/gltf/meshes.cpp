@@ -1,11 +1,11 @@
 #include <numeric>
 #include <set>
 
-#include "assets/finish.h"
 #include "assets/geometry.h"
 #include "assets/gltf/draco.h"
 #include "assets/gltf/parts.h"
-#include "assets/parallel.h"
+#include "assets/postprocess.h"
+#include "core/parallel.h"
 
 namespace hoarfrost::gltf {
 namespace {

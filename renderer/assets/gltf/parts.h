@@ -1,8 +1,8 @@
 #pragma once
 
-#include "assets/finish.h"
 #include "assets/gltf/document.h"
 #include "assets/image_store.h"
+#include "assets/postprocess.h"
 
 // The steps of load_gltf, in the order that they run.
 namespace hoarfrost::gltf {

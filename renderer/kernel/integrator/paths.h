@@ -3,8 +3,8 @@
 #include <cstring>
 #include <memory>
 
-#include "kernel/point.h"
 #include "kernel/sampler.h"
+#include "kernel/surface_interaction.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 

@@ -2,8 +2,6 @@
 
 // The one place that calls Embree, which aborts on a ray that is not finite.
 
-#include <chrono>
-
 #include "kernel/integrator/paths.h"
 #include "kernel/kernel.h"
 
@@ -66,7 +64,7 @@ inline void cull_backs(const RTCFilterFunctionNArguments* arguments) {
 
 class Rays {
 public:
-    Rays(const FrameData& data, bool record) : data_(data), record_(record) {}
+    explicit Rays(const FrameData& data) : data_(data) {}
 
     // Replaces `hit` in the lanes that meet a part of these kinds within the span.
     void intersect(const Ray& ray, const Span& span, Mask active, Query query, unsigned kinds, Hit& hit) {
@@ -112,27 +110,6 @@ public:
                       select(in_room & seeks_light, UInt(kinds), UInt(kinds * (1 + inside_out_tier))));
     }
 
-    // Replays the recorded rays in full packets.
-    EmbreeCost replay() {
-        EmbreeCost cost;
-        record_ = false;
-        const auto begin = std::chrono::steady_clock::now();
-        for (const Query query : {Query::camera, Query::closest, Query::occlusion}) {
-            Queue& queue = recorded_[static_cast<int>(query)];
-            cost.rays += queue.size();
-            while (queue.size() > 0) {
-                Paths paths;
-                Mask active = queue.pop(paths);
-                EmbreeHits packet;
-                pack(packet, paths.ray, {paths.ray.start, paths.ray.end}, paths.ray.state, active);
-                EmbreeContext context;
-                run(query, packet, active, context, nullptr);
-            }
-        }
-        cost.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
-        return cost;
-    }
-
 private:
     // Rays that cannot be traced leave `active`. Returns whether any is left.
     HOARFROST_INLINE static bool pack(EmbreeHits& packet, const Ray& ray, const Span& span, UInt kinds, Mask& active) {
@@ -154,7 +131,6 @@ private:
 
     HOARFROST_INLINE void run(Query query, EmbreeHits& packet, Mask active, EmbreeContext& context,
                               RTCFilterFunctionN filter) {
-        if (record_) record(query, packet.rays, active);
         const UInts valid(select(active, UInt(~0U), UInt(0U)));
         const auto call = [&](auto intersect, auto occluded) {
             const auto* flags = reinterpret_cast<const int*>(valid.values);
@@ -169,19 +145,7 @@ private:
         if constexpr (lanes == 4) call(rtcIntersect4, rtcOccluded4);
     }
 
-    [[gnu::noinline]] void record(Query query, const EmbreeRays& rays, Mask active) {
-        Paths paths{};
-        paths.ray = {.origin = rays.origin,
-                     .direction = rays.direction,
-                     .start = rays.near,
-                     .end = rays.far,
-                     .state = rays.mask};
-        recorded_[static_cast<int>(query)].push(paths, active, 0);
-    }
-
     const FrameData& data_;
-    bool record_;
-    Queue recorded_[3];
 };
 
 }  // namespace hoarfrost::HOARFROST_ISA

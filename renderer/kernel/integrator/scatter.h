@@ -3,7 +3,7 @@
 // The two ways on from a surface, weighted against each other: towards a light, and along the BSDF.
 
 #include "kernel/integrator/trace.h"
-#include "kernel/layers/coated.h"
+#include "kernel/layers/overlay_mix.h"
 #include "kernel/lights/emitters.h"
 
 namespace hoarfrost::HOARFROST_ISA {

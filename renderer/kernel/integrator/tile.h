@@ -2,7 +2,7 @@
 
 // One tile from first sample to film: camera rays in rounds, until each block of pixels is quiet enough.
 
-#include "kernel/integrator/gate.h"
+#include "kernel/integrator/any_hit.h"
 #include "kernel/integrator/shade.h"
 
 namespace hoarfrost::HOARFROST_ISA {
@@ -19,7 +19,7 @@ public:
         }
     }
 
-    EmbreeCost render() {
+    void render() {
         int done = 0;
         int target = sampling_.noise_threshold > 0 ? std::min(int{backdrop_samples}, sampling_.min_samples)
                                                    : sampling_.max_samples;
@@ -33,7 +33,6 @@ public:
                 return finished;
             });
         }
-        return sampling_.time_embree ? wave_.rays.replay() : EmbreeCost{};
     }
 
 private:

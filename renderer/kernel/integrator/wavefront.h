@@ -41,7 +41,7 @@ public:
           data(*tile.data),
           sampling(*tile.sampling),
           frames(data.frames),
-          rays(data, sampling.time_embree),
+          rays(data),
           film(workspace.film),
           work_(workspace),
           beam_(2 * data.camera.half_size.y / static_cast<float>(sampling.size.y)) {

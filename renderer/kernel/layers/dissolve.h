@@ -2,9 +2,9 @@
 
 // The formulas of the "3D Vertical dissolve" shader, quirks included.
 
+#include "kernel/data/layer_data.h"
 #include "kernel/layers/noise.h"
 #include "kernel/texture.h"
-#include "world/layer_data.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 

@@ -3,7 +3,7 @@
 // Glowing meshes and dissolve borders.
 
 #include "kernel/lights/light_sample.h"
-#include "kernel/point.h"
+#include "kernel/surface_interaction.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernel/data/light_data.h"
 #include "kernel/lights/light_sample.h"
-#include "world/light_data.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 

@@ -2,8 +2,8 @@
 
 // Suns, points, spots and areas. They block no rays, and the camera does not see them directly.
 
+#include "kernel/data/light_data.h"
 #include "kernel/lights/light_sample.h"
-#include "world/light_data.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 

@@ -18,11 +18,6 @@ Path settled(const Path& file) {
     return real_path(absolute.parent_path()) / absolute.filename();
 }
 
-std::string shown_name(const Path& file) {
-    const std::string relative = file.lexically_proximate(std::filesystem::current_path());
-    return relative.starts_with("..") ? file.string() : relative;
-}
-
 void check_size(const Path& file, size_t bytes) {
     if (bytes <= max_scene_bytes) return;
     throw InputError(fmt::format("{}: larger than the limit of {} MB for a scene, preset or .tres file", file.string(),
@@ -59,7 +54,7 @@ Source& Documents::add_option(std::string_view flag, const std::string& text) {
 
 Source& Documents::add_file(const Path& file, const Place& named_at) {
     try {
-        Source& source = add_source(shown_name(file), read_scene_text(file), settled(file).parent_path());
+        Source& source = add_source(display_path(file), read_scene_text(file), settled(file).parent_path());
         files_.push_back(file);
         return source;
     } catch (const InputError& error) {

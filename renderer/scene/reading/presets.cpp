@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
-#include "core/installation.h"
+#include "platform/installation.h"
 #include "scene/names.h"
 #include "scene/reading/documents.h"
 #include "scene/reading/values.h"

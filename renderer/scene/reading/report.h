@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/files.h"
+#include "platform/files.h"
 
 namespace hoarfrost::reading {
 

@@ -1,0 +1,84 @@
+#include "assets/assimp/preflight.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "assets/asset_files.h"
+#include "assets/checks.h"
+#include "core/text.h"
+
+namespace hoarfrost::assimp {
+namespace {
+
+// A binary STL may start with "solid" too, but only a text one goes on to name a facet.
+void check_stl(std::string& bytes) {
+    constexpr size_t header = 84;
+    constexpr size_t record = 50;
+    const std::string_view view = bytes;
+    const size_t triangles = view.size() < header ? 0 : unsigned_from(view.substr(header - 4, 4), false);
+    const size_t size = header + triangles * record;
+    if (size == view.size()) return;
+    if (trimmed(view).starts_with("solid") && view.substr(0, 1024).find("facet") != std::string_view::npos) {
+        if (view.find("endsolid", view.rfind("facet")) == std::string_view::npos) {
+            refuse("the file is truncated: it has no 'endsolid'");
+        }
+    } else if (size > view.size()) {
+        refuse("the file is truncated or not STL: {} triangles need {} bytes, and it has {}", triangles, size,
+               view.size());
+    } else {
+        bytes.resize(size);
+    }
+}
+
+void check_off(std::string_view data) {
+    std::string_view line;
+    while (line.empty() && !data.empty()) {
+        line = take_line(data);
+        line = trimmed(line.substr(0, line.find('#')));
+        if (line.find("OFF") != std::string_view::npos) take_word(line);
+    }
+    const size_t vertices = declared_count(take_word(line));
+    const size_t faces = declared_count(take_word(line));
+    if (vertices + faces > static_cast<size_t>(std::ranges::count(data, '\n')) + 1) {
+        refuse("the file is truncated: it ends before its {} vertices and {} faces do", vertices, faces);
+    }
+}
+
+// Assimp never gets past a letter in a list of indices, and allocates all the while.
+void check_collada(std::string_view data) {
+    for (size_t at = data.find("<p>"); at != std::string_view::npos; at = data.find("<p>", at)) {
+        at = data.find_first_not_of(" 0123456789+-\t\r\n", at + 3);
+        if (at != std::string_view::npos && data[at] != '<')
+            refuse("the file is corrupt at byte {}, in a list of indices", at);
+    }
+}
+
+}  // namespace
+
+size_t declared_count(std::string_view word) {
+    size_t count = 0;
+    if (std::from_chars(word.data(), word.data() + word.size(), count).ec != std::errc() || count > max_elements) {
+        refuse("the header declares '{}' elements; the limit is {}", word.substr(0, 20), max_elements);
+    }
+    return count;
+}
+
+size_t unsigned_from(std::string_view bytes, bool big_endian) {
+    size_t value = 0;
+    for (size_t i = 0; i < bytes.size(); ++i) {
+        value = value << 8 | static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
+    }
+    return value;
+}
+
+Findings preflight(std::string& bytes, const Path& file) {
+    const std::string extension = lower_case(file.extension());
+    if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
+    if (extension == ".stl") check_stl(bytes);
+    if (extension == ".off") check_off(bytes);
+    if (extension == ".dae") check_collada(bytes);
+    if (extension == ".obj") bytes = tidied_obj(bytes, file);
+    return extension == ".ply" ? scan_ply(bytes) : Findings();
+}
+
+}  // namespace hoarfrost::assimp

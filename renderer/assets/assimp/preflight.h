@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/math.h"
+#include "platform/files.h"
+
+namespace hoarfrost::assimp {
+
+// What a file holds that Assimp misreads.
+struct Findings {
+    std::vector<vec2> corner_uvs;  // of each corner of each face, in order
+};
+
+// Refuses files that Assimp would read in part, or allocate too much for, without a word. Mends harmless things
+// that it trips on.
+Findings preflight(std::string& bytes, const Path& file);
+
+Findings scan_ply(std::string_view data);
+std::string tidied_obj(std::string_view text, const Path& file);
+
+size_t declared_count(std::string_view word);
+size_t unsigned_from(std::string_view bytes, bool big_endian);
+
+}  // namespace hoarfrost::assimp

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "batch/job/job.h"
+#include "batch/progress.h"
+
+namespace hoarfrost {
+
+inline constexpr size_t max_preview_cells = 100;
+
+struct Sweep {
+    std::string key;
+    std::vector<std::string> values;
+};
+
+// Reads "KEY=A,B,C". A comma within brackets or quotes belongs to its value. Throws InputError.
+Sweep parse_sweep(const std::string& text);
+
+struct PreviewRequest {
+    Path scene;
+    std::vector<std::string> settings;
+    std::optional<FrameList> frames;  // twelve are picked from these; a sweep without them shows the middle frame
+    std::optional<Sweep> sweep;
+    Claim sheet;
+    Force force;
+};
+
+// Writes a labelled contact sheet of small draft pictures.
+void preview(const PreviewRequest& request, Progress& progress, const std::atomic<bool>& stop);
+
+}  // namespace hoarfrost

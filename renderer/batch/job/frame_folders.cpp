@@ -1,0 +1,53 @@
+#include "batch/job/frame_folders.h"
+
+#include <algorithm>
+#include <set>
+
+#include "scene/output_spec.h"
+
+namespace hoarfrost {
+namespace {
+
+constexpr const char* folder_extension = ".frames";
+// By Format, from the first film on.
+constexpr const char* pattern_names[] = {"gif.####.png", "webp.####.png", "apng.####.png", "mp4.####.png",
+                                         "webm.####.png"};
+// A folder with more entries than this is a library or a sequence, and its subfolders are not searched.
+constexpr size_t most_entries_searched = 200;
+
+}  // namespace
+
+Path film_frames_pattern(const Path& film) {
+    return Path(film).replace_extension(folder_extension) /
+           pattern_names[static_cast<int>(format_of(film)) - static_cast<int>(Format::gif)];
+}
+
+std::vector<Path> patterns_in(const Path& frame_folder) {
+    std::vector<Path> patterns;
+    for (const char* name : pattern_names) patterns.push_back(frame_folder / name);
+    return patterns;
+}
+
+std::vector<Path> frame_folders_near(std::vector<Path> folders) {
+    folders.push_back(std::filesystem::current_path());
+    std::set<Path> found;
+    const auto keep = [&](const Path& entry) {
+        if (entry.extension() == folder_extension) found.insert(entry);
+        return entry.extension() == folder_extension;
+    };
+    for (const Path& folder : std::set(folders.begin(), folders.end())) {
+        const std::vector<Path> entries = list_folder(folder);
+        for (const Path& entry : entries) {
+            if (keep(entry) || entries.size() > most_entries_searched) continue;
+            // What cannot be listed has nothing to lend, and is no business of this job.
+            std::error_code ignored;
+            for (std::filesystem::directory_iterator inner(entry, ignored), end; inner != end;
+                 inner.increment(ignored)) {
+                keep(*inner);
+            }
+        }
+    }
+    return {found.begin(), found.end()};
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,106 @@
+#include "batch/job/job.h"
+
+#include <algorithm>
+#include <set>
+
+#include "batch/job/frame_folders.h"
+#include "core/error.h"
+#include "core/hash.h"
+#include "output/movie/movie.h"
+
+namespace hoarfrost {
+namespace {
+
+Scene requested_scene(const JobRequest& request) {
+    Scene scene = load_scene(request.scene, request.overrides);
+    if (request.max_size) limit_sizes(scene.outputs, *request.max_size);
+    return scene;
+}
+
+std::set<Pass> passes_of(const Scene& scene) {
+    std::set<Pass> passes;
+    for (const OutputSpec& output : scene.outputs) passes.insert(output.passes.begin(), output.passes.end());
+    return passes;
+}
+
+// What the format takes from the scene besides the picture.
+uint64_t format_context(const Scene& scene, const OutputSpec& output) {
+    return (format_of(output.path) == Format::exr ? Hash(scene.fps) : Hash(scene.render.view)).value();
+}
+
+// Everything about an output but its place.
+uint64_t output_settings(const OutputSpec& output) {
+    const Format format = format_of(output.path);
+    Hash hash(format, output.bit_depth.value_or(format == Format::exr ? 16 : 8), output.compression);
+    if (output.max_size) hash.add(*output.max_size, output.keep_dimensions);
+    for (const Pass pass : std::set(output.passes.begin(), output.passes.end())) hash.add(pass);
+    return hash.value();
+}
+
+}  // namespace
+
+void limit_sizes(std::vector<OutputSpec>& outputs, uint64_t max_size) {
+    bool applied = false;
+    for (OutputSpec& output : outputs) {
+        const Format format = format_of(output.path);
+        if (!is_film(format) && format != Format::jpeg) continue;
+        output.max_size = max_size;
+        applied = true;
+    }
+    if (!applied) throw InputError("--max-size needs a film or JPEG output; PNG and EXR have nothing to give up");
+}
+
+Job::Job(const JobRequest& request, AssetLibrary& assets)
+    : Job(requested_scene(request), request.overrides.frames, assets) {
+    makes_films_ = !request.overrides.outputs.empty() || scene_.frames.size() == 1 ||
+                   std::ranges::includes(frames_, scene_.frames);
+}
+
+Job::Job(Scene scene, const std::optional<FrameList>& frames, AssetLibrary& assets)
+    : scene_(std::move(scene)), frames_(frames.value_or(scene_.frames)), renderer_(scene_, assets, passes_of(scene_)) {
+    std::set<Path> listed;
+    for (const auto& files : {scene_.sources, assets.files_read()}) {
+        for (const Path& file : files) {
+            if (listed.insert(real_path(file)).second) inputs_.push_back(file);
+        }
+    }
+    plan_outputs();
+    Inputs(inputs_).protect_from(files());
+}
+
+void Job::plan_outputs() {
+    for (const OutputSpec& output : scene_.outputs) {
+        const Format format = format_of(output.path);
+        if (is_film(format)) require_possible_film(format, scene_.render.size, frames_.size(), {.fps = scene_.fps});
+        (is_film(format) ? films_ : sequences_).push_back(output);
+    }
+    if (!films_.empty()) sequences_.push_back({.path = film_frames_pattern(films_.front().path)});
+}
+
+std::vector<Path> Job::files() const {
+    std::vector<Path> files;
+    files.reserve(films_.size() + sequences_.size() * frames_.size());
+    for (const OutputSpec& film : films_) files.push_back(film.path);
+    for (const OutputSpec& sequence : sequences_) {
+        for (const int frame : frames_) files.push_back(frame_path(sequence.path, frame));
+    }
+    return files;
+}
+
+std::string Job::shot(const OutputSpec& sequence) const {
+    return Hash(renderer_.shot_hash(), format_context(scene_, sequence)).hex();
+}
+
+Provenance Job::provenance(int frame, const OutputSpec& sequence) const {
+    const Hash fingerprint(renderer_.picture_hash(frame, sequence.passes), format_context(scene_, sequence),
+                           output_settings(sequence));
+    return {fingerprint.hex(), shot(sequence), claim_on(sequence.path, sequence).source()};
+}
+
+Provenance Job::film_provenance(const OutputSpec& film) const {
+    Hash fingerprint(scene_.fps, output_settings(film));
+    for (const int frame : frames_) fingerprint.add(provenance(frame, film_frames()).fingerprint);
+    return {.fingerprint = fingerprint.hex(), .source = claim_on(film.path, film).source()};
+}
+
+}  // namespace hoarfrost

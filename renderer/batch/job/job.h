@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "batch/job/replacement.h"
+#include "output/stamp.h"
+#include "render/frame_renderer.h"
+#include "scene/load.h"
+
+namespace hoarfrost {
+
+// A job as the command line gives it.
+struct JobRequest {
+    Path scene;
+    Overrides overrides;
+    std::optional<uint64_t> max_size;
+};
+
+// Sets the limit on the films and JPEG stills. Throws InputError if there are none.
+void limit_sizes(std::vector<OutputSpec>& outputs, uint64_t max_size);
+
+// A scene with its assets read: the frames to make, the files they go to, and what each file must say made it.
+class Job {
+public:
+    Job(const JobRequest& request, AssetLibrary& assets);
+    Job(Scene scene, const std::optional<FrameList>& frames, AssetLibrary& assets);
+
+    const Scene& scene() const { return scene_; }
+    const FrameList& frames() const { return frames_; }
+    FrameRenderer& renderer() { return renderer_; }
+    const FrameRenderer& renderer() const { return renderer_; }
+
+    // The scene's stills and then, if it has films, the PNG frames that they are all made of.
+    const std::vector<OutputSpec>& sequences() const { return sequences_; }
+    const std::vector<OutputSpec>& films() const { return films_; }
+    // False for a part of the scene's frames, whose short film must not replace the whole one unless `-o` named it.
+    bool makes_films() const { return makes_films_; }
+    const std::vector<Path>& inputs() const { return inputs_; }
+
+    const OutputSpec& film_frames() const { return sequences_.back(); }
+    // Every file that the job writes.
+    std::vector<Path> files() const;
+
+    // The fingerprint changes with anything that shapes the file, and with nothing else. Safe from any thread.
+    Provenance provenance(int frame, const OutputSpec& sequence) const;
+    Provenance film_provenance(const OutputSpec& film) const;
+    std::string shot(const OutputSpec& sequence) const;
+
+private:
+    void plan_outputs();
+
+    Scene scene_;
+    FrameList frames_;
+    FrameRenderer renderer_;
+    std::vector<OutputSpec> sequences_;
+    std::vector<OutputSpec> films_;
+    std::vector<Path> inputs_;
+    bool makes_films_ = true;
+};
+
+inline Claim claim_on(const Path& file, const OutputSpec& output) { return {file, output.named_after}; }
+
+}  // namespace hoarfrost

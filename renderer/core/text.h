@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace hoarfrost {
+
+// Of ASCII letters alone.
+std::string lower_case(std::string text);
+
+std::string_view trimmed(std::string_view text);
+
+// Removes the first word or line from `text`, and returns it.
+std::string_view take_word(std::string_view& text);
+std::string_view take_line(std::string_view& text);
+
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+}  // namespace hoarfrost

@@ -1,0 +1,1 @@
+hoarfrost_layer(image hoarfrost_platform)

@@ -1,0 +1,161 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "assets/material.h"
+#include "kernel/data/embree.h"
+#include "kernel/data/layer_data.h"
+#include "kernel/data/light_data.h"
+
+namespace hoarfrost {
+
+// An affine transform by rows.
+struct alignas(16) Rows {
+    vec4 x, y, z;
+
+    Rows() = default;
+    explicit Rows(const mat4& matrix) {
+        const mat4 rows = glm::transpose(matrix);
+        x = rows[0], y = rows[1], z = rows[2];
+    }
+    vec3 point(vec3 p) const { return {glm::dot(x, vec4(p, 1)), glm::dot(y, vec4(p, 1)), glm::dot(z, vec4(p, 1))}; }
+};
+
+struct Placement {
+    Rows to_world;
+    const vec3* positions = nullptr;
+};
+
+// One primitive where it stands in the world.
+struct Part {
+    Placement now;
+    const uvec3* triangles = nullptr;
+    const vec3* normals = nullptr;
+    const vec4* tangents = nullptr;
+    std::array<const vec2*, 2> uvs{};
+    const vec4* colors = nullptr;
+    uint32_t shader = 0;
+    uint32_t object = 0;
+    uint32_t body = 0;          // shared by the primitives of one mesh, which together enclose its inside
+    uint32_t matte = 0;         // names the object and material for Cryptomatte
+    uint32_t clockwise = 0;     // 1 when skinning or morphing has mirrored its vertices
+    bool bvh_mirrored = false;  // the BVH holds it with its winding reversed
+    const CellGrid* cells = nullptr;
+    std::array<Placement, 2> pattern;     // at rest: in the model's space, and in the mesh's own
+    std::array<Placement, 2> neighbours;  // at the previous and next frames, for motion vectors
+};
+
+// Which of a Part's arrays exist.
+struct Attributes {
+    bool normals = false;
+    bool tangents = false;
+    std::array<bool, 2> uvs{};
+    bool colors = false;
+
+    auto operator<=>(const Attributes&) const = default;
+};
+
+// The inside of solid glass.
+struct Medium {
+    static constexpr int bits = 10;  // of its number, so that a path can be within three at once
+
+    vec3 log_color{0};  // log2 of what one metre leaves of the light
+    float ior = 1;
+};
+
+// A material under the frost that covers it.
+struct Surface {
+    enum class Role { plain, border, inside, inside_border, catcher };
+
+    Material material;
+    Attributes attributes;
+    Role role = Role::plain;
+    bool culls = false;       // the camera sees through its back
+    std::vector<int> frosts;  // bottom to top
+    uint32_t medium = 0;      // behind it; 0 unless it is a solid that light enters
+    vec3 fade_scale{0};       // of a catcher: from its own space to one in which it fades out at 0.5
+};
+
+// The surfaces that a dissolve layer puts in place of the one below.
+struct Cut {
+    static constexpr int hole = -1;
+
+    int dissolve = 0;
+    int border = hole;
+    int blend = hole;
+    int inside = hole;
+    int inside_border = hole;
+};
+
+// Ray masks. A part is of the same kind in every frame.
+inline constexpr unsigned opaque_parts = 1;
+inline constexpr unsigned see_through_parts = 2;  // with alpha or glass
+inline constexpr unsigned dissolving_parts = 4;   // opaque but for a dissolve's holes
+
+// A shell's mask is its kind's, times one of these.
+inline constexpr unsigned outline_tier = 1U << 3;     // met only by the camera's rays
+inline constexpr unsigned inside_out_tier = 1U << 6;  // not met by rays that start in FrameData::lit_through
+
+// Decides which surface, if any, a ray meets on a part.
+struct Shader {
+    int surface = 0;  // where no cut applies; its alpha masks every region
+    std::vector<Cut> cuts;
+    bool gated = false;  // has cuts or alpha
+    unsigned kind = opaque_parts;
+    unsigned tier = 1;
+    bool glows = false;
+};
+
+struct CameraData {
+    vec3 position{0};
+    vec3 right{1, 0, 0}, up{0, 1, 0}, forward{0, 0, -1};
+    vec2 half_size{1};  // of the picture: one unit away, or everywhere when orthographic
+    bool orthographic = false;
+    float lens_radius = 0;
+    float focus_distance = 1;
+};
+
+// Boxes around the dissolving parts. Rays are clipped to them, so that only hits near a border need a closer look.
+struct CutZone {
+    Bounds present;  // outside it, all is hole
+    Bounds solid;    // inside it, nothing is
+    Bounds uncertain;
+    std::array<vec2, max_block> heights;  // of what is present in each frame
+    uint32_t only_object = ~0U;           // when all the parts belong to one
+};
+
+// All that the kernel reads to trace a block of frames.
+struct FrameData {
+    int frames = 1;
+    CameraData camera;
+    std::array<CameraData, 2> neighbour_cameras;
+
+    RTCScene bvh = nullptr;
+    std::vector<uint32_t> instance_starts;  // by instance id + 1: where its geometries begin in geometry_parts
+    std::vector<uint32_t> geometry_parts;
+    unsigned part_kinds = 0;  // the ray masks in use
+    CutZone cut_zone;
+    bool has_shells = false;
+    std::vector<Bounds> lit_through;  // around the rooms and inside-out parts, while the camera is in none
+
+    std::vector<Part> parts;
+    std::vector<Shader> shaders;
+    std::vector<Surface> surfaces;
+    std::vector<Medium> media;  // air comes first
+    bool has_tinted_media = false;
+    bool has_frosted_glass = false;  // through which the page shows with noise
+    std::vector<FrostData> frosts;
+    std::vector<DissolveData> dissolves;
+
+    EnvironmentData environment;
+    bool environment_visible = true;
+    vec3 behind_glass{1};  // the backdrop's colour, for tinted glass to filter
+    std::vector<LightData> lights;
+    Emitters emitters;
+    float glow_cap = infinity;  // glow above this luminance passes glass as straight shadow rays, not as caustics
+    float exposure = 1;         // at which noise and fireflies are judged
+    float light_level = 1;      // the radiance of a typical lit surface, against which faint rays are judged
+};
+
+}  // namespace hoarfrost

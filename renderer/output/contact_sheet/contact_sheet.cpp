@@ -1,0 +1,75 @@
+#include "output/contact_sheet/contact_sheet.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/color.h"
+#include "core/error.h"
+#include "output/contact_sheet/font.h"
+#include "output/image/pixels.h"
+
+namespace hoarfrost {
+namespace {
+
+constexpr int gap = 8;
+constexpr int least_text_size = 9;
+
+// The largest size at which every label fits under its picture.
+int text_size_for(Font& font, const std::vector<SheetCell>& cells, int width) {
+    int size = std::clamp(width / 18, 12, 32);
+    for (const SheetCell& cell : cells) {
+        while (size > least_text_size && font.draw(cell.label, size).width > width) --size;
+    }
+    return size;
+}
+
+// Transparent pictures are laid over a chequerboard.
+void place(Image& sheet, const Image& image, ivec2 corner) {
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) {
+            const vec4 board(vec3((x / 8 + y / 8) % 2 == 0 ? 0.1f : 0.16f), 1);
+            sheet.at(corner.x + x, corner.y + y) = image.at(x, y) + (1 - image.at(x, y).a) * board;
+        }
+    }
+}
+
+// A label that is too wide loses its beginning, because a sweep's value comes last.
+void print(Image& sheet, const Grid<float>& text, ivec2 corner, int width) {
+    const vec4 ink(0.8f, 0.8f, 0.8f, 1);
+    const int shift = text.width > width ? width - text.width : (width - text.width) / 2;
+    for (int y = 0; y < text.height; ++y) {
+        for (int x = std::max(0, -shift); x < text.width; ++x) {
+            vec4& pixel = sheet.at(corner.x + shift + x, corner.y + y);
+            pixel = glm::mix(pixel, ink, srgb_to_linear(text.at(x, y)));
+        }
+    }
+}
+
+}  // namespace
+
+void check_label(const std::string& label) { Font().draw(label, least_text_size); }
+
+Picture contact_sheet(const std::vector<SheetCell>& cells) {
+    if (cells.empty()) throw InputError("a contact sheet needs at least one picture");
+    ivec2 slot(0);
+    for (const SheetCell& cell : cells) slot = glm::max(slot, size_of(cell.picture.display));
+    Font font;
+    const int text_size = text_size_for(font, cells, slot.x);
+    const ivec2 pitch = slot + ivec2(gap, gap + gap / 2 + font.draw("", text_size).height);
+
+    const int count = static_cast<int>(cells.size());
+    const int rows = count <= 4 ? 1 : static_cast<int>(std::sqrt(count));
+    const int columns = (count + rows - 1) / rows;
+    Picture sheet;
+    sheet.display = Image(gap + columns * pitch.x, gap + rows * pitch.y, vec4(Color::srgb(0.1f, 0.1f, 0.11f).rgb, 1));
+    for (int i = 0; i < count; ++i) {
+        const Image& image = cells[i].picture.display;
+        const ivec2 corner = gap + ivec2(i % columns, i / columns) * pitch;
+        place(sheet.display, image, corner + (slot - size_of(image)) / 2);
+        print(sheet.display, font.draw(cells[i].label, text_size), corner + ivec2(0, slot.y + gap / 2), slot.x);
+    }
+    sheet.scene = sheet.display;
+    return sheet;
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,84 @@
+#include "output/image/still.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/error.h"
+#include "output/image/codec.h"
+#include "output/movie/frame_sequence.h"
+#include "output/size_fit.h"
+
+namespace hoarfrost {
+namespace {
+
+int jpeg_quality(double loss) { return static_cast<int>(std::lround(95 - 90 * loss * loss)); }
+
+Written write_jpeg(Frame frame, const OutputSpec& spec, const Provenance& provenance) {
+    flatten(frame);
+    const Encoder encoder{
+        .encode =
+            [&](const Rendition& rendition, double loss, PendingFile& file) {
+                file.append(encode_jpeg(fit_into(frame, rendition.size, Rgba8(255)), jpeg_quality(loss), provenance));
+            },
+        .describe =
+            [](double loss) {
+                const int quality = jpeg_quality(loss);
+                return quality == jpeg_quality(0)
+                           ? ""
+                           : fmt::format("JPEG quality {} instead of {}", quality, jpeg_quality(0));
+            }};
+    return write_fitted(encoder, {size_of(frame)}, 1, spec);
+}
+
+void write_lossless(const OutputSpec& spec, const std::string& bytes) {
+    if (spec.max_size && bytes.size() > *spec.max_size) {
+        throw InputError(
+            fmt::format("{}: needs {} bytes, over the limit of {}; of stills only a JPEG can be made to fit",
+                        spec.path.string(), bytes.size(), *spec.max_size));
+    }
+    write_file(spec.path, bytes);
+}
+
+}  // namespace
+
+std::string write_still(const Path& file, const Picture& picture, const OutputSpec& spec,
+                        const Provenance& provenance) {
+    OutputSpec target = spec;
+    target.path = file;
+    const bool dithered = picture.bypass.page && picture.bypass.page->is_gradient();
+    switch (format_of(spec.path)) {
+        case Format::jpeg:
+            return write_jpeg(to_srgb8(picture.display, dithered), target, provenance).given_up;
+        case Format::exr:
+            write_lossless(target, encode_exr(picture, spec, provenance));
+            return {};
+        case Format::png:
+            write_lossless(target, spec.bit_depth == 16
+                                       ? encode_png(to_srgb16(picture.display), picture.opaque, provenance)
+                                       : encode_png(to_srgb8(picture.display, dithered), picture.opaque, provenance));
+            return {};
+        default:
+            throw InputError(fmt::format("{}: a still must be an EXR, a PNG or a JPEG", file.string()));
+    }
+}
+
+Written write_poster(const Path& frame, const OutputSpec& spec, const FilmOptions& options) {
+    const std::atomic<bool> never{false};
+    Reel reel({frame}, options, never);
+    const Frame poster = *reel.load({reel.size()}, 0, 1).front();
+    switch (format_of(spec.path)) {
+        case Format::jpeg:
+            return write_jpeg(poster, with_fixed_size(spec, options), {});
+        case Format::png: {
+            const std::string bytes = encode_png(poster, !reel.has_alpha(), {});
+            write_lossless(spec, bytes);
+            return {bytes.size(), reel.size()};
+        }
+        default:
+            throw InputError(fmt::format("{}: a poster must be a PNG or a JPEG", spec.path.string()));
+    }
+}
+
+}  // namespace hoarfrost

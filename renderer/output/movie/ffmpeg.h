@@ -1,0 +1,13 @@
+#pragma once
+
+#include "output/movie/frame_sequence.h"
+
+namespace hoarfrost {
+
+// H.264 in 4:2:0 needs even sides, so an odd one repeats its last pixel.
+inline ivec2 coded_size(Format format, ivec2 size) { return format == Format::mp4 ? size + size % 2 : size; }
+
+// WebP, APNG, MP4 or WebM, through ffmpeg. `name` is for messages. `reel` must outlive the result.
+Encoder video_encoder(Format format, Reel& reel, const Path& name, const Provenance& provenance);
+
+}  // namespace hoarfrost

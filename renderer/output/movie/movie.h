@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/stop.h"
+#include "output/stamp.h"
+#include "scene/output_spec.h"
+#include "scene/scene.h"
+
+namespace hoarfrost {
+
+struct FilmOptions {
+    double fps = 25;
+    View view = View::neutral;  // for EXR frames
+    // Frames are scaled to fit and padded with the page colour. A side of 0 follows the frames' shape.
+    ivec2 size{0};
+    std::optional<double> max_seconds;  // a longer film is refused, never cut
+    Provenance provenance;
+    std::vector<std::string> frame_fingerprints;  // that the files must carry, if they are a job's own
+};
+
+struct Written {
+    uint64_t bytes = 0;
+    ivec2 size{0};
+    int frames = 1;
+    std::string given_up;  // a sentence on what fitting max_size cost, or empty
+};
+
+// Throws InputError if the program or codec that this format needs is not installed. Stills and GIF need none.
+void require_encoder(Format format);
+
+// Throws InputError for a frame rate, a duration or a picture that the film cannot have. write_film checks this too.
+void require_possible_film(Format format, ivec2 size, size_t frame_count, const FilmOptions& options);
+
+// Encodes PNG, JPEG or EXR files, in order, to `spec.path`, whole or not at all. Runs on the caller's TBB arena.
+// A side given in `options.size` implies `spec.keep_dimensions`. Throws InputError naming the frames that are missing,
+// empty, damaged or of another size, or saying what would fit if `spec.max_size` cannot be met; IoError; Stopped.
+Written write_film(const std::vector<Path>& frames, const OutputSpec& spec, const FilmOptions& options,
+                   const std::atomic<bool>& stop);
+
+// One frame file as a PNG or JPEG at `spec.path`, scaled and padded as a film's frames are.
+Written write_poster(const Path& frame, const OutputSpec& spec, const FilmOptions& options);
+
+}  // namespace hoarfrost

@@ -1,0 +1,1 @@
+hoarfrost_layer(platform hoarfrost_core)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "platform/files.h"
+
+namespace hoarfrost {
+
+// The file to run to start this program again.
+Path own_program();
+
+// The folder that holds materials/, stores.yaml and the font: the nearest share/hoarfrost above the running program.
+// Throws IoError if there is none.
+Path data_folder();
+
+}  // namespace hoarfrost

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/stop.h"
+#include "platform/files.h"
+
+namespace hoarfrost {
+
+// Looks on PATH, as a shell would.
+std::optional<Path> find_program(const std::string& name);
+
+struct ProcessResult {
+    int status = 0;  // the exit code, or 128 + the signal that ended it
+    std::string output;
+    std::string errors;
+};
+
+// Gives the next piece of a program's input, valid until the next call, and an empty one at the end.
+using Feed = std::function<std::string_view()>;
+
+// Runs a program, never through a shell, and waits for it. `arguments[0]` is looked up on PATH.
+// Throws IoError if it cannot start. Once `stop` is set, kills it and throws Stopped.
+ProcessResult run_process(const std::vector<std::string>& arguments, const std::atomic<bool>& stop,
+                          std::string_view input = {});
+ProcessResult run_process(const std::vector<std::string>& arguments, const std::atomic<bool>& stop, const Feed& feed);
+
+}  // namespace hoarfrost

@@ -1,0 +1,11 @@
+#include "platform/wildcards.h"
+
+#include <fnmatch.h>
+
+namespace hoarfrost {
+
+bool matches_wildcards(const std::string& text, const std::string& pattern) {
+    return fnmatch(pattern.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
+}
+
+}  // namespace hoarfrost

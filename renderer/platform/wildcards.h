@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace hoarfrost {
+
+// As a shell matches *, ? and [...], but in any case.
+bool matches_wildcards(const std::string& text, const std::string& pattern);
+
+}  // namespace hoarfrost

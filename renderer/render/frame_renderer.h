@@ -1,0 +1,82 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <set>
+#include <string>
+
+#include "assets/library.h"
+#include "post/picture.h"
+#include "scene/scene.h"
+
+namespace hoarfrost {
+
+// Turns a scene into pictures: the one way into the world, kernel and post layers.
+class FrameRenderer {
+public:
+    // Reads every asset (throwing InputError), but decodes no image and builds no BVH until it must.
+    // `scene` and `assets` must outlive it.
+    FrameRenderer(const Scene& scene, AssetLibrary& assets, std::set<Pass> passes);
+    FrameRenderer(const FrameRenderer&) = delete;
+    FrameRenderer& operator=(const FrameRenderer&) = delete;
+    ~FrameRenderer();
+
+    // Splits frames into groups that one tracing serves, ordered by their first frames.
+    // Any part of a group gives the same pictures, but costs nearly as much as the whole.
+    std::vector<FrameList> blocks(const FrameList& frames) const;
+
+    // Finds bad images now, and not at the first render. Throws InputError.
+    void decode();
+
+    // Of all that shapes the frame's picture and these passes of it: the build, the bytes that were read, and the
+    // scene's values as they are over the frame's block. Safe from any thread.
+    uint64_t picture_hash(int frame, const std::vector<Pass>& passes) const;
+    // Of the part of that which is the same in every frame.
+    uint64_t shot_hash() const;
+
+    // What is left to do for a traced frame. Safe on any thread, also while the next block is traced.
+    struct Develop {
+        std::function<void()> denoise;  // may be run first, where few run at once
+        std::function<Picture()> finish;
+    };
+
+    // Traces one of `blocks`, or a part of one, in parallel, and gives a Develop for each frame in it.
+    // Once `stop` is set it soon returns nothing. `progress` gets the share done, from any thread.
+    std::vector<Develop> render(const FrameList& block, const std::atomic<bool>& stop,
+                                const std::function<void(float)>& progress = {});
+
+    struct Summary {
+        Bounds bounds;  // over the scene's frames, without ground planes
+        size_t triangles = 0;
+    };
+    Summary summary() const;
+
+    // What the block with the most distinct frames costs, from a small picture of it on the current threads. The world
+    // stays built.
+    struct Trial {
+        double building_seconds = 0;  // once for the job
+        double tracing_seconds = 0;
+        double tracing_core_seconds = 0;
+        size_t states = 1;           // distinct frames in the block
+        double film_bytes = 0;       // in each pixel of a traced frame
+        double finishing_bytes = 0;  // and on top of those while it is finished
+        double denoised_share = 0;   // of the picture
+    };
+    Trial try_fullest(const std::vector<FrameList>& blocks);
+
+    // The most frames that can be denoised at once.
+    static size_t denoisers();
+
+    static std::string version();
+    // Such as "avx512". The environment variable HOARFROST_ISA (avx512, avx2, baseline) overrides the choice.
+    static std::string instruction_set();
+    // Such as "Embree 3.13.5" and "Open Image Denoise 2.5.1".
+    static std::vector<std::string> libraries();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace hoarfrost

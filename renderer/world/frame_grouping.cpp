@@ -1,0 +1,113 @@
+#include "world/frame_grouping.h"
+
+#include <algorithm>
+
+#include <tbb/parallel_for.h>
+
+#include "core/hash.h"
+#include "world/shading/layers.h"
+
+namespace hoarfrost {
+namespace {
+
+// Paths split wherever frames disagree about a hole. With longer blocks, one frame rendered alone would cost more
+// than 2.5 unshared ones.
+constexpr size_t block_with_holes = 6;
+
+}  // namespace
+
+Timeline::Timeline(const Scene& scene, const SceneDigest& digest, const Cast& cast, size_t block_limit,
+                   bool motion_vectors)
+    : scene_(scene), digest_(digest), cast_(cast), block_limit_(block_limit), motion_vectors_(motion_vectors) {
+    const auto collect = [&](const std::vector<LayerSpec>& layers) {
+        for (const LayerSpec& layer : layers) {
+            if (const auto* dissolve = std::get_if<DissolveSpec>(&layer)) dissolves_.push_back(dissolve);
+        }
+    };
+    for (const Actor& actor : cast.actors()) {
+        if (actor.clip != nullptr) playing_.push_back(&actor);
+        collect(actor.spec->layers);
+        if (actor.spec->material) collect(actor.spec->material->layers);
+        for (const auto& named : actor.spec->materials) collect(named.second.layers);
+    }
+
+    if (std::ranges::any_of(dissolves_, [](const DissolveSpec* dissolve) { return !dissolve->blend_texture; })) {
+        block_limit_ = std::min(block_limit, block_with_holes);
+    }
+
+    const FrameList keyed = digest.shareable_frames();
+    std::vector<State> states(keyed.size());
+    tbb::parallel_for(size_t{0}, states.size(), [&](size_t i) { states[i] = state_of(keyed[i]); });
+    std::map<std::pair<uint64_t, uint64_t>, size_t> open_blocks;
+    for (size_t i = 0; i < states.size(); ++i) {
+        if (places_.contains(states[i])) continue;
+        const auto [open, added] = open_blocks.try_emplace(states[i].shared(), blocks_.size());
+        if (added || blocks_[open->second].size() >= block_limit_) {
+            open->second = blocks_.size();
+            blocks_.emplace_back();
+        }
+        places_[states[i]] = {open->second, blocks_[open->second].size()};
+        blocks_[open->second].push_back(keyed[i]);
+    }
+}
+
+uint64_t Timeline::with_derived(uint64_t paths, double frame) const {
+    Hash hash(paths, scene_.render.judged_exposure(frame));
+    for (const Actor* actor : playing_) hash.add(cast_.clip_seconds(*actor, frame));
+    return hash.value();
+}
+
+uint64_t Timeline::paths_at(double frame) const { return with_derived(digest_.at(frame).paths, frame); }
+
+const Timeline::State& Timeline::state_of(int frame) const {
+    if (const auto known = states_.find(frame); known != states_.end()) return known->second;
+    const FrameDigest digest = digest_.at(frame);
+    Hash paths(with_derived(digest.paths, frame)), weights(digest.weights);
+    // An open shutter sees the time between frames.
+    if (scene_.camera.shutter.at(frame) > 0) paths.add(frame);
+    for (const DissolveSpec* dissolve : dissolves_) {
+        const float progress = dissolve->progress.at(frame);
+        const bool has_front = !dissolve->progress.given || (progress > 0 && progress < 1);
+        if (has_front && dissolve->noise_influence.at(frame) != 0) {
+            const vec2 scroll = noise_scroll(*dissolve, frame, scene_.fps);
+            weights.add(scroll.x, scroll.y);
+        }
+    }
+    const uint64_t neighbours = motion_vectors_ ? Hash(paths_at(frame - 1), paths_at(frame + 1)).value() : 0;
+    return states_.emplace(frame, State{paths.value(), neighbours, weights.value()}).first->second;
+}
+
+uint64_t Timeline::hash_of(const FrameList& block) const {
+    Hash hash(dissolves_.empty() ? 0 : scene_.fps);  // their noise scrolls by the second
+    for (const int frame : block) hash.add(state_of(frame).paths, state_of(frame).weights);
+    return hash.value();
+}
+
+Timeline::Place Timeline::place_of(int frame) const {
+    const State& state = state_of(frame);
+    const auto found = places_.find(state);
+    if (found != places_.end()) {
+        const auto [block, index] = found->second;
+        return {blocks_[block], index, {0, block}};
+    }
+    // Beyond the keys, such as where only noise scrolls, blocks lie on a fixed grid. A still has no use for one.
+    if (scene_.frames.size() == 1) return {{frame}, 0, {Hash(state).value(), 0}};
+    const int length = static_cast<int>(block_limit_);
+    const int first = frame - ((frame - 1) % length + length) % length;
+    Place place;
+    Hash id;
+    std::vector<State> members;
+    for (int other = first; other < first + length; ++other) {
+        const State member = state_of(other);
+        if (member.shared() != state.shared() || places_.contains(member) || std::ranges::count(members, member) > 0)
+            continue;
+        if (member == state) place.index = members.size();
+        members.push_back(member);
+        place.block.push_back(other);
+        id.add(member);
+    }
+    place.id = {id.value(), 0};
+    return place;
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "kernel/data/frame_data.h"
+#include "world/scene_graph.h"
+
+namespace hoarfrost {
+
+// For FrameData::lit_through, once the parts and the camera are placed.
+std::vector<Bounds> rooms_seen_from_outside(const Cast& cast, const FrameData& data);
+
+}  // namespace hoarfrost

@@ -1,0 +1,266 @@
+#include "world/lights/emitters.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <set>
+
+#include <tbb/parallel_for.h>
+
+#include "core/color.h"
+#include "world/lights/inverse_cdf.h"
+#include "world/shading/cut_zone.h"
+#include "world/shading/layers.h"
+
+namespace hoarfrost {
+namespace {
+
+constexpr uint32_t chunk_triangles = 2048;
+// Triangles are divided only while that gives no more cells than this, in one part and in all.
+constexpr float part_cell_budget = 100'000, scene_cell_budget = 800'000;
+// Of copies of a mesh, the triangles that are sampled as lights. Each copy needs cells of its own.
+constexpr size_t copied_triangle_budget = 500'000;
+// What CellGrid can index, at two entries a cell.
+constexpr size_t most_cells = size_t{1} << 23;
+
+// A glowing border through all the frames of a block.
+struct Border {
+    const DissolveData* layer;
+    float radiance;
+    float low = infinity, high = -infinity;  // offsets at which a point in it dissolves
+    float thickness = 0;
+    float lowest_y = infinity, highest_y = -infinity;
+    int middle_frame = 0;  // of those that it shows in
+};
+
+std::vector<Border> borders_of(const FrameData& data, const Shader& shader) {
+    std::vector<Border> borders;
+    for (const Cut& cut : shader.cuts) {
+        if (cut.border == Cut::hole) continue;
+        Border border{&data.dissolves[cut.dissolve], luminance(data.surfaces[cut.border].material.emission)};
+        std::vector<int> showing;
+        for (int index = 0; index < data.frames; ++index) {
+            const DissolveFrame& frame = border.layer->frames[index];
+            if (std::abs(frame.offset) > 1e20f || frame.border_height <= 0) continue;
+            showing.push_back(index);
+            border.low = std::min(border.low, frame.offset);
+            border.high = std::max(border.high, frame.offset + frame.border_height);
+            border.thickness = std::max(border.thickness, frame.border_height);
+            const vec2 heights = border_heights(*border.layer, frame);
+            border.lowest_y = std::min(border.lowest_y, heights.x);
+            border.highest_y = std::max(border.highest_y, heights.y);
+        }
+        if (border.radiance <= 0 || showing.empty()) continue;
+        border.middle_frame = showing[showing.size() / 2];
+        borders.push_back(border);
+    }
+    return borders;
+}
+
+// The luminance of a texture near a point, from the level whose texels are about `width` across in UV units.
+float blurred_luminance(const TextureSlot& slot, vec2 uv, float width) {
+    const Texture& texture = *slot.texture;
+    const int level = std::min(std::ilogb(std::max(2 * width * static_cast<float>(texture.width), 1.0f)),
+                               static_cast<int>(texture.level_offsets.size()) - 1);
+    const ivec2 size = glm::max(ivec2(texture.width, texture.height) >> level, 1);
+    const vec2 wrapped = glm::fract(vec2(glm::dot(slot.u_row, vec3(uv, 1)), glm::dot(slot.v_row, vec3(uv, 1))));
+    const ivec2 at = glm::clamp(ivec2(wrapped * vec2(size)), ivec2(0), size - 1);
+    const size_t index = texture.level_offsets[level] + at.y * size.x + at.x;
+    const uint32_t texel = texture.texels[index];
+    const vec3 encoded = vec3(texel & 255, (texel >> 8) & 255, (texel >> 16) & 255) / 255.0f;
+    return luminance(encoded * encoded) * (texture.gains.empty() ? 1 : texture.gains[index]);
+}
+
+// The cells of a run of one part's triangles.
+class Chunk {
+public:
+    uint32_t part_index, begin, end;
+    std::vector<EmitterCell> cells;
+
+    void find(const FrameData& data, const LayerProbe& probe, size_t part_triangles, float cell_budget) {
+        const Part& part = data.parts[part_index];
+        const Shader& shader = data.shaders[part.shader];
+        const Material& material = data.surfaces[shader.surface].material;
+        const std::vector<Border> borders = borders_of(data, shader);
+        const float own_radiance = material.unlit ? 0 : luminance(material.emission);
+        const int most_divisions =
+            std::clamp(static_cast<int>(std::sqrt(cell_budget / static_cast<float>(part_triangles))), 1, 64);
+        for (uint32_t triangle = begin; triangle < end; ++triangle) {
+            divide(part, triangle, borders, own_radiance > 0, bool(material.emission_texture), most_divisions);
+        }
+        if (own_radiance > 0) add_own_emission(part, material, own_radiance);
+        for (const Border& border : borders) add_border(part, border, probe);
+        std::erase_if(cells, [](const EmitterCell& cell) { return !(cell.radiance > 0); });
+        cells.shrink_to_fit();
+    }
+
+private:
+    static std::array<vec2, 4> test_points(const EmitterCell& cell) {
+        return {cell.barycentric, cell.barycentric + vec2(cell.span, 0), cell.barycentric + vec2(0, cell.span),
+                cell.barycentric + cell.span / 3};
+    }
+
+    void divide(const Part& part, uint32_t triangle, const std::vector<Border>& borders, bool glows, bool textured,
+                int most_divisions) {
+        const uvec3 corners = part.triangles[triangle];
+        const auto corner = [&](int i) { return part.now.to_world.point(part.now.positions[corners[i]]); };
+        const vec3 origin = corner(0), edge_u = corner(1) - origin, edge_v = corner(2) - origin;
+        const auto in_reach = [&](const Border& border, float y, float rise_u, float rise_v) {
+            return y + std::max({0.0f, rise_u, rise_v}) >= border.lowest_y &&
+                   y + std::min({0.0f, rise_u, rise_v}) <= border.highest_y;
+        };
+        float wanted = glows ? (textured ? 16.0f : 1.0f) : 0.0f;
+        for (const Border& border : borders) {
+            if (!in_reach(border, origin.y, edge_u.y, edge_v.y)) continue;
+            wanted = std::max({wanted, 1.0f, std::max(glm::length(edge_u), glm::length(edge_v)) / border.thickness});
+        }
+        const int divisions = static_cast<int>(std::min(wanted, static_cast<float>(most_divisions)));
+        for (int row = 0; row < divisions; ++row) {
+            const float step = 1 / static_cast<float>(divisions);
+            for (int index = 0; index < 2 * (divisions - row) - 1; ++index) {
+                const int down = index % 2;
+                const vec2 at = vec2(index / 2 + down, row + down) * step;
+                const float span = down == 1 ? -step : step;
+                const EmitterCell cell{origin + edge_u * at.x + edge_v * at.y,
+                                       0,
+                                       edge_u * span,
+                                       0,
+                                       edge_v * span,
+                                       span,
+                                       part_index,
+                                       triangle,
+                                       at};
+                if (glows || std::ranges::any_of(borders, [&](const Border& border) {
+                        return in_reach(border, cell.corner.y, cell.edge_u.y, cell.edge_v.y);
+                    })) {
+                    cells.push_back(cell);
+                }
+            }
+        }
+    }
+
+    void add_own_emission(const Part& part, const Material& material, float radiance) {
+        const TextureSlot& slot = material.emission_texture;
+        for (EmitterCell& cell : cells) {
+            cell.radiance = radiance;
+            if (!slot || slot.projection != Projection::uv) continue;
+            std::array<vec2, 4> uvs;
+            std::ranges::transform(test_points(cell), uvs.begin(), [&](vec2 at) {
+                return vec2(probe_point(part, cell.triangle, at, false, slot.uv_set).uv);
+            });
+            float sum = 0;
+            for (const vec2 uv : uvs) sum += blurred_luminance(slot, uv, glm::distance(uvs[0], uvs[3]));
+            cell.radiance *= sum / 4;
+        }
+    }
+
+    void add_border(const Part& part, const Border& border, const LayerProbe& probe) {
+        std::vector<ProbePoint> points;
+        points.reserve(3 * cells.size());
+        for (const EmitterCell& cell : cells) {
+            const auto corners = test_points(cell);
+            for (const vec2 at : std::span(corners).first(3)) {
+                points.push_back(probe_point(part, cell.triangle, at, false, border.layer->noise_texture.uv_set));
+            }
+        }
+        std::vector<float> offsets(points.size());
+        probe.dissolve(*border.layer, border.middle_frame, points.data(), points.size(), offsets.data());
+        for (size_t i = 0; i < cells.size(); ++i) {
+            auto [low, high] = std::minmax({offsets[3 * i], offsets[3 * i + 1], offsets[3 * i + 2]});
+            // The noise goes on varying between the corners.
+            const float margin = 0.1f * (high - low) + 0.05f * border.thickness;
+            const float overlap = std::min(high + margin, border.high) - std::max(low - margin, border.low);
+            if (overlap > 0)
+                cells[i].radiance += border.radiance * std::max(overlap / (high - low + 2 * margin), 0.25f);
+        }
+    }
+};
+
+float area_of(const EmitterCell& cell) { return 0.5f * glm::length(glm::cross(cell.edge_u, cell.edge_v)); }
+
+// Where the kernel will look for the cell's density.
+float& grid_entry(CellGrid& grid, const EmitterCell& cell) {
+    CellGrid::Triangle& triangle = grid.triangles[cell.triangle];
+    const int divisions = static_cast<int>(std::lround(1 / std::abs(cell.span)));
+    if (triangle.divisions == 0) {
+        triangle = {static_cast<uint32_t>(grid.density.size()), static_cast<uint32_t>(divisions)};
+        grid.density.resize(grid.density.size() + static_cast<size_t>(2 * divisions * divisions));
+    }
+    const int down = cell.span < 0 ? 1 : 0;
+    const ivec2 at = ivec2(glm::round(cell.barycentric * static_cast<float>(divisions))) - down;
+    return grid.density[triangle.first + 2 * (at.y * divisions + at.x) + down];
+}
+
+// The glowing parts. Where copies pass their budget the smallest are left out, for BSDF rays to find.
+std::vector<uint32_t> sampled_parts(const Cast& cast, const FrameData& data) {
+    std::vector<std::pair<float, uint32_t>> by_size;
+    for (uint32_t index = 0; index < data.parts.size(); ++index) {
+        const Shader& shader = data.shaders[data.parts[index].shader];
+        if (max_component(data.surfaces[shader.surface].material.emission) <= 0 && borders_of(data, shader).empty())
+            continue;
+        const Rows& rows = data.parts[index].now.to_world;
+        by_size.emplace_back(-glm::length(vec3(rows.x)) - glm::length(vec3(rows.y)) - glm::length(vec3(rows.z)), index);
+    }
+    std::ranges::sort(by_size);
+    std::set<const Primitive*> seen;
+    size_t copied = 0;
+    std::vector<uint32_t> parts;
+    for (const auto& [size, index] : by_size) {
+        const Primitive* primitive = cast.pieces()[index].primitive;
+        if (seen.insert(primitive).second || (copied += primitive->triangles.size()) <= copied_triangle_budget) {
+            parts.push_back(index);
+        }
+    }
+    std::ranges::sort(parts);
+    return parts;
+}
+
+}  // namespace
+
+float find_emitters(const Cast& cast, const LayerProbe& probe, FrameData& data, std::vector<CellGrid>& grids) {
+    const auto triangles_of = [&](size_t part) {
+        return static_cast<uint32_t>(cast.pieces()[part].primitive->triangles.size());
+    };
+    for (Part& part : data.parts) part.cells = nullptr;
+    const std::vector<uint32_t> parts = sampled_parts(cast, data);
+    const float cell_budget = std::min(part_cell_budget, scene_cell_budget / static_cast<float>(parts.size() + 1));
+    std::vector<Chunk> chunks;
+    for (const uint32_t index : parts) {
+        for (uint32_t begin = 0; begin < triangles_of(index); begin += chunk_triangles) {
+            chunks.push_back({index, begin, std::min(begin + chunk_triangles, triangles_of(index))});
+        }
+    }
+    tbb::parallel_for(size_t{0}, chunks.size(),
+                      [&](size_t i) { chunks[i].find(data, probe, triangles_of(chunks[i].part_index), cell_budget); });
+
+    Emitters& emitters = data.emitters;
+    emitters = {};
+    std::vector<float> powers;
+    for (const Chunk& chunk : chunks) {
+        for (const EmitterCell& cell : chunk.cells) {
+            const float power = area_of(cell) * cell.radiance;
+            if (!(power > 0 && power < infinity) || powers.size() >= most_cells) continue;
+            emitters.cells.push_back(cell);
+            powers.push_back(power);
+        }
+    }
+    if (powers.empty()) return 0;
+
+    // A power of two, so that a random number's 24 bits pick each entry equally often.
+    emitters.table.resize(std::clamp<size_t>(std::bit_ceil(3 * powers.size()), 4096, size_t{1} << 24));
+    const std::vector<float> chances = fill_equal_entries<uint32_t>(powers, emitters.table);
+    grids.assign(data.parts.size(), {});
+    for (size_t i = 0; i < powers.size(); ++i) {
+        EmitterCell& cell = emitters.cells[i];
+        CellGrid& grid = grids[cell.part];
+        if (data.parts[cell.part].cells == nullptr) {
+            grid.triangles.assign(triangles_of(cell.part), {});
+            data.parts[cell.part].cells = &grid;
+        }
+        cell.density = chances[i] / area_of(cell);
+        grid_entry(grid, cell) = cell.density;
+    }
+    return static_cast<float>(std::accumulate(powers.begin(), powers.end(), 0.0));
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "kernel/data/light_data.h"
+
+namespace hoarfrost {
+
+// The image must outlive the map.
+EnvironmentMap make_environment_map(const Image& image);
+
+}  // namespace hoarfrost

@@ -1,0 +1,73 @@
+#include "world/shading/cut_zone.h"
+
+#include <algorithm>
+
+namespace hoarfrost {
+namespace {
+
+// With room for rounding errors.
+Bounds world_bounds(const Part& part, const Bounds& local) {
+    Bounds bounds;
+    for (int corner = 0; corner < 8; ++corner) {
+        bounds.extend(
+            part.now.to_world.point(glm::mix(local.low, local.high, glm::bvec3(corner & 1, corner & 2, corner & 4))));
+    }
+    const float margin = 1e-3f * max_component(bounds.size()) + 1e-5f * max_component(glm::abs(bounds.center()));
+    return {bounds.low - margin, bounds.high + margin};
+}
+
+Bounds between_heights(Bounds bounds, vec2 heights) {
+    bounds.low.y = std::max(bounds.low.y, heights.x);
+    bounds.high.y = std::min(bounds.high.y, heights.y);
+    return bounds.low.y < bounds.high.y ? bounds : Bounds();
+}
+
+}  // namespace
+
+vec2 border_heights(const DissolveData& layer, const DissolveFrame& frame) {
+    const float first = (frame.offset - 1) * layer.direction, second = first + frame.border_height * layer.direction;
+    const float noise = frame.noise_influence * layer.noise_peak();
+    const float spread = 3 * std::abs(frame.wave_amplitude) + 1e-6f * (1 + std::abs(first));
+    return {std::min(first, second) - spread - std::max(noise, 0.0f),
+            std::max(first, second) + spread - std::min(noise, 0.0f)};
+}
+
+CutZone find_cut_zone(const FrameData& data, const std::vector<Bounds>& bounds) {
+    CutZone zone;
+    zone.heights.fill({infinity, -infinity});
+    vec2 solid(-infinity, infinity);
+    bool first = true;
+    for (size_t index = 0; index < data.parts.size(); ++index) {
+        const Part& part = data.parts[index];
+        const Shader& shader = data.shaders[part.shader];
+        if (shader.kind != dissolving_parts) continue;
+        zone.only_object = first || zone.only_object == part.object ? part.object : ~0U;
+        first = false;
+        const Bounds whole = world_bounds(part, bounds[index]);
+        for (int frame = 0; frame < data.frames; ++frame) {
+            vec2 present(-infinity, infinity);
+            for (const Cut& cut : shader.cuts) {
+                if (cut.inside == Cut::hole) continue;
+                const DissolveData& layer = data.dissolves[cut.dissolve];
+                const vec2 front = border_heights(layer, layer.frames[frame]);
+                if (layer.direction > 0) {
+                    solid.x = std::max(solid.x, front.y);
+                    if (cut.blend == Cut::hole) present.x = std::max(present.x, front.x);
+                } else {
+                    solid.y = std::min(solid.y, front.x);
+                    if (cut.blend == Cut::hole) present.y = std::min(present.y, front.y);
+                }
+            }
+            const Bounds left = between_heights(whole, present);
+            zone.present.extend(left);
+            zone.heights[frame] = {std::min(zone.heights[frame].x, left.low.y),
+                                   std::max(zone.heights[frame].y, left.high.y)};
+        }
+    }
+    zone.solid = between_heights(zone.present, solid);
+    zone.uncertain = between_heights(zone.present, {-infinity, solid.x});
+    zone.uncertain.extend(between_heights(zone.present, {solid.y, infinity}));
+    return zone;
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "assets/library.h"
+#include "kernel/data/frame_data.h"
+
+namespace hoarfrost {
+
+TextureSlot texture_slot(const TextureSpec& spec, TextureRole role, double frame, AssetLibrary& assets);
+
+// The material with all that the spec gives laid over it.
+Material with_overrides(Material material, const MaterialSpec& spec, double frame, AssetLibrary& assets);
+
+void scale_uvs(Material& material, vec2 scale);
+
+// Sets data.media, and each surface's medium.
+void number_media(FrameData& data);
+
+}  // namespace hoarfrost
