@@ -1,7 +1,7 @@
 # What `--for STORE` makes: for each store a list of files, the main one first.
 # Stores change their rules, so check before you upload. See docs/store-media.md.
 #
-#   format         gif, webp, apng, mp4 or webm for a film; png or jpg for a still
+#   format         gif, webp, apng, mp4 or webm for a movie; png or jpg for a still
 #   suffix         added to the output's name
 #   width, height  in pixels; one that is left out follows the picture's shape
 #   max_size       MB is 1,000,000 bytes

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Makes the pictures in docs/images/: all of them, or the groups named (films, frost, dissolve).
+# Makes the pictures in docs/images/: all of them, or the groups named (movies, frost, dissolve).
 # HOARFROST names the program (default: build/hoarfrost).
 source "$(dirname "$0")/common.sh"
 hoarfrost=${HOARFROST:-build/hoarfrost}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# film SCENE NAME SIZE: rendered in the scratch folder, which takes the GIF's frames away with it.
-film() {
+# movie SCENE NAME SIZE: rendered in the scratch folder, which takes the GIF's frames away with it.
+movie() {
     "$hoarfrost" render "scenes/$1.yaml" --set "render.size=$3" --max-size 590kB -o "$scratch/$2.gif" --progress none
     cp "$scratch/$2.gif" docs/images/
 }
@@ -21,9 +21,9 @@ sweep() {
     ffmpeg -loglevel error -y -i "$scratch/$1-$2.png" -pix_fmt yuvj420p -q:v 4 -bitexact "docs/images/$1-$2.jpg"
 }
 
-make_films() {
-    film demo frost 486x270
-    film dissolve dissolve 360x270
+make_movies() {
+    movie demo frost 486x270
+    movie dissolve dissolve 360x270
 }
 
 make_frost() {
@@ -51,5 +51,5 @@ make_dissolve() {
     sweep dissolve blend_texture "null,snow,gold,'#c03040'"
 }
 
-(($#)) || set -- films frost dissolve
+(($#)) || set -- movies frost dissolve
 for group in "$@"; do "make_$group"; done

@@ -96,7 +96,7 @@ void Progress::advance(double frames) {
 void Progress::frame_written(const FrameReport& report) {
     const std::lock_guard lock(mutex_);
     ++written_;
-    const double seconds = report.trace_seconds + report.develop_seconds + report.write_seconds;
+    const double seconds = report.trace_seconds + report.post_seconds + report.write_seconds;
     if (style_ == ProgressStyle::json) {
         Json files = Json::array();
         for (const Path& file : report.files) files.push_back(display_path(file));
@@ -104,17 +104,16 @@ void Progress::frame_written(const FrameReport& report) {
                          {"frame", report.frame},
                          {"seconds", rounded(seconds)},
                          {"trace_seconds", rounded(report.trace_seconds)},
-                         {"develop_seconds", rounded(report.develop_seconds)},
+                         {"develop_seconds", rounded(report.post_seconds)},
                          {"write_seconds", rounded(report.write_seconds)},
                          {"files", files}}));
     } else if (style_ != ProgressStyle::bar) {
         print(fmt::format("frame {} ({}/{}): {:.2f} s (trace {:.2f}, develop {:.2f}, write {:.2f})", report.frame,
-                          written_, total_, seconds, report.trace_seconds, report.develop_seconds,
-                          report.write_seconds));
+                          written_, total_, seconds, report.trace_seconds, report.post_seconds, report.write_seconds));
     }
 }
 
-void Progress::film_written(const Path& file, const Written& written, double seconds) {
+void Progress::movie_written(const Path& file, const Written& written, double seconds) {
     const std::lock_guard lock(mutex_);
     if (style_ == ProgressStyle::json) {
         print(json_line({{"event", "film"},

@@ -14,7 +14,7 @@ enum class ProgressStyle { automatic, bar, plain, json, alf, openjd, none };
 struct FrameReport {
     int frame = 0;
     double trace_seconds = 0;  // its share of the block's
-    double develop_seconds = 0;
+    double post_seconds = 0;
     double write_seconds = 0;
     std::vector<Path> files;
 };
@@ -29,7 +29,7 @@ public:
     // The work done so far, in frames. It never goes back.
     void advance(double frames);
     void frame_written(const FrameReport& report);
-    void film_written(const Path& file, const Written& written, double seconds);
+    void movie_written(const Path& file, const Written& written, double seconds);
     void note(const std::string& message);
     // Shown in every style.
     void error(const std::string& message);

@@ -27,7 +27,7 @@ Number number(Text text, Number least, Number most) {
 }
 
 size_t choice(Text text, const std::vector<std::string>& names) {
-    const auto found = std::ranges::find(names, folded(text));
+    const auto found = std::ranges::find(names, normalized_key(text));
     if (found == names.end()) throw InputError(fmt::format("'{}' is not known; {}", text, suggestion(text, names)));
     return found - names.begin();
 }
@@ -99,7 +99,7 @@ public:
     }
 
     Options& max_size() {
-        value("--max-size", "SIZE", "Fit films and JPEG stills to a limit such as 3MB",
+        value("--max-size", "SIZE", "Fit movies and JPEG stills to a limit such as 3MB",
               [&a = arguments_](Text text) { a.job.max_size = parse_byte_size(text); });
         return *this;
     }
@@ -144,10 +144,10 @@ constexpr const char* redo_help =
 constexpr const char* replace_help = "Replace a file that is not hoarfrost's own, untouched";
 
 void add_render(CLI::App& program, Arguments& a) {
-    Options options(program, a, "render", "Render a scene's frames and films, skipping those that are up to date");
+    Options options(program, a, "render", "Render a scene's frames and movies, skipping those that are up to date");
     options.job().value("--shard", "K/N", "Render only part K, counted from 0, of N",
                         [&a](Text text) { a.render.shard = parse_shard(text); });
-    options.flag("--frames-only", "Leave the films to a later run", a.render.frames_only);
+    options.flag("--frames-only", "Leave the movies to a later run", a.render.frames_only);
     options.value(
         "--force-before", "TIME", "As --force, for files last changed before this Unix time", [&a](Text text) {
             const std::chrono::duration<double> seconds(number(text, 0.0, 9e9));
@@ -172,7 +172,7 @@ void add_turntable(CLI::App& program, Arguments& a) {
                   [&turn](Text text) { turn.light = text; });
     options.value("--quality", "LEVEL", "draft, standard (default) or final", [&turn](Text text) {
         choice(text, {"draft", "standard", "final"});
-        turn.quality = folded(text);
+        turn.quality = normalized_key(text);
     });
     options.value("--size", "WxH", "Pixels, where no store sets them (default: 630x500)",
                   [&turn](Text text) { turn.size = picture_size(text); });
@@ -189,7 +189,7 @@ void add_turntable(CLI::App& program, Arguments& a) {
                   [&turn](Text text) { turn.units = number(text, 1e-9f, 1e9f); });
     options.value("--up-axis", "AXIS", "The file's up axis: x, y or z", [&turn](Text text) {
         choice(text, {"x", "y", "z"});
-        turn.up_axis = folded(text);
+        turn.up_axis = normalized_key(text);
     });
     options.app.add_flag_callback(
         "--no-shadow", [&turn] { turn.shadow = false; }, "Leave out the shadow on the ground");
@@ -199,7 +199,7 @@ void add_turntable(CLI::App& program, Arguments& a) {
 }
 
 void add_encode(CLI::App& program, Arguments& a) {
-    Options options(program, a, "encode", "Make films from a sequence of PNG, JPEG or EXR frames");
+    Options options(program, a, "encode", "Make movies from a sequence of PNG, JPEG or EXR frames");
     options.file("PATTERN", "The frames, such as shot.####.png")
         .frames("The frames to use (default: all that are there)");
     options.outputs("A .gif, .webp, .apng, .mp4 or .webm; a .png or .jpg takes the first frame")->required();
@@ -264,7 +264,7 @@ void check_optional_values(std::span<const char* const> words, const Arguments& 
     for (size_t i = 1; arguments.command == "turntable" && i + 1 < words.size(); ++i) {
         const std::string option = words[i], next = words[i + 1];
         if ((option != "--frost" && option != "--dissolve" && option != "--clip") || next.starts_with('-')) continue;
-        const std::string extension = folded(Path(next).extension().string());
+        const std::string extension = normalized_key(Path(next).extension().string());
         const bool is_preset = extension == ".yaml" || extension == ".yml" || extension == ".tres";
         if (!is_preset && (next.starts_with(resource_scheme) || is_file(arguments.directory.value_or(".") / next)))
             continue;

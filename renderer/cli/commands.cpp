@@ -4,14 +4,13 @@
 
 #include <fmt/format.h>
 
+#include "batch/commands/check.h"
 #include "batch/commands/encode.h"
 #include "batch/commands/preview.h"
 #include "batch/commands/turntables.h"
+#include "batch/commands/verify.h"
 #include "batch/farm/slurm.h"
 #include "batch/format.h"
-#include "batch/job/estimate.h"
-#include "batch/job/frame_status.h"
-#include "batch/job/movies.h"
 #include "core/error.h"
 #include "output/image/still.h"
 #include "platform/files.h"
@@ -99,38 +98,15 @@ public:
 
     int check() {
         Job job(arguments_.job, assets_);
-        for (const OutputSpec& film : job.films()) require_encoder(format_of(film.path));
-        job.renderer().decode();
-        const FrameRenderer::Summary summary = job.renderer().summary();
-        const auto point = [](vec3 p) { return fmt::format("[{:.4g}, {:.4g}, {:.4g}]", p.x, p.y, p.z); };
-        const ivec2 size = job.scene().render.size;
-        write_stdout(fmt::format(
-            "frames: {} ({} at {} fps)\nsize: {}x{}\ntriangles: {}\nbounds: {}\n", format_frames(job.frames()),
-            counted(job.frames().size(), "frame"), job.scene().fps, size.x, size.y, summary.triangles,
-            summary.bounds.empty() ? "none" : point(summary.bounds.low) + " to " + point(summary.bounds.high)));
-        for (const Path& file : job.inputs()) write_stdout(fmt::format("reads: {}\n", display_path(file)));
-        for (const OutputSpec& sequence : job.sequences()) {
-            const std::string last =
-                job.frames().size() > 1 ? " to " + display_path(frame_path(sequence.path, job.frames().back())) : "";
-            write_stdout(
-                fmt::format("writes: {}{}\n", display_path(frame_path(sequence.path, job.frames().front())), last));
-        }
-        for (const OutputSpec& film : job.films()) {
-            if (job.makes_films()) write_stdout(fmt::format("writes: {}\n", display_path(film.path)));
-        }
-        const Estimate estimate = estimate_job(job);
-        const std::string encoder = fmt::format(", and {:.0f} MB more while ffmpeg runs", estimate.encoder_bytes / 1e6);
-        write_stdout(fmt::format("memory: about {:.0f} MB{}\ntime: about {} on {}\n", estimate.peak_bytes / 1e6,
-                                 estimate.encoder_bytes > 0 ? encoder : "", display_time(estimate.seconds),
-                                 counted(threads(), "thread")));
+        check_job(job, threads());
         return 0;
     }
 
     int verify() {
         const Job job(arguments_.job, assets_);
-        if (!report_gaps(job)) return 1;
+        if (!verify_frames(job, stop_)) return 1;
         write_stderr(fmt::format("{} up to date\n", counted(job.frames().size(), "frame")));
-        report_films(job);
+        verify_movies(job);
         return 0;
     }
 
@@ -145,14 +121,14 @@ public:
             return 0;
         }
         const RenderPlan plan = plan_render(job, arguments_.render, stop_);
-        for (const OutputSpec* film : plan.films) prepare_folders({film->path});
+        for (const OutputSpec* movie : plan.movies) prepare_folders({movie->path});
         const SlurmJobs jobs = submit_to_slurm(submission, arguments_.site_options, stop_);
         write_stdout(fmt::format("{}\n{}\n", jobs.array, jobs.finish));
         progress_.note(fmt::format("job {0} renders {1} and job {2} finishes; to stop them: scancel {0} {2}",
                                    jobs.array, counted(submission.shards, "shard"), jobs.finish));
         if (!arguments_.wait) return 0;
         wait_for_slurm(jobs, job, progress_, stop_);
-        if (!report_gaps(job) || !report_films(job)) {
+        if (!verify_frames(job, stop_) || !verify_movies(job)) {
             throw IoError(fmt::format("the job ended unfinished; see its logs ({}-*.log)", submission.name));
         }
         progress_.finish();
@@ -182,27 +158,6 @@ private:
     // A store's name that is no file protects nothing.
     std::vector<Path> store_files() const {
         return arguments_.store ? std::vector<Path>{*arguments_.store} : std::vector<Path>();
-    }
-
-    // Both return whether all is well.
-    bool report_gaps(const Job& job) const {
-        const std::vector<Gap> gaps = find_gaps(job, job.frames(), stop_);
-        for (const Gap& gap : gaps)
-            write_stderr(fmt::format("frame {}: {} {}\n", gap.frame, display_path(gap.file()), gap.reason));
-        if (!gaps.empty()) write_stdout(format_frames(frames_of(gaps)) + "\n");
-        return gaps.empty();
-    }
-
-    static bool report_films(const Job& job) {
-        if (!job.makes_films()) return true;
-        bool current = true;
-        for (const OutputSpec& film : job.films()) {
-            if (film_is_current(job, film)) continue;
-            write_stderr(
-                fmt::format("{} is not yet made from these frames; render encodes it\n", display_path(film.path)));
-            current = false;
-        }
-        return current;
     }
 
     const Arguments& arguments_;

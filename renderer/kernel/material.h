@@ -7,39 +7,39 @@
 namespace hoarfrost::HOARFROST_ISA {
 
 // Tilts a shading normal until its mirror direction leaves the true surface, so that no facet turns black.
-HOARFROST_INLINE Vec3 keep_reflection_above(const Vec3& normal, const Vec3& facing, const Vec3& out) {
-    const Vec3 mirror = reflect(out, normal);
+HOARFROST_INLINE Vec3 keep_reflection_above(const Vec3& normal, const Vec3& facing, const Vec3& wo) {
+    const Vec3 mirror = reflect(wo, normal);
     const Float height = dot(mirror, facing);
-    const Float lowest = min(0.5f * dot(out, facing), 0.01f);
-    const Mask buried = (height < lowest) | (dot(normal, out) <= 0.0f);
+    const Float lowest = min(0.5f * dot(wo, facing), 0.01f);
+    const Mask buried = (height < lowest) | (dot(normal, wo) <= 0.0f);
     if (!any(buried)) return normal;
-    return select(buried, normalize(out + normalize(mul_add(facing, lowest - height, mirror))), normal);
+    return select(buried, normalize(wo + normalize(mul_add(facing, lowest - height, mirror))), normal);
 }
 
 // Turns an outward normal to face the ray.
-inline Vec3 shading_normal(const Point& point, const Vec3& outward, const Vec3& out) {
-    return keep_reflection_above(select(point.front, outward, -outward), point.facing, out);
+inline Vec3 shading_normal(const SurfaceInteraction& point, const Vec3& outward, const Vec3& wo) {
+    return keep_reflection_above(select(point.front, outward, -outward), point.facing, wo);
 }
 
-inline Vec3 mapped_normal(const Point& point, const Vec3& smooth, const Vec3& out, const TextureSlot& map,
+inline Vec3 mapped_normal(const SurfaceInteraction& point, const Vec3& smooth, const Vec3& wo, const TextureSlot& map,
                           float strength, bool directx) {
     const bool on_uvs = map.projection == Projection::uv;
-    if (!map || (on_uvs && !point.attributes().tangents)) return shading_normal(point, smooth, out);
+    if (!map || (on_uvs && !point.attributes().tangents)) return shading_normal(point, smooth, wo);
     const Vec3 mapped = mul_add(point.rgb(map), 2.0f, Vec3(-1.0f));
     const Basis frame = on_uvs ? point.tangent_frame(smooth) : point.projected_frame(map, smooth);
     const Vec3 bent =
         frame.to_world({mapped.x * strength, mapped.y * (directx ? -strength : strength), max(mapped.z, 1e-3f)});
-    return shading_normal(point, normalize(bent), out);
+    return shading_normal(point, normalize(bent), wo);
 }
 
-inline Vec3 base_color(const Material& material, const Point& point) {
+inline Vec3 base_color(const Material& material, const SurfaceInteraction& point) {
     const Vec3 color = point.scaled(material.color, material.color_texture);
     return point.attributes().colors ? color * Vec3(point.vertex_color()) : color;
 }
 
 // Before vertex colours and the alpha mode. Read from the finest mip level, since a blurred cut-out would change its
 // area.
-inline Float base_alpha(const Material& material, const Point& point) {
+inline Float base_alpha(const Material& material, const SurfaceInteraction& point) {
     Float alpha = material.opacity;
     const auto apply = [&](const TextureSlot& slot, int channel) {
         alpha *= slot.projection == Projection::uv
@@ -51,7 +51,7 @@ inline Float base_alpha(const Material& material, const Point& point) {
     return alpha;
 }
 
-inline Float coverage(const Material& material, const Point& point) {
+inline Float coverage(const Material& material, const SurfaceInteraction& point) {
     if (material.alpha_mode == AlphaMode::opaque) return 1.0f;
     const Float alpha = base_alpha(material, point) * (point.attributes().colors ? point.vertex_color().w : 1.0f);
     return material.alpha_mode == AlphaMode::mask ? only(alpha >= material.alpha_cutoff, 1.0f) : saturate(alpha);
@@ -62,12 +62,12 @@ inline bool emits(const Material& material) {
 }
 
 // The share of light that the clearcoat lets by.
-inline Float under_clearcoat(const Material& material, const Point& point, const Vec3& direction) {
+inline Float under_clearcoat(const Material& material, const SurfaceInteraction& point, const Vec3& direction) {
     const Float reflected = mix(0.04f, 1.0f, schlick_weight(abs(dot(point.smooth().normal, direction))));
     return 1.0f - reflected * saturate(point.scaled(material.clearcoat, material.clearcoat_texture));
 }
 
-inline Vec3 emission(const Material& material, const Point& point, const Vec3& direction) {
+inline Vec3 emission(const Material& material, const SurfaceInteraction& point, const Vec3& direction) {
     Vec3 radiance = point.scaled(material.emission, material.emission_texture);
     if (material.clearcoat > 0) radiance *= under_clearcoat(material, point, direction);
     return only(point.front | Mask::of(material.double_sided), radiance);
@@ -79,7 +79,7 @@ inline Vec3 glass_tint(const Material& material, const Vec3& color) {
 }
 
 // The metalness and the roughness, which most models pack into one texture.
-inline Vec2 metallic_roughness(const Material& material, const Point& point) {
+inline Vec2 metallic_roughness(const Material& material, const SurfaceInteraction& point) {
     const TextureSlot& metal = material.metallic_texture;
     const TextureSlot& rough = material.roughness_texture;
     Vec2 result;
@@ -94,7 +94,7 @@ inline Vec2 metallic_roughness(const Material& material, const Point& point) {
     return {saturate(result.x), saturate(material.glossiness ? 1.0f - result.y : result.y)};
 }
 
-[[gnu::noinline]] inline void add_film(const Material& material, const Point& point, Float cos_view,
+[[gnu::noinline]] inline void add_film(const Material& material, const SurfaceInteraction& point, Float cos_view,
                                        OpaqueInputs& inputs) {
     const Float thickness = mix(material.iridescence_thinnest, material.iridescence_thickness,
                                 point.scaled(1, material.iridescence_thickness_texture));
@@ -105,8 +105,8 @@ inline Vec2 metallic_roughness(const Material& material, const Point& point) {
     inputs.metal = mix(inputs.metal, film.over(inputs.metal), share);
 }
 
-[[gnu::noinline]] inline void add_anisotropy(const Material& material, const Point& point, const Vec3& smooth,
-                                             const OpaqueInputs& inputs, Bsdf& bsdf) {
+[[gnu::noinline]] inline void add_anisotropy(const Material& material, const SurfaceInteraction& point,
+                                             const Vec3& smooth, const OpaqueInputs& inputs, Bsdf& bsdf) {
     const Vec3 mapped = material.anisotropy_texture ? point.rgb(material.anisotropy_texture) : Vec3(1.0f, 0.5f, 1.0f);
     const Float x = 2.0f * mapped.x - 1.0f, y = 2.0f * mapped.y - 1.0f, turns = material.anisotropy_rotation / (2 * pi);
     const Vec3 along = point.tangent_frame(smooth).to_world(
@@ -123,8 +123,8 @@ struct Crossing {
     Float wavelength = 0.0f;           // -1 is red and 1 is blue
 };
 
-inline GlassInputs glass_inputs(const Material& material, const Point& point, const OpaqueInputs& base, Float specular,
-                                const Crossing& crossing) {
+inline GlassInputs glass_inputs(const Material& material, const SurfaceInteraction& point, const OpaqueInputs& base,
+                                Float specular, const Crossing& crossing) {
     const float ior = std::fmax(material.ior, 1.0f), contrast = (ior - 1) / (ior + 1);
     // An index near 1 bends nothing.
     GlassInputs glass{glass_tint(material, base.color), base.roughness, ior, material.solid && ior > 1.01f, specular};
@@ -139,8 +139,8 @@ inline GlassInputs glass_inputs(const Material& material, const Point& point, co
     return glass;
 }
 
-inline Bsdf make_bsdf(const Material& material, const Point& point, const Vec3& color, const Vec3& smooth,
-                      const Vec3& out, const Crossing& crossing) {
+inline Bsdf make_bsdf(const Material& material, const SurfaceInteraction& point, const Vec3& color, const Vec3& smooth,
+                      const Vec3& wo, const Crossing& crossing) {
     const auto [metallic, roughness] = metallic_roughness(material, point);
     const Float specular = material.unlit ? 0.0f : saturate(point.scaled(material.specular, material.specular_texture));
     const float contrast = (material.ior - 1) / (material.ior + 1);
@@ -151,11 +151,11 @@ inline Bsdf make_bsdf(const Material& material, const Point& point, const Vec3& 
     const Float glass =
         saturate(point.scaled(material.transmission, material.transmission_texture)) * (1.0f - metallic);
     const Vec3 normal =
-        mapped_normal(point, smooth, out, material.normal_texture, material.normal_scale, material.directx_normals);
+        mapped_normal(point, smooth, wo, material.normal_texture, material.normal_scale, material.directx_normals);
     OpaqueInputs inputs{color, metallic / max(1.0f - glass, 1e-6f), roughness, dielectric};
     if (material.unlit) inputs = {Vec3(0.0f), 0.0f, 1.0f, dielectric};
-    if (material.iridescence > 0 && !material.unlit) add_film(material, point, dot(normal, out), inputs);
-    Bsdf bsdf(normal, out, inputs);
+    if (material.iridescence > 0 && !material.unlit) add_film(material, point, dot(normal, wo), inputs);
+    Bsdf bsdf(normal, wo, inputs);
     if (material.anisotropy > 0) add_anisotropy(material, point, smooth, inputs, bsdf);
     if (material.diffuse_transmission > 0 && !material.unlit) {
         bsdf.add_translucency(
@@ -168,7 +168,7 @@ inline Bsdf make_bsdf(const Material& material, const Point& point, const Vec3& 
                        saturate(point.scaled(material.sheen_roughness, material.sheen_roughness_texture)));
     }
     if (material.clearcoat > 0) {
-        bsdf.add_clearcoat(mapped_normal(point, smooth, out, material.clearcoat_normal_texture,
+        bsdf.add_clearcoat(mapped_normal(point, smooth, wo, material.clearcoat_normal_texture,
                                          material.clearcoat_normal_scale, material.directx_normals),
                            saturate(point.scaled(material.clearcoat, material.clearcoat_texture)),
                            saturate(point.scaled(material.clearcoat_roughness, material.clearcoat_roughness_texture)));
@@ -177,13 +177,13 @@ inline Bsdf make_bsdf(const Material& material, const Point& point, const Vec3& 
 }
 
 // The light that glass passes along a straight shadow ray.
-inline Vec3 straight_transmittance(const Material& material, const Point& point, const Vec3& direction) {
+inline Vec3 straight_transmittance(const Material& material, const SurfaceInteraction& point, const Vec3& direction) {
     const Float glass = saturate(point.scaled(material.transmission, material.transmission_texture)) *
                         (1.0f - metallic_roughness(material, point).x);
     const Float reflected =
         fresnel(abs(dot(point.smooth().normal, direction)), std::fmax(material.ior, 1.0f)) * material.specular;
-    const Float coated = material.clearcoat > 0 ? under_clearcoat(material, point, direction) : 1.0f;
-    return glass_tint(material, base_color(material, point)) * (coated * glass * saturate(1.0f - reflected));
+    const Float mix = material.clearcoat > 0 ? under_clearcoat(material, point, direction) : 1.0f;
+    return glass_tint(material, base_color(material, point)) * (mix * glass * saturate(1.0f - reflected));
 }
 
 }  // namespace hoarfrost::HOARFROST_ISA

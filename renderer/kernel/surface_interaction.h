@@ -7,7 +7,7 @@ namespace hoarfrost::HOARFROST_ISA {
 
 struct Hit {
     Float distance, u, v;
-    UInt part, triangle;
+    UInt instance, triangle;
 };
 
 struct Affine {
@@ -18,7 +18,7 @@ struct Affine {
     HOARFROST_INLINE Vec3 point(const Vec3& p) const { return vector(p) + translation(); }
 };
 
-// The triangles that a packet has hit. Each lane may be on another part.
+// The triangles that a packet has hit. Each lane may be on another instance.
 class Triangles {
 public:
     struct Corners {
@@ -26,24 +26,24 @@ public:
     };
 
     HOARFROST_INLINE Triangles(const FrameData& data, const Hit& hit) : u_(hit.u), v_(hit.v) {
-        const UInts part_ids(hit.part);
+        const UInts instance_ids(hit.instance);
         const UInts triangle_ids(hit.triangle);
         for (int lane = 0; lane < lanes; ++lane) {
-            parts_[lane] = &data.parts[part_ids[lane]];
-            indices_[lane] = parts_[lane]->triangles + triangle_ids[lane];
+            instances_[lane] = &data.instances[instance_ids[lane]];
+            indices_[lane] = instances_[lane]->triangles + triangle_ids[lane];
         }
-        // Camera packets often lie on one triangle and mostly on one part, and broadcasts are nearly free.
-        one_part_ = !any(hit.part != part_ids[0]);
-        one_triangle_ = one_part_ && !any(hit.triangle != triangle_ids[0]);
+        // Camera packets often lie on one triangle and mostly on one instance, and broadcasts are nearly free.
+        one_instance_ = !any(hit.instance != instance_ids[0]);
+        one_triangle_ = one_instance_ && !any(hit.triangle != triangle_ids[0]);
     }
 
-    const Part& part(int lane) const { return *parts_[lane]; }
+    const KernelInstance& instance(int lane) const { return *instances_[lane]; }
 
-    // `array` picks a vertex array of a Part.
+    // `array` picks a vertex array of a KernelInstance.
     template <class Array>
     HOARFROST_INLINE Corners corners(Array array) const {
         const auto corner = [&](uint32_t uvec3::*index) {
-            return load(one_triangle_, [&](int lane) { return array(*parts_[lane]) + indices_[lane]->*index; });
+            return load(one_triangle_, [&](int lane) { return array(*instances_[lane]) + indices_[lane]->*index; });
         };
         return {corner(&uvec3::x), corner(&uvec3::y), corner(&uvec3::z)};
     }
@@ -51,14 +51,15 @@ public:
     template <class Pick>
     HOARFROST_INLINE Affine transform(Pick placement) const {
         const auto row = [&](vec4 Rows::*member) {
-            return load(one_part_, [&](int lane) { return &(placement(*parts_[lane]).to_world.*member); });
+            return load(one_instance_, [&](int lane) { return &(placement(*instances_[lane]).to_world.*member); });
         };
         return {row(&Rows::x), row(&Rows::y), row(&Rows::z)};
     }
 
     template <class Pick>
     Vec3 position(Pick placement) const {
-        return transform(placement).point(blend(corners([&](const Part& part) { return placement(part).positions; })));
+        return transform(placement).point(
+            blend(corners([&](const KernelInstance& instance) { return placement(instance).positions; })));
     }
 
     HOARFROST_INLINE Float blend(Float a, Float b, Float c) const { return mul_add(b - a, u_, mul_add(c - a, v_, a)); }
@@ -67,10 +68,10 @@ public:
     }
     HOARFROST_INLINE Vec3 blend(const Corners& at) const { return blend(Vec3(at.a), Vec3(at.b), Vec3(at.c)); }
 
-    UInt field(uint32_t Part::*member) const {
-        if (one_part_) return parts_[0]->*member;
+    UInt field(uint32_t KernelInstance::*member) const {
+        if (one_instance_) return instances_[0]->*member;
         UInts values;
-        for (int lane = 0; lane < lanes; ++lane) values[lane] = parts_[lane]->*member;
+        for (int lane = 0; lane < lanes; ++lane) values[lane] = instances_[lane]->*member;
         return UInt::load(values.values);
     }
 
@@ -82,24 +83,26 @@ private:
         return {values[0], values[1], values[2], values[3]};
     }
 
-    const Part* parts_[lanes];
+    const KernelInstance* instances_[lanes];
     const uvec3* indices_[lanes];
     Float u_, v_;
-    bool one_part_, one_triangle_;
+    bool one_instance_, one_triangle_;
 };
 
 // A point on a surface. What every ray needs is found at once, and the rest on request.
-class Point {
+class SurfaceInteraction {
 public:
     Triangles triangles;
     Vec3 position;
     Vec3 facing;  // the triangle's normal, on the side that the ray came from
     Mask front;
 
-    Point(const FrameData& data, const Attributes& attributes, const Hit& hit, const Vec3& direction, Float ray_width)
+    SurfaceInteraction(const FrameData& data, const Attributes& attributes, const Hit& hit, const Vec3& direction,
+                       Float ray_width)
         : triangles(data, hit), attributes_(attributes), ray_width_(ray_width) {
-        to_world_ = triangles.transform([](const Part& part) -> const Placement& { return part.now; });
-        const auto corners = triangles.corners([](const Part& part) { return part.now.positions; });
+        to_world_ =
+            triangles.transform([](const KernelInstance& instance) -> const Placement& { return instance.now; });
+        const auto corners = triangles.corners([](const KernelInstance& instance) { return instance.now.positions; });
         corner_ = Vec3(corners.a);
         edges_[0] = Vec3(corners.b) - corner_;
         edges_[1] = Vec3(corners.c) - corner_;
@@ -115,7 +118,7 @@ public:
         const Vec3 scaled_normal = cross(world_u / size, world_v / size);
         const Float scaled_area = max(length(scaled_normal), 1e-18f);
         twice_area_ = scaled_area * sqr(size);
-        const Float outwards = select(triangles.field(&Part::clockwise) == 0U, handedness_, -handedness_);
+        const Float outwards = select(triangles.field(&KernelInstance::clockwise) == 0U, handedness_, -handedness_);
         const Vec3 normal = scaled_normal * (outwards / scaled_area);
         front = dot(normal, direction) < 0.0f;
         facing = select(front, normal, -normal);
@@ -144,7 +147,7 @@ public:
     Smooth smooth() const {
         const Vec3 flat = select(front, facing, -facing);
         if (!attributes_.normals) return {flat, Vec3(0.0f)};
-        const auto normals = triangles.corners([](const Part& part) { return part.normals; });
+        const auto normals = triangles.corners([](const KernelInstance& instance) { return instance.normals; });
         const auto lift = [](const Vec3& from_corner, const Quad& normal) {
             return Vec3(normal) * max(-dot(from_corner, Vec3(normal)), 0.0f);
         };
@@ -165,7 +168,7 @@ public:
         Vec3 along(normal.z + 1e-6f, 0.0f, -normal.x);
         Float side = 1.0f;
         if (attributes_.tangents) {
-            const auto tangents = triangles.corners([](const Part& part) { return part.tangents; });
+            const auto tangents = triangles.corners([](const KernelInstance& instance) { return instance.tangents; });
             along = to_world_.vector(triangles.blend(tangents));
             side = tangents.a.w * handedness_;
         }
@@ -202,8 +205,8 @@ public:
         const Float total = max(weights.x + weights.y + weights.z, 1e-6f);
         Float footprint = finest ? 0.0f : sqr(ray_width_ * min_component(abs(Vec3(slot.projection_scale))));
         if (!in_world) {
-            const Affine to_mesh =
-                triangles.transform([](const Part& part) -> const Placement& { return part.pattern[1]; });
+            const Affine to_mesh = triangles.transform(
+                [](const KernelInstance& instance) -> const Placement& { return instance.pattern[1]; });
             footprint *= length(cross(to_mesh.vector(edges_[0]), to_mesh.vector(edges_[1]))) / max(twice_area_, 1e-30f);
         }
         Vec3 color(0.0f);
@@ -235,13 +238,14 @@ public:
     }
 
     Quad vertex_color() const {
-        const auto colors = triangles.corners([](const Part& part) { return part.colors; });
+        const auto colors = triangles.corners([](const KernelInstance& instance) { return instance.colors; });
         return with_w(triangles.blend(colors), triangles.blend(colors.a.w, colors.b.w, colors.c.w));
     }
 
     // Where the point lies at rest, so that patterns stick to it.
     Vec3 pattern_position(bool mesh_space) const {
-        return triangles.position([&](const Part& part) -> const Placement& { return part.pattern[mesh_space]; });
+        return triangles.position(
+            [&](const KernelInstance& instance) -> const Placement& { return instance.pattern[mesh_space]; });
     }
 
     const Attributes& attributes() const { return attributes_; }
@@ -256,7 +260,7 @@ private:
 
     TexturePoint find_texture_point(int uv_set) const {
         if (!attributes_.uvs[uv_set]) return {{0.0f, 0.0f}, 0.0f};
-        const auto [a, b, c] = triangles.corners([&](const Part& part) { return part.uvs[uv_set]; });
+        const auto [a, b, c] = triangles.corners([&](const KernelInstance& instance) { return instance.uvs[uv_set]; });
         const Float twice_uv_area = abs((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
         return {{triangles.blend(a.x, b.x, c.x), triangles.blend(a.y, b.y, c.y)},
                 sqr(ray_width_) * twice_uv_area / max(twice_area_, 1e-30f)};

@@ -28,7 +28,7 @@ struct Encoder {
 };
 
 // Dimensions that were asked for are never given up.
-inline OutputSpec with_fixed_size(OutputSpec spec, const FilmOptions& options) {
+inline OutputSpec with_fixed_size(OutputSpec spec, const MovieOptions& options) {
     spec.keep_dimensions = spec.keep_dimensions || options.size != ivec2(0);
     return spec;
 }

@@ -29,7 +29,7 @@ Number positive(const std::string& text, Number most) {
 }
 
 void set_field(Deliverable& deliverable, const std::string& key, const std::string& value) {
-    const std::string name = folded(key);
+    const std::string name = normalized_key(key);
     if (name == "format") {
         deliverable.extension = value.starts_with('.') ? value : "." + value;
         deliverable.format = format_of("file" + deliverable.extension);
@@ -58,7 +58,7 @@ Deliverable read_deliverable(const YAML::Node& node) {
     std::set<std::string> seen;
     for (const auto& field : node) {
         const std::string& key = field.first.Scalar();
-        if (!seen.insert(folded(key)).second) fail(field.first, fmt::format("'{}' is given twice", key));
+        if (!seen.insert(normalized_key(key)).second) fail(field.first, fmt::format("'{}' is given twice", key));
         if (!field.second.IsScalar()) fail(field.first, fmt::format("'{}' needs a single value", key));
         try {
             set_field(deliverable, key, field.second.Scalar());
@@ -87,7 +87,7 @@ Store find_store(const std::string& name, const YAML::Node& stores) {
     std::vector<std::string> known;
     for (const auto& entry : stores) {
         known.push_back(entry.first.Scalar());
-        if (folded(known.back()) == folded(name)) return read_store(known.back(), entry.second);
+        if (normalized_key(known.back()) == normalized_key(name)) return read_store(known.back(), entry.second);
     }
     throw InputError(fmt::format("there is no store '{}': {}", name, suggestion(name, known)));
 }
@@ -102,7 +102,7 @@ ivec2 Deliverable::size_or(ivec2 fallback) const { return complete_size(size, fa
 
 Store load_store(const std::string& name_or_file) {
     const Path given = name_or_file;
-    const std::string extension = folded(given.extension().string());
+    const std::string extension = normalized_key(given.extension().string());
     const bool own = given.has_parent_path() || extension == ".yaml" || extension == ".yml";
     const Path file = own ? given : data_folder() / "stores.yaml";
     try {

@@ -13,7 +13,7 @@ namespace hoarfrost {
 struct Deliverable {
     std::string suffix;           // follows the stem of the output's name, such as "-card"; may be empty
     std::string extension;        // such as ".gif"
-    Format format = Format::gif;  // is_film tells a film from a still
+    Format format = Format::gif;  // is_movie tells a movie from a still
     ivec2 size{0};                // a side of 0 is left free by the store
     std::optional<uint64_t> max_size;
     std::optional<double> max_seconds;

@@ -26,8 +26,8 @@ constexpr size_t block_bytes = 1'100'000'000;
 // An open shutter is traced as this many still moments, each with its share of the samples.
 constexpr int shutter_moments = 64;
 
-bool has_catcher(const Cast& cast) {
-    return std::ranges::any_of(cast.actors(), [](const Actor& actor) { return actor.spec->shadow_catcher; });
+bool has_catcher(const SceneGraph& graph) {
+    return std::ranges::any_of(graph.objects(), [](const SceneObject& object) { return object.spec->shadow_catcher; });
 }
 
 size_t pixels_of(const Scene& scene) { return static_cast<size_t>(scene.render.size.x) * scene.render.size.y; }
@@ -77,7 +77,7 @@ SceneDigest digest_of(Scene scene, const Sampling& sampling, bool denoised, Asse
 }
 
 // A traced state, cleaned once however many frames show it.
-struct Negative {
+struct TracedFrame {
     Film film;
     Image catcher;
     tbb::collaborative_once_flag cleaned;
@@ -93,9 +93,9 @@ struct FrameRenderer::State {
     bool denoised = is_denoised(scene);
     Sampling sampling = sampling_of(scene);
     World world;
-    FilmPlanes planes{passes, denoised, has_catcher(world.cast()), world.has_unlit()};
+    FilmPlanes planes{passes, denoised, has_catcher(world.graph()), world.has_unlit()};
     SceneDigest digest = digest_of(scene, sampling, denoised, assets);
-    Timeline timeline{scene, digest, world.cast(), block_limit(scene, planes), passes.contains(Pass::motion)};
+    FrameGrouping grouping{scene, digest, world.graph(), block_limit(scene, planes), passes.contains(Pass::motion)};
     uint64_t structure =
         Hash(build_hash(denoised), denoised ? *denoiser_name() : "", digest.structure(), world.structure()).value();
     Hash object_names, material_names;
@@ -106,8 +106,8 @@ struct FrameRenderer::State {
           passes(std::move(wanted)),
           world(scene, assets, kernel.probe, passes.contains(Pass::motion)) {
         sampling.motion_vectors = passes.contains(Pass::motion);
-        for (size_t piece = 0; piece < world.cast().pieces().size(); ++piece) {
-            const uint32_t matte = world.matte_of(piece);
+        for (size_t instance = 0; instance < world.graph().instances().size(); ++instance) {
+            const uint32_t matte = world.matte_of(instance);
             object_names.add(matte, world.matte_names()[matte].object);
             material_names.add(matte, world.matte_names()[matte].material);
         }
@@ -157,18 +157,19 @@ struct FrameRenderer::State {
         }
     }
 
-    void clean(Negative& negative, const std::atomic<bool>& stop) const {
-        tbb::collaborative_call_once(negative.cleaned, [&] {
-            if (denoised) denoise(negative.film, scene.render.quality == Quality::draft, stop);
-            if (planes.catcher) negative.catcher = catcher_effect(negative.film, denoised);
+    void clean(TracedFrame& traced_frame, const std::atomic<bool>& stop) const {
+        tbb::collaborative_call_once(traced_frame.cleaned, [&] {
+            if (denoised) denoise(traced_frame.film, scene.render.quality == Quality::draft, stop);
+            if (planes.catcher) traced_frame.catcher = catcher_effect(traced_frame.film, denoised);
         });
     }
 
-    Picture develop(Negative& negative, int frame, const std::atomic<bool>& stop) const {
-        clean(negative, stop);
-        Picture picture = compose(negative.film, negative.catcher, scene.render, background_of(scene), frame);
+    Picture post_process(TracedFrame& traced_frame, int frame, const std::atomic<bool>& stop) const {
+        clean(traced_frame, stop);
+        Picture picture = compose(traced_frame.film, traced_frame.catcher, scene.render, background_of(scene), frame);
         picture.fps = scene.fps;
-        for (const Pass pass : passes) picture.passes[pass] = extract_pass(negative.film, pass, world.matte_names());
+        for (const Pass pass : passes)
+            picture.passes[pass] = extract_pass(traced_frame.film, pass, world.matte_names());
         return picture;
     }
 };
@@ -182,7 +183,7 @@ std::vector<FrameList> FrameRenderer::blocks(const FrameList& frames) const {
     std::vector<FrameList> blocks;
     std::map<std::pair<uint64_t, uint64_t>, size_t> indices;
     for (const int frame : frames) {
-        const auto [entry, added] = indices.try_emplace(state_->timeline.place_of(frame).id, blocks.size());
+        const auto [entry, added] = indices.try_emplace(state_->grouping.place_of(frame).id, blocks.size());
         if (added) blocks.emplace_back();
         blocks[entry->second].push_back(frame);
     }
@@ -195,34 +196,34 @@ uint64_t FrameRenderer::shot_hash() const { return Hash(state_->structure, state
 
 uint64_t FrameRenderer::picture_hash(int frame, const std::vector<Pass>& passes) const {
     const State& state = *state_;
-    const Timeline::Place place = state.timeline.place_of(frame);
-    Hash hash(state.structure, frame, state.timeline.hash_of(place.block), place.index, state.digest.at(frame).post);
+    const FrameGrouping::Place place = state.grouping.place_of(frame);
+    Hash hash(state.structure, frame, state.grouping.hash_of(place.block), place.index, state.digest.at(frame).post);
     const auto has = [&](Pass pass) { return std::ranges::count(passes, pass) > 0; };
     std::vector<double> times = shutter_times(state.scene, state.sampling, frame);
-    for (const double time : times) hash.add(state.timeline.paths_at(time), state.digest.at(time).weights);
+    for (const double time : times) hash.add(state.grouping.paths_at(time), state.digest.at(time).weights);
     if (has(Pass::motion)) {
         if (times.empty()) times.push_back(frame);
-        for (const double time : times) hash.add(state.timeline.paths_at(time - 1), state.timeline.paths_at(time + 1));
+        for (const double time : times) hash.add(state.grouping.paths_at(time - 1), state.grouping.paths_at(time + 1));
     }
     if (has(Pass::crypto_object)) hash.add(state.object_names.value());
     if (has(Pass::crypto_material)) hash.add(state.material_names.value());
     return hash.value();
 }
 
-std::vector<FrameRenderer::Develop> FrameRenderer::render(const FrameList& block, const std::atomic<bool>& stop,
-                                                          const std::function<void(float)>& progress) {
-    const FrameList traced = state_->timeline.place_of(block[0]).block;
-    std::vector<std::shared_ptr<Negative>> negatives(traced.size());
+std::vector<FrameRenderer::PostProcess> FrameRenderer::render(const FrameList& block, const std::atomic<bool>& stop,
+                                                              const std::function<void(float)>& progress) {
+    const FrameList traced = state_->grouping.place_of(block[0]).block;
+    std::vector<std::shared_ptr<TracedFrame>> traced_frames(traced.size());
     std::vector<Film*> films(traced.size());
-    std::vector<Develop> develops;
+    std::vector<PostProcess> post_processes;
     for (const int frame : block) {
-        const size_t index = state_->timeline.place_of(frame).index;
-        if (!negatives[index]) negatives[index] = std::make_shared<Negative>();
-        films[index] = &negatives[index]->film;
+        const size_t index = state_->grouping.place_of(frame).index;
+        if (!traced_frames[index]) traced_frames[index] = std::make_shared<TracedFrame>();
+        films[index] = &traced_frames[index]->film;
         const State* const state = state_.get();
-        const std::shared_ptr<Negative> negative = negatives[index];
-        develops.push_back({[=, &stop] { state->clean(*negative, stop); },
-                            [=, &stop] { return state->develop(*negative, frame, stop); }});
+        const std::shared_ptr<TracedFrame> traced_frame = traced_frames[index];
+        post_processes.push_back({[=, &stop] { state->clean(*traced_frame, stop); },
+                                  [=, &stop] { return state->post_process(*traced_frame, frame, stop); }});
     }
     tbb::parallel_for(size_t{0}, films.size(), [&](size_t index) {
         if (films[index] != nullptr) *films[index] = state_->planes.blank(state_->sampling.size);
@@ -231,13 +232,14 @@ std::vector<FrameRenderer::Develop> FrameRenderer::render(const FrameList& block
     state_->trace(traced, films, stop, [&](float share) {
         if (progress) progress(done += share);
     });
-    if (stop) develops.clear();
-    return develops;
+    if (stop) post_processes.clear();
+    return post_processes;
 }
 
 FrameRenderer::Summary FrameRenderer::summary() const {
     Summary summary{state_->world.camera().bounds()};
-    for (const Piece& piece : state_->world.cast().pieces()) summary.triangles += piece.primitive->triangles.size();
+    for (const Instance& instance : state_->world.graph().instances())
+        summary.triangles += instance.primitive->triangles.size();
     return summary;
 }
 
@@ -248,7 +250,7 @@ FrameRenderer::Trial FrameRenderer::try_fullest(const std::vector<FrameList>& bl
     // From the middle on, where the first of several is the most typical.
     FrameList traced;
     for (size_t i = 0; i < blocks.size(); ++i) {
-        FrameList block = state.timeline.place_of(blocks[(i + blocks.size() / 2) % blocks.size()][0]).block;
+        FrameList block = state.grouping.place_of(blocks[(i + blocks.size() / 2) % blocks.size()][0]).block;
         if (block.size() > traced.size()) traced = std::move(block);
     }
     const size_t moments = shutter_times(state.scene, state.sampling, traced[0]).size();

@@ -36,15 +36,15 @@ public:
     uint64_t shot_hash() const;
 
     // What is left to do for a traced frame. Safe on any thread, also while the next block is traced.
-    struct Develop {
+    struct PostProcess {
         std::function<void()> denoise;  // may be run first, where few run at once
         std::function<Picture()> finish;
     };
 
-    // Traces one of `blocks`, or a part of one, in parallel, and gives a Develop for each frame in it.
+    // Traces one of `blocks`, or a part of one, in parallel, and gives a PostProcess for each frame in it.
     // Once `stop` is set it soon returns nothing. `progress` gets the share done, from any thread.
-    std::vector<Develop> render(const FrameList& block, const std::atomic<bool>& stop,
-                                const std::function<void(float)>& progress = {});
+    std::vector<PostProcess> render(const FrameList& block, const std::atomic<bool>& stop,
+                                    const std::function<void(float)>& progress = {});
 
     struct Summary {
         Bounds bounds;  // over the scene's frames, without ground planes

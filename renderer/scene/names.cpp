@@ -33,7 +33,7 @@ char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + '
 
 }  // namespace
 
-std::string folded(std::string_view name) {
+std::string normalized_key(std::string_view name) {
     std::string result;
     for (const char c : name) {
         if (!is_separator(c)) result += lower(c);
@@ -51,12 +51,12 @@ bool same_name(std::string_view first, std::string_view second) {
 }
 
 std::string nearest_name(std::string_view name, const std::vector<std::string>& candidates) {
-    const std::string wanted = folded(name.substr(0, 256));
+    const std::string wanted = normalized_key(name.substr(0, 256));
     const size_t most_edits = std::max<size_t>(1, wanted.size() / 3);
     size_t best_score = most_edits + 2;
     std::string best;
     for (const std::string& candidate : candidates) {
-        const std::string other = folded(std::string_view(candidate).substr(0, 256));
+        const std::string other = normalized_key(std::string_view(candidate).substr(0, 256));
         const bool contained = std::min(wanted.size(), other.size()) >= 3 &&
                                (other.find(wanted) != std::string::npos || wanted.find(other) != std::string::npos);
         const size_t score = std::min(edit_distance(wanted, other), most_edits + (contained ? 1 : 2));

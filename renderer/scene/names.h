@@ -7,7 +7,7 @@
 namespace hoarfrost {
 
 // In lower case and without '_' and '-': the form in which keys and choices are compared.
-std::string folded(std::string_view name);
+std::string normalized_key(std::string_view name);
 
 bool same_name(std::string_view first, std::string_view second);
 

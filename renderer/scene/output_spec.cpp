@@ -16,7 +16,7 @@ Format format_of(const Path& file) {
         {".exr", Format::exr},   {".png", Format::png}, {".jpg", Format::jpeg},
         {".jpeg", Format::jpeg}, {".gif", Format::gif}, {".webp", Format::webp},
         {".apng", Format::apng}, {".mp4", Format::mp4}, {".webm", Format::webm}};
-    const auto found = formats.find(folded(file.extension().string()));
+    const auto found = formats.find(normalized_key(file.extension().string()));
     if (found != formats.end()) return found->second;
     if (!file.has_filename()) {
         throw InputError(fmt::format("'{0}' is a folder; name the files too, as in '{0}shot.####.png'", file.string()));
@@ -34,7 +34,7 @@ uint64_t parse_byte_size(const std::string& text) {
     const auto [rest, error] = std::from_chars(text.data(), end, number);
     std::string unit(rest, end);
     std::erase(unit, ' ');
-    const auto found = unit.find('-') == std::string::npos ? units.find(folded(unit)) : units.end();
+    const auto found = unit.find('-') == std::string::npos ? units.find(normalized_key(unit)) : units.end();
     const double bytes = error == std::errc() && found != units.end() ? std::round(number * found->second) : 0;
     if (bytes >= 1 && bytes <= 1e15) return static_cast<uint64_t>(bytes);
     throw InputError(fmt::format("'{}' is not a file size such as 3MB, 500kB or 2.5MiB", text));

@@ -17,15 +17,15 @@ enum class Compression { piz, zip, zips, rle, none, dwaa };
 // By extension, in any case. Throws InputError listing the known ones.
 Format format_of(const Path& file);
 
-// A film holds the whole sequence in one file.
-inline bool is_film(Format format) { return format >= Format::gif; }
+// A movie holds the whole sequence in one file.
+inline bool is_movie(Format format) { return format >= Format::gif; }
 
 struct OutputSpec {
     Path path;
     std::vector<Pass> passes;
     std::optional<int> bit_depth;  // PNG 8 (default) or 16; EXR 16 (default) or 32
     Compression compression = Compression::piz;
-    std::optional<uint64_t> max_size;  // bytes, for films and JPEG stills
+    std::optional<uint64_t> max_size;  // bytes, for movies and JPEG stills
     bool keep_dimensions = false;      // fitting max_size may not shrink the picture
     std::optional<Path> named_after;
 };

@@ -177,15 +177,15 @@ struct Table<RenderSpec> {
 
 template <>
 struct Table<OutputSpec> {
-    static constexpr Section section{"output", "an output", "A sequence of stills, or a film. A path alone stands for `path`.", "path"};
+    static constexpr Section section{"output", "an output", "A sequence of stills, or a movie. A path alone stands for `path`.", "path"};
     static void rows(auto row) {
         using S = OutputSpec;
         using P = Parameter;
-        row(&S::path, P("path", "Ends in .exr, .png or .jpg for stills, or .gif, .webp, .apng, .mp4 or .webm for a film.").written().otherwise("`out/SCENE.####.png`"));
+        row(&S::path, P("path", "Ends in .exr, .png or .jpg for stills, or .gif, .webp, .apng, .mp4 or .webm for a movie.").written().otherwise("`out/SCENE.####.png`"));
         row(&S::passes, P("passes", "Further channels in an EXR."));
         row(&S::bit_depth, P("bit_depth", "8 or 16 for PNG; 16 or 32 for EXR.").otherwise("the lower"));
         row(&S::compression, P("compression", "Of an EXR. Data passes stay lossless."));
-        row(&S::max_size, P("max_size", "The largest a film or JPEG may be, such as `3MB`. MB is 10^6 bytes."));
+        row(&S::max_size, P("max_size", "The largest a movie or JPEG may be, such as `3MB`. MB is 10^6 bytes."));
         row(&S::named_after, P("named_after", "The model or scene that gave the file its name. The result of another is then not replaced.").written().otherwise("the scene, for the default `path`"));
         row(&S::keep_dimensions, P("keep_dimensions", "Fitting `max_size` may not shrink the picture."));
     }

@@ -16,7 +16,7 @@ namespace {
 constexpr float default_angle = 25;
 constexpr float default_elevation = 18;
 
-// Framing looks at as many frames as this much work allows, in rigid pieces, but never at fewer than the least.
+// Framing looks at as many frames as this much work allows, in rigid instances, but never at fewer than the least.
 constexpr size_t framing_budget = 500'000, least_framed = 240;
 
 FrameList spread_evenly(const FrameList& frames, size_t most) {
@@ -28,15 +28,16 @@ FrameList spread_evenly(const FrameList& frames, size_t most) {
 }
 
 // Where there are too many, those beside the objects' keys are added, since that is where a quick move turns.
-FrameList framed_frames(const Scene& scene, const Cast& cast, bool anything_moves) {
+FrameList framed_frames(const Scene& scene, const SceneGraph& graph, bool anything_moves) {
     if (!anything_moves) return {scene.frames[0]};
     size_t work = 20;
-    for (const Piece& piece : cast.pieces()) work += piece.deforms ? piece.rest().positions.size() / 4 : 1;
+    for (const Instance& instance : graph.instances())
+        work += instance.deforms ? instance.rest().positions.size() / 4 : 1;
     const size_t most = std::max(framing_budget / work, least_framed);
     if (scene.frames.size() <= most) return scene.frames;
     std::set<double> keyed;
-    for (const Actor& actor : cast.actors()) {
-        const ObjectSpec& spec = *actor.spec;
+    for (const SceneObject& object : graph.objects()) {
+        const ObjectSpec& spec = *object.spec;
         for (const Animated<vec3>* track : {&spec.position, &spec.rotation, &spec.scale, &spec.size}) {
             for (const auto& key : track->keys) keyed.insert({std::floor(key.frame), std::ceil(key.frame)});
         }
@@ -48,9 +49,9 @@ FrameList framed_frames(const Scene& scene, const Cast& cast, bool anything_move
     return frames;
 }
 
-bool is_ground(const Cast& cast, const Piece& piece, const Moment& moment) {
-    const ObjectSpec& spec = *cast.actors()[piece.actor].spec;
-    const vec3 normal(moment.to_world[piece.actor][1]);
+bool is_ground(const SceneGraph& graph, const Instance& instance, const ScenePose& scene_pose) {
+    const ObjectSpec& spec = *graph.objects()[instance.object].spec;
+    const vec3 normal(scene_pose.to_world[instance.object][1]);
     return spec.shadow_catcher || (spec.shape == Shape::plane && normal.y > 0.99f * glm::length(normal));
 }
 
@@ -75,15 +76,15 @@ void set_view(CameraData& camera, const Scene& scene, bool orthographic, float h
 
 }  // namespace
 
-Camera::Camera(const Scene& scene, const Cast& cast, const Shaders& shaders)
-    : scene_(scene), spec_(scene.camera), cast_(cast), shaders_(shaders) {
+Camera::Camera(const Scene& scene, const SceneGraph& graph, const LayerStacks& stacks)
+    : scene_(scene), spec_(scene.camera), graph_(graph), stacks_(stacks) {
     if (spec_.from) {
         std::vector<ModelCameraUse> cameras;
         std::vector<std::string> names;
-        for (size_t actor = 0; actor < cast.actors().size(); ++actor) {
-            if (!cast.actors()[actor].model) continue;
-            for (const ModelCamera& camera : cast.actors()[actor].model->cameras) {
-                cameras.push_back({actor, &camera});
+        for (size_t object = 0; object < graph.objects().size(); ++object) {
+            if (!graph.objects()[object].model) continue;
+            for (const ModelCamera& camera : graph.objects()[object].model->cameras) {
+                cameras.push_back({object, &camera});
                 names.push_back(camera.name);
             }
         }
@@ -98,16 +99,17 @@ bool Camera::fits_distance() const {
 }
 
 void Camera::build_trees() const {
-    for (const Piece& piece : cast_.pieces()) {
-        piece_trees_.push_back(
-            piece.deforms ? nullptr : &trees_.try_emplace(&piece.rest(), piece.rest().positions).first->second);
+    for (const Instance& instance : graph_.instances()) {
+        instance_trees_.push_back(instance.deforms
+                                      ? nullptr
+                                      : &trees_.try_emplace(&instance.rest(), instance.rest().positions).first->second);
     }
 }
 
 std::vector<float> Camera::reach(int frame, const std::vector<vec3>& directions) const {
-    const Moment moment = cast_.at(frame);
-    const bool only_ground =
-        std::ranges::all_of(cast_.pieces(), [&](const Piece& piece) { return is_ground(cast_, piece, moment); });
+    const ScenePose scene_pose = graph_.at(frame);
+    const bool only_ground = std::ranges::all_of(
+        graph_.instances(), [&](const Instance& instance) { return is_ground(graph_, instance, scene_pose); });
     std::vector<float> furthest(directions.size(), -infinity);
     const auto extend = [&](size_t side, const ExtentTree& tree, const mat4& to_world) {
         const float shift = glm::dot(directions[side], vec3(to_world[3]));
@@ -117,21 +119,22 @@ std::vector<float> Camera::reach(int frame, const std::vector<vec3>& directions)
 
     std::vector<std::pair<const ExtentTree*, mat4>> rigid;
     Vertices storage;
-    for (size_t index = 0; index < cast_.pieces().size(); ++index) {
-        const Piece& piece = cast_.pieces()[index];
-        if (!only_ground && is_ground(cast_, piece, moment)) continue;
-        const mat4 to_world = cast_.to_world(piece, moment);
-        if (shaders_.is_invisible(index) || moment.poses[piece.actor]->hidden[piece.node] || is_collapsed(to_world))
+    for (size_t index = 0; index < graph_.instances().size(); ++index) {
+        const Instance& instance = graph_.instances()[index];
+        if (!only_ground && is_ground(graph_, instance, scene_pose)) continue;
+        const mat4 to_world = graph_.to_world(instance, scene_pose);
+        if (stacks_.is_invisible(index) || scene_pose.poses[instance.object]->hidden[instance.node] ||
+            is_collapsed(to_world))
             continue;
-        if (piece.deforms) {
-            const ExtentTree posed(cast_.vertices(piece, moment, storage).positions);
+        if (instance.deforms) {
+            const ExtentTree posed(graph_.vertices(instance, scene_pose, storage).positions);
             for (size_t side = 0; side < directions.size(); ++side) extend(side, posed, to_world);
         } else {
-            rigid.emplace_back(piece_trees_[index], to_world);
+            rigid.emplace_back(instance_trees_[index], to_world);
         }
     }
     for (size_t side = 0; side < directions.size() && !rigid.empty(); ++side) {
-        // The most promising piece goes first, so that most of the others need only their outer box.
+        // The most promising instance goes first, so that most of the others need only their outer box.
         const auto& [best, best_to_world] = *std::ranges::max_element(rigid, {}, [&](const auto& placed) {
             const auto& [tree, to_world] = placed;
             return tree->bound(directions[side] * mat3(to_world)) + glm::dot(directions[side], vec3(to_world[3]));
@@ -144,7 +147,7 @@ std::vector<float> Camera::reach(int frame, const std::vector<vec3>& directions)
 
 const Bounds& Camera::bounds() const {
     if (bounds_) return *bounds_;
-    const FrameList frames = framed_frames(scene_, cast_, cast_.moves());
+    const FrameList frames = framed_frames(scene_, graph_, graph_.moves());
     std::vector<Bounds> each(frames.size());
     build_trees();
     tbb::parallel_for(size_t{0}, frames.size(), [&](size_t i) {
@@ -188,7 +191,7 @@ void Camera::fit() {
     }
     const bool view_moves = spec_.fov.moves() || spec_.up.moves() || spec_.look_at.moves() || spec_.margin.moves() ||
                             (spec_.orbit && (spec_.orbit->angle.moves() || spec_.orbit->elevation.moves()));
-    const FrameList frames = framed_frames(scene_, cast_, view_moves || cast_.moves());
+    const FrameList frames = framed_frames(scene_, graph_, view_moves || graph_.moves());
     const auto slopes = [&](int frame) {
         return aimed(frame).half_size * (1 - 2 * std::min(spec_.margin.at(frame), 0.49f));
     };
@@ -215,14 +218,14 @@ void Camera::fit() {
     distance_ = std::max({(most.x + most.y) / 2, (most.z + most.w) / 2, 1e-3f * radius});
 }
 
-CameraData Camera::at(double frame, const Moment& moment) const {
+CameraData Camera::at(double frame, const ScenePose& scene_pose) const {
     CameraData camera = aimed(frame);
     if (from_model_) {
-        const Pose& pose = *moment.poses[from_model_->actor];
+        const Pose& pose = *scene_pose.poses[from_model_->object];
         const auto index =
-            static_cast<int>(from_model_->camera - cast_.actors()[from_model_->actor].model->cameras.data());
+            static_cast<int>(from_model_->camera - graph_.objects()[from_model_->object].model->cameras.data());
         const ModelCamera own = changed(*from_model_->camera, index, pose.clip, &Clip::cameras, pose.seconds);
-        const mat4 to_world = moment.to_world[from_model_->actor] * pose.to_model[own.node];
+        const mat4 to_world = scene_pose.to_world[from_model_->object] * pose.to_model[own.node];
         camera.position = vec3(to_world[3]);
         orient(camera, -vec3(to_world[2]), vec3(to_world[1]));
         if (!spec_.fov.given && !spec_.ortho_height.given) {

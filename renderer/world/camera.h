@@ -12,9 +12,9 @@ namespace hoarfrost {
 // The scene's camera. Whatever the scene leaves open is fitted to the objects, once, over all of its frames.
 class Camera {
 public:
-    Camera(const Scene& scene, const Cast& cast, const Shaders& shaders);
+    Camera(const Scene& scene, const SceneGraph& graph, const LayerStacks& stacks);
 
-    CameraData at(double frame, const Moment& moment) const;
+    CameraData at(double frame, const ScenePose& scene_pose) const;
 
     // Of the objects in all frames, without ground planes.
     const Bounds& bounds() const;
@@ -24,7 +24,7 @@ public:
 
 private:
     struct ModelCameraUse {
-        size_t actor;
+        size_t object;
         const ModelCamera* camera;
     };
 
@@ -37,12 +37,12 @@ private:
 
     const Scene& scene_;
     const CameraSpec& spec_;
-    const Cast& cast_;
-    const Shaders& shaders_;
+    const SceneGraph& graph_;
+    const LayerStacks& stacks_;
     std::optional<ModelCameraUse> from_model_;
     mutable std::optional<Bounds> bounds_;
     mutable std::map<const Vertices*, ExtentTree> trees_;
-    mutable std::vector<const ExtentTree*> piece_trees_;  // null for one that deforms
+    mutable std::vector<const ExtentTree*> instance_trees_;  // null for one that deforms
     vec3 target_{0};
     float distance_ = 0;
 };

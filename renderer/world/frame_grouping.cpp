@@ -16,19 +16,19 @@ constexpr size_t block_with_holes = 6;
 
 }  // namespace
 
-Timeline::Timeline(const Scene& scene, const SceneDigest& digest, const Cast& cast, size_t block_limit,
-                   bool motion_vectors)
-    : scene_(scene), digest_(digest), cast_(cast), block_limit_(block_limit), motion_vectors_(motion_vectors) {
+FrameGrouping::FrameGrouping(const Scene& scene, const SceneDigest& digest, const SceneGraph& graph, size_t block_limit,
+                             bool motion_vectors)
+    : scene_(scene), digest_(digest), graph_(graph), block_limit_(block_limit), motion_vectors_(motion_vectors) {
     const auto collect = [&](const std::vector<LayerSpec>& layers) {
         for (const LayerSpec& layer : layers) {
             if (const auto* dissolve = std::get_if<DissolveSpec>(&layer)) dissolves_.push_back(dissolve);
         }
     };
-    for (const Actor& actor : cast.actors()) {
-        if (actor.clip != nullptr) playing_.push_back(&actor);
-        collect(actor.spec->layers);
-        if (actor.spec->material) collect(actor.spec->material->layers);
-        for (const auto& named : actor.spec->materials) collect(named.second.layers);
+    for (const SceneObject& object : graph.objects()) {
+        if (object.clip != nullptr) playing_.push_back(&object);
+        collect(object.spec->layers);
+        if (object.spec->material) collect(object.spec->material->layers);
+        for (const auto& named : object.spec->materials) collect(named.second.layers);
     }
 
     if (std::ranges::any_of(dissolves_, [](const DissolveSpec* dissolve) { return !dissolve->blend_texture; })) {
@@ -51,15 +51,15 @@ Timeline::Timeline(const Scene& scene, const SceneDigest& digest, const Cast& ca
     }
 }
 
-uint64_t Timeline::with_derived(uint64_t paths, double frame) const {
+uint64_t FrameGrouping::with_derived(uint64_t paths, double frame) const {
     Hash hash(paths, scene_.render.judged_exposure(frame));
-    for (const Actor* actor : playing_) hash.add(cast_.clip_seconds(*actor, frame));
+    for (const SceneObject* object : playing_) hash.add(graph_.clip_seconds(*object, frame));
     return hash.value();
 }
 
-uint64_t Timeline::paths_at(double frame) const { return with_derived(digest_.at(frame).paths, frame); }
+uint64_t FrameGrouping::paths_at(double frame) const { return with_derived(digest_.at(frame).paths, frame); }
 
-const Timeline::State& Timeline::state_of(int frame) const {
+const FrameGrouping::State& FrameGrouping::state_of(int frame) const {
     if (const auto known = states_.find(frame); known != states_.end()) return known->second;
     const FrameDigest digest = digest_.at(frame);
     Hash paths(with_derived(digest.paths, frame)), weights(digest.weights);
@@ -77,13 +77,13 @@ const Timeline::State& Timeline::state_of(int frame) const {
     return states_.emplace(frame, State{paths.value(), neighbours, weights.value()}).first->second;
 }
 
-uint64_t Timeline::hash_of(const FrameList& block) const {
+uint64_t FrameGrouping::hash_of(const FrameList& block) const {
     Hash hash(dissolves_.empty() ? 0 : scene_.fps);  // their noise scrolls by the second
     for (const int frame : block) hash.add(state_of(frame).paths, state_of(frame).weights);
     return hash.value();
 }
 
-Timeline::Place Timeline::place_of(int frame) const {
+FrameGrouping::Place FrameGrouping::place_of(int frame) const {
     const State& state = state_of(frame);
     const auto found = places_.find(state);
     if (found != places_.end()) {

@@ -12,10 +12,11 @@ namespace hoarfrost {
 
 // Decides which frames share one set of paths. It looks at the scene's keys, never at the frames asked for or listed,
 // so that a frame comes out the same however a job is split, shortened or extended.
-class Timeline {
+class FrameGrouping {
 public:
     // With motion vectors, frames are alike only if their neighbours are too.
-    Timeline(const Scene& scene, const SceneDigest& digest, const Cast& cast, size_t block_limit, bool motion_vectors);
+    FrameGrouping(const Scene& scene, const SceneDigest& digest, const SceneGraph& graph, size_t block_limit,
+                  bool motion_vectors);
 
     struct Place {
         FrameList block;   // one frame for each distinct state in it
@@ -43,11 +44,11 @@ private:
 
     const Scene& scene_;
     const SceneDigest& digest_;
-    const Cast& cast_;
+    const SceneGraph& graph_;
     size_t block_limit_;
     bool motion_vectors_;
     std::vector<const DissolveSpec*> dissolves_;
-    std::vector<const Actor*> playing_;
+    std::vector<const SceneObject*> playing_;
     mutable tbb::concurrent_unordered_map<int, State> states_;
     std::vector<FrameList> blocks_;
     std::map<State, std::pair<size_t, size_t>> places_;

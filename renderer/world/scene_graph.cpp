@@ -70,15 +70,15 @@ std::vector<bool> moving_nodes(const Model& model, const Clip* clip) {
 
 }  // namespace
 
-struct Cast::Loading {
+struct SceneGraph::Loading {
     AssetLibrary& assets;
     std::map<std::string, int> name_uses;
     std::map<const Model*, std::shared_ptr<const Pose>> rest_poses;
     std::map<std::pair<const Primitive*, int>, std::shared_ptr<const Vertices>> skinned;
-    int bodies = 0;
+    int mesh_count = 0;
 };
 
-Cast::Cast(const Scene& scene, AssetLibrary& assets) : fps_(scene.fps) {
+SceneGraph::SceneGraph(const Scene& scene, AssetLibrary& assets) : fps_(scene.fps) {
     Loading loading{assets};
     std::set<std::string> seen;
     std::string mistakes;
@@ -93,116 +93,119 @@ Cast::Cast(const Scene& scene, AssetLibrary& assets) : fps_(scene.fps) {
     if (!mistakes.empty()) throw InputError(mistakes);
 }
 
-void Cast::add(const ObjectSpec& spec, int parent, Loading& loading) {
-    Actor actor{&spec, parent, spec.name};
-    if (actor.name.empty()) {
-        actor.name = default_name(spec);
-        if (const int uses = ++loading.name_uses[actor.name]; uses > 1) actor.name += fmt::format(".{}", uses);
+void SceneGraph::add(const ObjectSpec& spec, int parent, Loading& loading) {
+    SceneObject object{&spec, parent, spec.name};
+    if (object.name.empty()) {
+        object.name = default_name(spec);
+        if (const int uses = ++loading.name_uses[object.name]; uses > 1) object.name += fmt::format(".{}", uses);
     }
-    actor.moves = spec.moves() || (parent >= 0 && actors_[parent].moves);
-    if (parent >= 0 && !actors_[parent].model && !spec.shadow_catcher) actor.material = actors_[parent].material;
-    if (spec.material) actor.material = &*spec.material;
-    if (spec.shape) actor.model = loading.assets.shape(*spec.shape);
+    object.moves = spec.moves() || (parent >= 0 && objects_[parent].moves);
+    if (parent >= 0 && !objects_[parent].model && !spec.shadow_catcher) object.material = objects_[parent].material;
+    if (spec.material) object.material = &*spec.material;
+    if (spec.shape) object.model = loading.assets.shape(*spec.shape);
     if (spec.mesh) {
         bool tangents = needs_tangents(spec);
-        for (int group = parent; group >= 0; group = actors_[group].parent) {
-            tangents = tangents || needs_tangents(*actors_[group].spec);
+        for (int group = parent; group >= 0; group = objects_[group].parent) {
+            tangents = tangents || needs_tangents(*objects_[group].spec);
         }
-        actor.model = loading.assets.model(*spec.mesh, {spec.units, spec.up_axis, tangents, actor.material == nullptr});
+        object.model =
+            loading.assets.model(*spec.mesh, {spec.units, spec.up_axis, tangents, object.material == nullptr});
     }
-    if (actor.model) {
-        if (spec.animation) actor.clip = &find_clip(spec.where, *actor.model, spec.animation->clip);
-        auto& rest = loading.rest_poses[actor.model.get()];
-        if (!rest) rest = std::make_shared<Pose>(pose_at(*actor.model, nullptr, 0));
-        actor.rest = rest;
-        actor.asked = asked_visibility(spec, *actor.model);
-        actor.shown = shown_nodes(*actor.model, actor.asked, actor.clip);
+    if (object.model) {
+        if (spec.animation) object.clip = &find_clip(spec.where, *object.model, spec.animation->clip);
+        auto& rest = loading.rest_poses[object.model.get()];
+        if (!rest) rest = std::make_shared<Pose>(pose_at(*object.model, nullptr, 0));
+        object.rest = rest;
+        object.asked = asked_visibility(spec, *object.model);
+        object.shown = shown_nodes(*object.model, object.asked, object.clip);
     }
-    const int index = static_cast<int>(actors_.size());
-    actors_.push_back(std::move(actor));
-    if (actors_[index].model) add_pieces(index, loading);
+    const int index = static_cast<int>(objects_.size());
+    objects_.push_back(std::move(object));
+    if (objects_[index].model) add_instances(index, loading);
     for (const ObjectSpec& child : spec.children) add(child, index, loading);
 }
 
-void Cast::add_pieces(int actor_index, Loading& loading) {
-    const Actor& actor = actors_[actor_index];
-    const Model& model = *actor.model;
-    const std::string& variant = actor.spec->variant;
+void SceneGraph::add_instances(int object_index, Loading& loading) {
+    const SceneObject& object = objects_[object_index];
+    const Model& model = *object.model;
+    const std::string& variant = object.spec->variant;
     const size_t variant_index =
-        variant.empty() ? 0 : find_by_name(actor.spec->where, "variant", variant, model.variants);
-    const std::vector<bool> moving = moving_nodes(model, actor.clip);
+        variant.empty() ? 0 : find_by_name(object.spec->where, "variant", variant, model.variants);
+    const std::vector<bool> moving = moving_nodes(model, object.clip);
     for (int node = 0; node < static_cast<int>(model.nodes.size()); ++node) {
-        if (model.nodes[node].mesh < 0 || !actor.shown[node]) continue;
-        const int body = loading.bodies++;
+        if (model.nodes[node].mesh < 0 || !object.shown[node]) continue;
+        const int mesh_id = loading.mesh_count++;
         for (const Primitive& primitive : model.meshes[model.nodes[node].mesh].primitives) {
             if (primitive.triangles.empty()) continue;
             const bool varies = !variant.empty() && !primitive.variant_materials.empty();
-            Piece piece{actor_index, node, body,
-                        varies ? primitive.variant_materials[variant_index] : primitive.material, &primitive};
+            Instance instance{object_index, node, mesh_id,
+                              varies ? primitive.variant_materials[variant_index] : primitive.material, &primitive};
             if (deforms(model, node)) {
                 auto& skinned = loading.skinned[{&primitive, node}];
                 if (!skinned) {
                     auto vertices = std::make_shared<Vertices>();
-                    deform(model, node, primitive, *actor.rest, *vertices);
+                    deform(model, node, primitive, *object.rest, *vertices);
                     skinned = vertices;
                 }
-                piece.skinned_rest = skinned;
-                piece.deforms = actor.clip != nullptr;
+                instance.skinned_rest = skinned;
+                instance.deforms = object.clip != nullptr;
             } else {
-                piece.node_moves = moving[node];
+                instance.node_moves = moving[node];
             }
-            pieces_.push_back(std::move(piece));
+            instances_.push_back(std::move(instance));
         }
     }
 }
 
-bool Cast::moves() const {
-    return std::ranges::any_of(actors_, [](const Actor& actor) { return actor.moves || actor.clip != nullptr; });
+bool SceneGraph::moves() const {
+    return std::ranges::any_of(objects_,
+                               [](const SceneObject& object) { return object.moves || object.clip != nullptr; });
 }
 
-double Cast::clip_seconds(const Actor& actor, double frame) const {
-    const ClipSpec& playing = *actor.spec->animation;
+double SceneGraph::clip_seconds(const SceneObject& object, double frame) const {
+    const ClipSpec& playing = *object.spec->animation;
     // A keyed speed is integrated, so that slowing down never jumps back.
     const double seconds = playing.offset.at(frame) + integral(playing.speed, 1, frame) / fps_;
-    const double duration = actor.clip->duration;
+    const double duration = object.clip->duration;
     if (duration <= 0) return 0;
     return playing.loop ? seconds - duration * std::floor(seconds / duration) : std::clamp(seconds, 0.0, duration);
 }
 
-Moment Cast::at(double frame, bool full_grown) const {
-    Moment moment;
-    moment.to_world.reserve(actors_.size());
-    moment.sizes.reserve(actors_.size());
-    moment.poses.reserve(actors_.size());
-    for (const Actor& actor : actors_) {
-        const mat4 local = local_transform(*actor.spec, frame, full_grown);
-        moment.to_world.push_back(actor.parent < 0 ? local : moment.to_world[actor.parent] * local);
-        vec3 size = actor.spec->shape ? extent_at(actor.spec->size, frame, full_grown) : vec3(1);
+ScenePose SceneGraph::at(double frame, bool full_grown) const {
+    ScenePose scene_pose;
+    scene_pose.to_world.reserve(objects_.size());
+    scene_pose.sizes.reserve(objects_.size());
+    scene_pose.poses.reserve(objects_.size());
+    for (const SceneObject& object : objects_) {
+        const mat4 local = local_transform(*object.spec, frame, full_grown);
+        scene_pose.to_world.push_back(object.parent < 0 ? local : scene_pose.to_world[object.parent] * local);
+        vec3 size = object.spec->shape ? extent_at(object.spec->size, frame, full_grown) : vec3(1);
         // A plane has no height to scale, but its transform must stay invertible.
-        if (actor.spec->shape == Shape::plane) size.y = 1;
-        moment.sizes.push_back(size);
-        moment.poses.push_back(
-            actor.clip == nullptr
-                ? actor.rest
-                : std::make_shared<Pose>(pose_at(*actor.model, actor.clip, clip_seconds(actor, frame), actor.asked)));
+        if (object.spec->shape == Shape::plane) size.y = 1;
+        scene_pose.sizes.push_back(size);
+        scene_pose.poses.push_back(object.clip == nullptr
+                                       ? object.rest
+                                       : std::make_shared<Pose>(pose_at(*object.model, object.clip,
+                                                                        clip_seconds(object, frame), object.asked)));
     }
-    return moment;
+    return scene_pose;
 }
 
-mat4 Cast::to_model(const Piece& piece, const Moment& moment, bool at_rest) const {
-    if (piece.skinned_rest) return mat4(1);
-    const Pose& pose = at_rest ? *actors_[piece.actor].rest : *moment.poses[piece.actor];
-    if (pose.hidden[piece.node]) return {mat3(0)};
-    return glm::scale(mat4(1), moment.sizes[piece.actor]) * pose.to_model[piece.node];
+mat4 SceneGraph::to_model(const Instance& instance, const ScenePose& scene_pose, bool at_rest) const {
+    if (instance.skinned_rest) return mat4(1);
+    const Pose& pose = at_rest ? *objects_[instance.object].rest : *scene_pose.poses[instance.object];
+    if (pose.hidden[instance.node]) return {mat3(0)};
+    return glm::scale(mat4(1), scene_pose.sizes[instance.object]) * pose.to_model[instance.node];
 }
 
-mat4 Cast::to_world(const Piece& piece, const Moment& moment) const {
-    return moment.to_world[piece.actor] * to_model(piece, moment);
+mat4 SceneGraph::to_world(const Instance& instance, const ScenePose& scene_pose) const {
+    return scene_pose.to_world[instance.object] * to_model(instance, scene_pose);
 }
 
-const Vertices& Cast::vertices(const Piece& piece, const Moment& moment, Vertices& storage) const {
-    if (!piece.deforms) return piece.rest();
-    deform(*actors_[piece.actor].model, piece.node, *piece.primitive, *moment.poses[piece.actor], storage);
+const Vertices& SceneGraph::vertices(const Instance& instance, const ScenePose& scene_pose, Vertices& storage) const {
+    if (!instance.deforms) return instance.rest();
+    deform(*objects_[instance.object].model, instance.node, *instance.primitive, *scene_pose.poses[instance.object],
+           storage);
     return storage;
 }
 

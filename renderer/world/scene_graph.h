@@ -10,7 +10,7 @@
 namespace hoarfrost {
 
 // An object of the scene with its model, which a group lacks.
-struct Actor {
+struct SceneObject {
     const ObjectSpec* spec = nullptr;
     int parent = -1;
     std::string name;
@@ -23,11 +23,11 @@ struct Actor {
     bool moves = false;  // as a whole
 };
 
-// One primitive of one node of an actor.
-struct Piece {
-    int actor = 0;
+// One primitive of one node of an object.
+struct Instance {
+    int object = 0;
     int node = 0;
-    int body = 0;
+    int mesh_id = 0;
     int material = 0;
     const Primitive* primitive = nullptr;
     std::shared_ptr<const Vertices> skinned_rest;  // in model space, when a skin or morphs shape the primitive
@@ -37,41 +37,41 @@ struct Piece {
     const Vertices& rest() const { return skinned_rest ? *skinned_rest : primitive->vertices; }
 };
 
-// Where every actor is at one time.
-struct Moment {
+// Where every object is at one time.
+struct ScenePose {
     std::vector<mat4> to_world;  // from the model's space, in metres
     std::vector<vec3> sizes;     // of shapes
     std::vector<std::shared_ptr<const Pose>> poses;
 };
 
 // The scene's objects, flattened, with their models read.
-class Cast {
+class SceneGraph {
 public:
-    Cast(const Scene& scene, AssetLibrary& assets);
+    SceneGraph(const Scene& scene, AssetLibrary& assets);
 
-    const std::vector<Actor>& actors() const { return actors_; }
-    const std::vector<Piece>& pieces() const { return pieces_; }
+    const std::vector<SceneObject>& objects() const { return objects_; }
+    const std::vector<Instance>& instances() const { return instances_; }
     bool moves() const;
 
     // With `full_grown`, every scale and size is that of its largest key.
-    Moment at(double frame, bool full_grown = false) const;
-    double clip_seconds(const Actor& actor, double frame) const;
+    ScenePose at(double frame, bool full_grown = false) const;
+    double clip_seconds(const SceneObject& object, double frame) const;
 
-    // From a piece's vertices to its actor's model space, in this moment's pose or at rest.
-    mat4 to_model(const Piece& piece, const Moment& moment, bool at_rest = false) const;
-    mat4 to_world(const Piece& piece, const Moment& moment) const;
+    // From an instance's vertices to its object's model space, in this moment's pose or at rest.
+    mat4 to_model(const Instance& instance, const ScenePose& scene_pose, bool at_rest = false) const;
+    mat4 to_world(const Instance& instance, const ScenePose& scene_pose) const;
 
-    // The piece's vertices in this moment. Those that deform are written to `storage`.
-    const Vertices& vertices(const Piece& piece, const Moment& moment, Vertices& storage) const;
+    // The instance's vertices in this moment. Those that deform are written to `storage`.
+    const Vertices& vertices(const Instance& instance, const ScenePose& scene_pose, Vertices& storage) const;
 
 private:
     struct Loading;
     void add(const ObjectSpec& spec, int parent, Loading& loading);
-    void add_pieces(int actor_index, Loading& loading);
+    void add_instances(int object_index, Loading& loading);
 
     float fps_;
-    std::vector<Actor> actors_;
-    std::vector<Piece> pieces_;
+    std::vector<SceneObject> objects_;
+    std::vector<Instance> instances_;
 };
 
 }  // namespace hoarfrost

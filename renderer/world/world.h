@@ -25,28 +25,28 @@ public:
     // The data for frames that share their paths, valid until the next call. It depends on `frames` alone.
     const FrameData& at(std::span<const double> frames);
 
-    // Of all that every picture owes to the models, the framing and the shaders, beyond the scene's own settings.
+    // Of all that every picture owes to the models, the framing and the layer stacks, beyond the scene's own settings.
     uint64_t structure() const;
 
-    const Cast& cast() const { return cast_; }
+    const SceneGraph& graph() const { return graph_; }
     const Camera& camera() const { return camera_; }
-    bool has_unlit() const { return shaders_.has_unlit(); }
-    uint32_t matte_of(size_t piece) const { return shaders_.matte_of(piece); }
-    const std::vector<MatteName>& matte_names() const { return shaders_.matte_names(); }
+    bool has_unlit() const { return stacks_.has_unlit(); }
+    uint32_t matte_of(size_t instance) const { return stacks_.matte_of(instance); }
+    const std::vector<MatteName>& matte_names() const { return stacks_.matte_names(); }
 
 private:
-    void create_parts();
-    void place_parts(const Moment& moment);
+    void create_instances();
+    void place_instances(const ScenePose& scene_pose);
     void place_neighbours(double frame);
-    void set_lights(const Moment& moment, double frame);
+    void set_lights(const ScenePose& scene_pose, double frame);
 
     const Scene& scene_;
     AssetLibrary& assets_;
     const LayerProbe& probe_;
     bool motion_vectors_;
     EmbreeDevice embree_ = new_embree_device();
-    Cast cast_;
-    Shaders shaders_;
+    SceneGraph graph_;
+    LayerStacks stacks_;
     Camera camera_;
     std::optional<EnvironmentSpec> environment_;
     std::shared_ptr<const Image> sky_;

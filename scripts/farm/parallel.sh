@@ -16,4 +16,4 @@ for ((shard = 0; shard < shards; shard++)); do
 done | parallel --null --sshlogin "$hosts" --jobs 1 --retries 3 --line-buffer bash -c {}
 
 hoarfrost verify "$@"
-hoarfrost render "$@" # only the films are left to make
+hoarfrost render "$@" # only the movies are left to make

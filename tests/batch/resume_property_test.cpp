@@ -115,13 +115,13 @@ protected:
     };
 
     Run render(const std::string& place, const Force& force) {
-        scene["output"] = {{{"path", place + "/##.exr"}, {"bit_depth", 32}}, place + "/film.gif"};
+        scene["output"] = {{{"path", place + "/##.exr"}, {"bit_depth", 32}}, place + "/movie.gif"};
         AssetLibrary assets;
         Job job({folder.write("scene.yaml", scene.dump())}, assets);
         const std::atomic<bool> never = false;
         RenderPlan plan = plan_render(job, {.force = force}, never);
-        std::vector<Gap> untraced = plan.gaps;
-        std::erase_if(untraced, [](const Gap& gap) { return !gap.donor.empty(); });
+        std::vector<PendingFrame> untraced = plan.pending_frames;
+        std::erase_if(untraced, [](const PendingFrame& pending) { return !pending.donor.empty(); });
         Run run{frames_of(untraced), job.renderer().blocks(job.frames())};
         Progress quiet(ProgressStyle::none);
         render_job(job, std::move(plan), quiet, never);

@@ -25,7 +25,7 @@ TEST_F(Commands, RefuseBadInputAndWriteNothing) {
         {{"render", "shot.yaml", "--threads", "0"}, "--threads"},
         {{"render", "shot.yaml", "-o", "one.png"}, "one.png"},
         {{"render", "shot.yaml", "-o", "##.png", "-o", "./%02d.png"}, "png"},
-        {{"render", "shot.yaml", "--max-size", "3MB"}, "film or JPEG"},
+        {{"render", "shot.yaml", "--max-size", "3MB"}, "movie or JPEG"},
         {{"check", "shot.yaml", "--set", "render.sampels=4"}, "samples"},
         {{"preview", "shot.yaml", "--sweep", "render.seed=1,many"}, "many"},
         {{"render", "wedge.obj"}, "is a model, not a scene"},
@@ -108,7 +108,7 @@ TEST_F(Commands, EveryOptionIsInTheManualAndTheManPage) {
     }
 }
 
-TEST_F(Commands, EncodeMakesFilmsAndRefusesGaps) {
+TEST_F(Commands, EncodeMakesMoviesAndRefusesGaps) {
     const std::string pattern = "it's 100%/-a.####.png";
     rendered({"render", "shot.yaml", "-o", pattern});
     EXPECT_TRUE(exits(hoarfrost({"encode", pattern, "-o", "-a 'b'.mp4", "--fps", "10"}), 0));
@@ -162,11 +162,11 @@ TEST_F(Commands, ABatchOutlivesABadModelAndKeepsNamesakesApart) {
     EXPECT_EQ(result.out, "out/a-m.gif\nout/b-m.gif\n");
 }
 
-constexpr const char* awkward_film = "$(touch run) `touch run` it's {{x}}/a\"b.gif";
+constexpr const char* awkward_movie = "$(touch run) `touch run` it's {{x}}/a\"b.gif";
 
 TEST_F(Commands, APrintedScriptKeepsPathsAsTextAndRunsAnywhere) {
     const Result printed =
-        hoarfrost({"submit", "shot.yaml", "-o", awkward_film, "--shards", "2", "--print", "--", "-p", "big one"});
+        hoarfrost({"submit", "shot.yaml", "-o", awkward_movie, "--shards", "2", "--print", "--", "-p", "big one"});
     EXPECT_TRUE(contains(printed.out, "#SBATCH --array=0-1\n#SBATCH -p 'big one'\n")) << printed.out;
     folder.write("elsewhere/job.sh", printed.out);
     mock("scontrol", "echo \"$@\" >>requeued\n");
@@ -179,10 +179,10 @@ TEST_F(Commands, APrintedScriptKeepsPathsAsTextAndRunsAnywhere) {
     EXPECT_TRUE(exits(script("0", "finish"), 1, "frame 1"));
     EXPECT_TRUE(exits(script("0", ""), 0));
     EXPECT_TRUE(exits(script("0", "finish"), 0));
-    EXPECT_TRUE(has(awkward_film));
+    EXPECT_TRUE(has(awkward_movie));
     EXPECT_EQ(files("elsewhere").size(), 1U);
 
-    const Path out = folder / Path(awkward_film).parent_path();
+    const Path out = folder / Path(awkward_movie).parent_path();
     remove_all(out);
     folder.write(out, "in the way");
     EXPECT_TRUE(exits(script("1", ""), 1));
@@ -205,7 +205,7 @@ TEST_F(Commands, SubmitQueuesBothJobsOrNeither) {
 
 TEST_F(Commands, AnOpenJdTemplateRunsTheWholeJob) {
     const Json job = Json::parse(
-        hoarfrost({"submit", "shot.yaml", "-o", awkward_film, "--shards", "1", "--threads", "2", "--openjd"}).out);
+        hoarfrost({"submit", "shot.yaml", "-o", awkward_movie, "--shards", "1", "--threads", "2", "--openjd"}).out);
     EXPECT_EQ(job["steps"][0]["parameterSpace"]["taskParameterDefinitions"][0]["range"], "0-0");
     std::map<std::string, std::string> values{{"{{Task.Param.Shard}}/1", "0/1"}};
     for (const Json& parameter : job["parameterDefinitions"])
@@ -228,13 +228,13 @@ TEST_F(Commands, AnOpenJdTemplateRunsTheWholeJob) {
         Words command{action["command"]};
         for (const std::string& word : action["args"].get<Words>())
             command.push_back(contains(word, "{{") ? values.at(word) : word);
-        EXPECT_FALSE(has(mounted / awkward_film));
+        EXPECT_FALSE(has(mounted / awkward_movie));
         EXPECT_TRUE(exits(Process("/", command).wait(), 0));
     }
-    EXPECT_TRUE(has(mounted / awkward_film));
+    EXPECT_TRUE(has(mounted / awkward_movie));
 }
 
-TEST_F(Commands, TheChunkExampleLeavesTheFilmAlone) {
+TEST_F(Commands, TheChunkExampleLeavesTheMovieAlone) {
     mock("hoarfrost", "exec '" HOARFROST_PROGRAM "' \"$@\"\n");
     const std::string script = HOARFROST_SOURCE_DIR "/scripts/farm/chunk.sh";
     EXPECT_TRUE(exits(run({on_path().front(), script, "2", "4", "shot.yaml", "-o", "a.gif"}), 0));

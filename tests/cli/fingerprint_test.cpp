@@ -8,7 +8,7 @@ namespace {
 
 using Fingerprints = Workshop;
 
-TEST_F(Fingerprints, AddingRenamingOrReorderingFilmsTracesNothing) {
+TEST_F(Fingerprints, AddingRenamingOrReorderingMoviesTracesNothing) {
     EXPECT_EQ(rendered({"render", "shot.yaml"}), "1-6");
     EXPECT_EQ(rendered({"render", "shot.yaml", "-o", "out/a.gif", "-o", "out/b.gif"}), "");
     for (int frame = 1; frame <= 6; ++frame) remove(folder / frame_path("out/shot.####.png", frame));
@@ -18,7 +18,7 @@ TEST_F(Fingerprints, AddingRenamingOrReorderingFilmsTracesNothing) {
     EXPECT_EQ(files("site"), files("fresh"));
 }
 
-TEST_F(Fingerprints, AFilmKeepsOneSetOfFramesAndLeavesAnothersAlone) {
+TEST_F(Fingerprints, AMovieKeepsOneSetOfFramesAndLeavesAnothersAlone) {
     const Words small{"render", "shot.yaml", "-o", "a.gif", "--set", "render.size=8", "--set", "frames=1-3"};
     rendered({"render", "shot.yaml", "-o", "a.gif"});
     rendered(small);

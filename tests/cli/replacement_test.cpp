@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 constexpr const char* edited = "was changed after hoarfrost wrote it";
 constexpr const char* namesake = "at another path; name another output with -o";
 
-TEST_F(Replacement, AFilmWithSoundAddedOrANewDelayIsKeptByEveryCommand) {
+TEST_F(Replacement, AMovieWithSoundAddedOrANewDelayIsKeptByEveryCommand) {
     rendered({"render", "shot.yaml", "-o", "a.mp4", "-o", "a.gif", "-o", "f/#.png"});
     ASSERT_TRUE(exits(run({"ffmpeg", "-i", "a.mp4", "-f", "lavfi", "-i", "sine=d=0.2", "-c:v", "copy", "b.mp4"}), 0));
     rename(folder / "b.mp4", folder / "a.mp4");
@@ -29,7 +29,7 @@ TEST_F(Replacement, AFilmWithSoundAddedOrANewDelayIsKeptByEveryCommand) {
     EXPECT_EQ(files("."), before);
 }
 
-TEST_F(Replacement, AFilmIsKnownWithoutItsFrames) {
+TEST_F(Replacement, AMovieIsKnownWithoutItsFrames) {
     rendered({"render", "shot.yaml", "-o", "a.gif"});
     const std::string first = read_file(folder / "a.gif");
     remove_all(folder / "a.frames");
@@ -131,7 +131,8 @@ class FirstRelease : public Workshop {
 protected:
     FirstRelease() { copy(HOARFROST_SOURCE_DIR "/tests/data/0.1.0", folder.path(), fs::copy_options::recursive); }
 
-    const Words films{"-o", "out/a.gif", "-o", "out/a.webp", "-o", "out/a.apng", "-o", "out/a.mp4", "-o", "out/a.webm"};
+    const Words movies{"-o",         "out/a.gif", "-o",        "out/a.webp", "-o",
+                       "out/a.apng", "-o",        "out/a.mp4", "-o",         "out/a.webm"};
 };
 
 TEST_F(FirstRelease, ItsStillsAreOursAndStale) {
@@ -141,17 +142,17 @@ TEST_F(FirstRelease, ItsStillsAreOursAndStale) {
     EXPECT_TRUE(exits(hoarfrost({"encode", "out/old.####.png", "-o", "joined.gif"}), 2, "mixes frames"));
 }
 
-TEST_F(FirstRelease, ItsFilmsAreReplacedWhileTheirRecordShowsThemUntouched) {
+TEST_F(FirstRelease, ItsMoviesAreReplacedWhileTheirRecordShowsThemUntouched) {
     rename(folder / "out/a.frames", folder / "kept");
-    EXPECT_TRUE(exits(hoarfrost(joined({"render", "old.yaml"}, films)), 2, "(and 4 more) may have been changed"));
+    EXPECT_TRUE(exits(hoarfrost(joined({"render", "old.yaml"}, movies)), 2, "(and 4 more) may have been changed"));
     rename(folder / "kept", folder / "out/a.frames");
     const std::string video = read_file(folder / "out/a.mp4");
     folder.write("out/a.mp4", video + std::string("\0\0\0\x08"
                                                   "free",
                                                   8));
-    EXPECT_TRUE(exits(hoarfrost(joined({"render", "old.yaml"}, films)), 2, "a.mp4 may have been changed"));
+    EXPECT_TRUE(exits(hoarfrost(joined({"render", "old.yaml"}, movies)), 2, "a.mp4 may have been changed"));
     folder.write("out/a.mp4", video);
-    EXPECT_EQ(rendered(joined({"render", "old.yaml"}, films)), "1-2");
+    EXPECT_EQ(rendered(joined({"render", "old.yaml"}, movies)), "1-2");
     EXPECT_FALSE(has("out/a.frames/8x8.0001.png"));
 }
 

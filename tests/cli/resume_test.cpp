@@ -83,7 +83,7 @@ TEST_F(Resume, KeepsOtherPeoplesImagesAndTheInputs) {
     EXPECT_EQ(rendered({"render", "shot.yaml", "--force"}), "1-6");
 }
 
-TEST_F(Resume, AFilmHoldsExactlyTheJobsFramesAndIsEncodedOnce) {
+TEST_F(Resume, AMovieHoldsExactlyTheJobsFramesAndIsEncodedOnce) {
     EXPECT_EQ(rendered({"render", "shot.yaml", "-o", "a.mp4", "-o", "a.webm"}), "1-6");
     EXPECT_EQ(probe("a.mp4"), "32,24,6");
     EXPECT_TRUE(exits(hoarfrost({"render", "shot.yaml", "-o", "a.mp4"}), 0, "a.mp4 is up to date"));
@@ -96,32 +96,32 @@ TEST_F(Resume, AFilmHoldsExactlyTheJobsFramesAndIsEncodedOnce) {
     EXPECT_EQ(probe("a.webm"), "32,24,3");
 }
 
-TEST_F(Resume, OnlyOurOwnFilmsAreReplaced) {
+TEST_F(Resume, OnlyOurOwnMoviesAreReplaced) {
     rendered({"render", "shot.yaml"});
-    for (const std::string film : {"a.gif", "a.webp", "a.apng", "a.mp4", "a.webm"}) {
-        SCOPED_TRACE(film);
-        ASSERT_TRUE(exits(run({"ffmpeg", "-v", "error", "-i", "out/shot.%04d.png", film}), 0));
+    for (const std::string movie : {"a.gif", "a.webp", "a.apng", "a.mp4", "a.webm"}) {
+        SCOPED_TRACE(movie);
+        ASSERT_TRUE(exits(run({"ffmpeg", "-v", "error", "-i", "out/shot.%04d.png", movie}), 0));
         const Files before = files(".");
-        const Words encode{"encode", "out/shot.####.png", "-o", film};
-        const std::string refusal = film + " was not written by hoarfrost";
+        const Words encode{"encode", "out/shot.####.png", "-o", movie};
+        const std::string refusal = movie + " was not written by hoarfrost";
         EXPECT_TRUE(exits(hoarfrost(encode), 2, refusal));
-        if (film == "a.gif") {
-            EXPECT_TRUE(exits(hoarfrost({"render", "shot.yaml", "-o", film}), 2, refusal));
-            EXPECT_TRUE(exits(hoarfrost({"turntable", "wedge.obj", "-o", film}), 2, refusal));
+        if (movie == "a.gif") {
+            EXPECT_TRUE(exits(hoarfrost({"render", "shot.yaml", "-o", movie}), 2, refusal));
+            EXPECT_TRUE(exits(hoarfrost({"turntable", "wedge.obj", "-o", movie}), 2, refusal));
         }
         EXPECT_EQ(files("."), before);
-        EXPECT_TRUE(exits(hoarfrost({"encode", "out/shot.####.png", "-o", film, "--force"}), 0));
+        EXPECT_TRUE(exits(hoarfrost({"encode", "out/shot.####.png", "-o", movie, "--force"}), 0));
         EXPECT_TRUE(exits(hoarfrost(encode), 0));
-        resize_file(folder / film, 100);
+        resize_file(folder / movie, 100);
         EXPECT_TRUE(exits(hoarfrost(encode), 0));
     }
 }
 
-TEST_F(Resume, AChunkOfFramesLeavesTheScenesFilmAlone) {
+TEST_F(Resume, AChunkOfFramesLeavesTheScenesMovieAlone) {
     EXPECT_EQ(rendered({"render", "shot.yaml", "--set", "output=a.gif", "-f", "1-4"}), "1-4");
     EXPECT_FALSE(has("a.gif"));
     EXPECT_EQ(rendered({"render", "shot.yaml", "--set", "output=a.gif", "-f", "1-6"}), "5-6");
-    EXPECT_TRUE(exits(hoarfrost({"render", "shot.yaml", "--set", "output=a.gif", "-f", "2-3"}), 0, "films are left"));
+    EXPECT_TRUE(exits(hoarfrost({"render", "shot.yaml", "--set", "output=a.gif", "-f", "2-3"}), 0, "movies are left"));
     EXPECT_EQ(probe("a.gif"), "32,24,6");
 }
 
@@ -137,7 +137,7 @@ TEST_F(Resume, AScenesNameIsNeverTakenForAFrameNumber) {
     EXPECT_EQ(hoarfrost({"render", "take #####.yaml"}).out, "out/take #####.0001.png\n");
 }
 
-TEST_F(Resume, AFilmWaitsForTheLastStepAndAFailedEncodeCostsNoFrames) {
+TEST_F(Resume, AMovieWaitsForTheLastStepAndAFailedEncodeCostsNoFrames) {
     EXPECT_TRUE(exits(run(program({"render", "shot.yaml", "-o", "a.mp4"}, {"PATH=/nonexistent"})), 2, "ffmpeg"));
     EXPECT_FALSE(has("a.frames"));
     rendered({"render", "shot.yaml", "-o", "a.gif", "--shard", "0/2"});

@@ -35,7 +35,7 @@ double sum_of(Float value) {
 
 // Pearson's test of sampled directions against the integral of their density, over equal cells of the sphere.
 // Samples that are not valid get a cell of their own, so the density's total is tested too.
-void expect_agreement(const std::function<Scattered(Random&)>& sample, const std::function<Float(const Vec3&)>& pdf) {
+void expect_agreement(const std::function<BsdfSample(Random&)>& sample, const std::function<Float(const Vec3&)>& pdf) {
     constexpr int rows = 12, columns = 24, steps = 48, samples = 48'000, cells = rows * columns;
     std::vector<double> expected(cells + 1), observed(cells + 1);
     Random random;
@@ -52,7 +52,7 @@ void expect_agreement(const std::function<Scattered(Random&)>& sample, const std
     }
     expected[cells] = samples - std::accumulate(expected.begin(), expected.end(), 0.0);
     for (int i = 0; i < samples; i += lanes) {
-        const Scattered drawn = sample(random);
+        const BsdfSample drawn = sample(random);
         const UInt cell = to_index((1.0f - drawn.direction.z) * (rows / 2.0f), rows) * UInt(columns) +
                           to_index(fract(atan2_turns(drawn.direction.y, drawn.direction.x)) * float{columns}, columns);
         for (const uint32_t index : UInts(select(drawn.valid, cell, UInt(cells))).values) ++observed[index];
@@ -85,16 +85,16 @@ struct Case {
 
 class Lobes : public ::testing::TestWithParam<Case> {
 protected:
-    static void with_bsdf(float cosine, float roughness, const std::function<void(const Coated&)>& test) {
+    static void with_bsdf(float cosine, float roughness, const std::function<void(const OverlayMix&)>& test) {
         const Case& made = GetParam();
-        const Vec3 up(0.0f, 0.0f, 1.0f), out(std::sqrt(1 - cosine * cosine), 0.0f, cosine), white(1.0f);
+        const Vec3 up(0.0f, 0.0f, 1.0f), wo(std::sqrt(1 - cosine * cosine), 0.0f, cosine), white(1.0f);
         OpaqueInputs inputs{white, made.metallic, roughness, {Vec3(0.04f), white}};
         if (made.film > 0) {
             const ThinFilm film(cosine, 1.8f, made.film);
             inputs.dielectric.f0 = film.over(inputs.dielectric.f0);
             inputs.metal = film.over(white);
         }
-        Bsdf base(up, out, inputs);
+        Bsdf base(up, wo, inputs);
         if (made.anisotropy > 0)
             base.stretch_gloss({std::cos(made.heading), std::sin(made.heading), 0.0f}, made.anisotropy, inputs);
         if (made.translucency > 0) base.add_translucency(made.translucency, white);
@@ -104,23 +104,23 @@ protected:
         }
         if (made.sheen) base.add_sheen(white, roughness);
         if (made.coat) base.add_clearcoat(up, 1.0f, 0.4f);
-        Coated coated(base);
+        OverlayMix mix(base);
         if (made.frost) {
             FrostPattern pattern({}, white);
             pattern.albedo = white;
-            coated.next_coat().lobe = frost_lobe(pattern, up, out);
-            coated.next_coat().coverage[0] = 0.3f;
-            coated.add_coat(0.3f, 0.9f);
+            mix.next_overlay().lobe = frost_lobe(pattern, up, wo);
+            mix.next_overlay().coverage[0] = 0.3f;
+            mix.add_coat(0.3f, 0.9f);
         }
-        test(coated);
+        test(mix);
     }
 };
 
 TEST_P(Lobes, SamplesFollowThePdf) {
     for (const auto& [cosine, roughness] : {std::pair{0.9f, 0.55f}, {0.5f, 0.9f}, {0.2f, 0.6f}}) {
-        with_bsdf(cosine, roughness, [](const Coated& bsdf) {
+        with_bsdf(cosine, roughness, [](const OverlayMix& bsdf) {
             expect_agreement([&](Random& random) { return bsdf.sample(random.pair(), random.next()); },
-                             [&](const Vec3& in) { return bsdf.evaluate(in).pdf; });
+                             [&](const Vec3& wi) { return bsdf.evaluate(wi).pdf; });
         });
     }
 }
@@ -128,13 +128,13 @@ TEST_P(Lobes, SamplesFollowThePdf) {
 TEST_P(Lobes, WhiteLosesAndGainsNothing) {
     for (const float cosine : {1.0f, 0.6f, 0.25f, 0.06f}) {
         for (const float roughness : {0.0f, 0.15f, 0.5f, 1.0f}) {
-            with_bsdf(cosine, roughness, [&](const Coated& bsdf) {
+            with_bsdf(cosine, roughness, [&](const OverlayMix& bsdf) {
                 constexpr int samples = 1 << 15;
                 glm::dvec3 albedo(0);
                 for (uint32_t i = 0; i < samples; i += lanes) {
                     const Sampler sampler{1U, reverse_bits(UInt::lane_numbers() + i)};
-                    const Scattered drawn = bsdf.sample(sampler.pair(0U), sampler.pair(1U).x);
-                    const Coated::Responses responses = bsdf.evaluate(drawn.direction);
+                    const BsdfSample drawn = bsdf.sample(sampler.pair(0U), sampler.pair(1U).x);
+                    const OverlayMix::BsdfEvals responses = bsdf.evaluate(drawn.direction);
                     const Vec3 weight =
                         only(drawn.valid & (responses.pdf > 0.0f), bsdf.blend(responses, 0) / responses.pdf);
                     albedo += glm::dvec3(sum_of(weight.x), sum_of(weight.y), sum_of(weight.z)) / double{samples};
@@ -188,7 +188,7 @@ TEST(Lights, SkySamplesFollowThePdf) {
         [&](Random& random) {
             SkyDraw draw(map, random.pair());
             draw.find_column(map);
-            return Scattered{draw.sample(sky).direction, Mask::of(true)};
+            return BsdfSample{draw.sample(sky).direction, Mask::of(true)};
         },
         [&](const Vec3& direction) { return look_at_sky(sky, direction, Mask::of(true), Mask::of(false)).pdf; });
 }
@@ -206,7 +206,7 @@ TEST(Lights, LampSamplesFollowThePdf) {
                                   .area = 2}}) {
         expect_agreement(
             [&](Random& random) {
-                return Scattered{sample_lamp(lamp, from, random.pair()).direction, Mask::of(true)};
+                return BsdfSample{sample_lamp(lamp, from, random.pair()).direction, Mask::of(true)};
             },
             [&](const Vec3& direction) {
                 const LightSample hit = hit_lamp(lamp, from, direction);
@@ -219,7 +219,7 @@ TEST(Lights, LampSamplesFollowThePdf) {
 TEST(Lights, EmitterSamplesFollowThePdf) {
     Emitters emitters{{{{-1, 1, -1}, 0.125f, {2, 0, 0}, 1, {0, 0, 2}}, {{1, 1, 1}, 0.375f, {-2, 0, 0}, 1, {0, 0, -2}}},
                       std::vector<uint32_t>(64)};
-    EXPECT_EQ(fill_equal_entries<uint32_t>(std::vector{1.0f, 3.0f}, emitters.table), (std::vector{0.25f, 0.75f}));
+    EXPECT_EQ(fill_inverse_cdf<uint32_t>(std::vector{1.0f, 3.0f}, emitters.table), (std::vector{0.25f, 0.75f}));
     const auto pdf = [](const Vec3& direction) {
         const Vec3 at = direction / direction.y;
         const Mask inside = (direction.y > 0.0f) & (max(abs(at.x), abs(at.z)) < 1.0f);
@@ -230,7 +230,7 @@ TEST(Lights, EmitterSamplesFollowThePdf) {
         [&](Random& random) {
             const LightSample light = sample_emitter(emitters, Vec3(0.0f), random.next(), random.pair()).light;
             reported += sum_of(light.pdf), actual += sum_of(pdf(light.direction));
-            return Scattered{light.direction, Mask::of(true)};
+            return BsdfSample{light.direction, Mask::of(true)};
         },
         pdf);
     EXPECT_NEAR(reported / actual, 1, 1e-3);

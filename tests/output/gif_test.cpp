@@ -50,11 +50,11 @@ struct Played {
 class Gif : public ::testing::Test {
 protected:
     TempFolder folder;
-    OutputSpec spec{.path = folder / "out/film.gif"};
+    OutputSpec spec{.path = folder / "out/movie.gif"};
     Written written;
 
-    Played encode(const Sequence& sequence, const FilmOptions& options = {}) {
-        written = write_film(sequence.files, spec, options, never);
+    Played encode(const Sequence& sequence, const MovieOptions& options = {}) {
+        written = write_movie(sequence.files, spec, options, never);
         EXPECT_EQ(written.bytes, file_size(spec.path));
         EXPECT_LE(written.bytes, spec.max_size.value_or(UINT64_MAX));
         EXPECT_EQ(entry_count(folder / "out"), 1);
@@ -62,7 +62,7 @@ protected:
     }
 };
 
-// Where the source shows its backdrop, the film must show `expected`.
+// Where the source shows its backdrop, the movie must show `expected`.
 int backdrop_faults(const Sequence& source, const Frame& backdrop, const Played& played, const Frame& expected) {
     int faults = 0;
     for (size_t frame = 0; frame < source.frames.size(); ++frame) {

@@ -26,29 +26,29 @@ std::vector<Frame> decode(const Path& file, ivec2 size, const std::string& decod
     return frames;
 }
 
-class Film : public ::testing::Test {
+class Movie : public ::testing::Test {
 protected:
     TempFolder folder;
     Path name = folder / "-a 'b' \"c\" 100%d: é";
 
     Path encode(const Sequence& sequence, const char* extension, std::optional<uint64_t> limit = {}) const {
         const OutputSpec spec{.path = name.string() + extension, .max_size = limit, .keep_dimensions = true};
-        write_film(sequence.files, spec, {}, never);
+        write_movie(sequence.files, spec, {}, never);
         return spec.path;
     }
 };
 
-TEST_F(Film, NoFormatGetsDelaysThatBrowsersStretch) {
+TEST_F(Movie, NoFormatGetsDelaysThatBrowsersStretch) {
     const Sequence sequence(folder.path(), 24, Frame(16, 16, page_color));
     for (const auto& [extension, frames] : {std::pair(".gif", 10), {".webp", 18}, {".apng", 18}, {".mp4", 24}}) {
-        const Written written = write_film(sequence.files, {.path = name.string() + extension}, {.fps = 120}, never);
+        const Written written = write_movie(sequence.files, {.path = name.string() + extension}, {.fps = 120}, never);
         EXPECT_EQ(written.frames, frames) << extension;
         EXPECT_EQ(written.given_up.find(fmt::format("{} of 24 were dropped", 24 - frames)) != std::string::npos,
                   frames < 24);
     }
 }
 
-TEST_F(Film, Mp4IsTaggedSrgbAndTakesOddSizes) {
+TEST_F(Movie, Mp4IsTaggedSrgbAndTakesOddSizes) {
     const Rgba8 green(20, 200, 60, 255);  // BT.601's matrix would move it by over 20 levels
     const Path file = encode(Sequence(name, 10, Frame(65, 47, green)), ".mp4");
     const std::string facts = probe(file);
@@ -62,7 +62,7 @@ TEST_F(Film, Mp4IsTaggedSrgbAndTakesOddSizes) {
     EXPECT_LT(read_file(file).find("moov"), read_file(file).find("mdat"));
 }
 
-TEST_F(Film, WebmAndApngKeepAlphaAndMp4LiesOverWhite) {
+TEST_F(Movie, WebmAndApngKeepAlphaAndMp4LiesOverWhite) {
     const Sequence sequence(name, 6, Frame(65, 47));
     const std::vector<Frame> webm = decode(encode(sequence, ".webm"), {65, 47}, "libvpx-vp9");
     ASSERT_EQ(webm.size(), 6);
@@ -74,7 +74,7 @@ TEST_F(Film, WebmAndApngKeepAlphaAndMp4LiesOverWhite) {
 }
 
 // A WebP's frames are RIFF chunks named ANMF, with the milliseconds 12 bytes in.
-TEST_F(Film, WebpLastsItsTimeEvenIfItEndsOnAHold) {
+TEST_F(Movie, WebpLastsItsTimeEvenIfItEndsOnAHold) {
     const Frame page(64, 48, page_color);
     const std::string bytes = read_file(
         encode(Sequence(name, 10, [&](float phase) { return ball_over(page, std::min(phase, 0.5f)); }), ".webp"));
@@ -91,7 +91,7 @@ TEST_F(Film, WebpLastsItsTimeEvenIfItEndsOnAHold) {
     EXPECT_EQ(number(bytes.find("ANIM") + 12, 2), 0) << "loops for ever";
 }
 
-TEST_F(Film, EveryFormatMeetsALimit) {
+TEST_F(Movie, EveryFormatMeetsALimit) {
     const Sequence sequence(name, 6, Frame(96, 64, page_color));
     for (const char* extension : {".mp4", ".webm", ".webp", ".apng"}) {
         const uint64_t limit = file_size(encode(sequence, extension)) * 2 / 3;
@@ -102,13 +102,13 @@ TEST_F(Film, EveryFormatMeetsALimit) {
     EXPECT_EQ(decode(name.string() + ".apng", {96, 64}, "apng").at(0).at(0, 0), page_color);
 }
 
-TEST_F(Film, EveryFormatTellsUntouchedFromTornAndEdited) {
+TEST_F(Movie, EveryFormatTellsUntouchedFromTornAndEdited) {
     using enum Inspection::State;
     const Sequence sequence(name, 12, Frame(160, 120, page_color));
     for (const std::string extension : {".gif", ".mp4", ".webm", ".webp", ".apng"}) {
         SCOPED_TRACE(extension);
         const Path file = folder / ("a" + extension);
-        write_film(sequence.files, {.path = file}, {.provenance = {"abc"}}, never);
+        write_movie(sequence.files, {.path = file}, {.provenance = {"abc"}}, never);
         EXPECT_EQ(inspect(file).provenance, Provenance{"abc"});
         const std::string bytes = read_file(file);
         ASSERT_GT(bytes.size(), 5000U);
@@ -122,7 +122,7 @@ TEST_F(Film, EveryFormatTellsUntouchedFromTornAndEdited) {
         edited[bytes.size() - 40] ^= 1;
         EXPECT_EQ(state_with(edited), foreign);
 
-        // Another program's shorter film, and what is left of one.
+        // Another program's shorter movie, and what is left of one.
         const Path other = folder / ("other" + extension);
         run_process({"ffmpeg", "-f", "lavfi", "-i", "testsrc2=d=0.4:s=320x240", other}, never);
         EXPECT_EQ(inspect(other).state, foreign);
@@ -130,10 +130,10 @@ TEST_F(Film, EveryFormatTellsUntouchedFromTornAndEdited) {
     }
 }
 
-TEST_F(Film, OneFrameIsStampedTooAndTrimmingIsNoTear) {
+TEST_F(Movie, OneFrameIsStampedTooAndTrimmingIsNoTear) {
     const Sequence sequence(name, 12, Frame(64, 48, page_color));
     for (const std::string extension : {".gif", ".mp4", ".webm", ".webp", ".apng"}) {
-        write_film({sequence.files[0]}, {.path = folder / ("one" + extension)}, {}, never);
+        write_movie({sequence.files[0]}, {.path = folder / ("one" + extension)}, {}, never);
         EXPECT_EQ(inspect(folder / ("one" + extension)).state, Inspection::State::ours) << extension;
     }
     // ffmpeg carries a WebM's tags over, and the stamp with them.
@@ -143,15 +143,15 @@ TEST_F(Film, OneFrameIsStampedTooAndTrimmingIsNoTear) {
     EXPECT_EQ(inspect(folder / "short.webm").reason, "was changed after hoarfrost wrote it");
 }
 
-TEST_F(Film, AFrameThatIsNotTheJobsFailsItBeforeAnythingIsReplaced) {
+TEST_F(Movie, AFrameThatIsNotTheJobsFailsItBeforeAnythingIsReplaced) {
     const Sequence sequence(folder.path(), 2, Frame(32, 32, page_color));
     const OutputSpec spec{.path = folder / "a.gif"};
-    EXPECT_THROW(write_film(sequence.files, spec, {.frame_fingerprints = {"test", "other"}}, never), IoError);
+    EXPECT_THROW(write_movie(sequence.files, spec, {.frame_fingerprints = {"test", "other"}}, never), IoError);
     EXPECT_FALSE(exists(spec.path));
-    EXPECT_NO_THROW(write_film(sequence.files, spec, {.frame_fingerprints = {"test", "test"}}, never));
+    EXPECT_NO_THROW(write_movie(sequence.files, spec, {.frame_fingerprints = {"test", "test"}}, never));
 }
 
-TEST_F(Film, BadFramesAreAllNamed) {
+TEST_F(Movie, BadFramesAreAllNamed) {
     const Sequence sequence(folder.path(), 8, Frame(32, 32, page_color));
     write_file(sequence.files[0], encode_png(Frame(30, 32), false, {}));
     remove(sequence.files[2]);
@@ -165,7 +165,7 @@ TEST_F(Film, BadFramesAreAllNamed) {
     EXPECT_EQ(entry_count(folder.path()), 7);
 }
 
-TEST_F(Film, AFullDiskOrAStopLeavesNothing) {
+TEST_F(Movie, AFullDiskOrAStopLeavesNothing) {
     const Sequence sequence(name, 6, Frame(96, 64, page_color));
     for (const char* extension : {".gif", ".mp4", ".webm", ".webp", ".apng"}) {
         const std::string message = message_of<IoError>([&] {
@@ -174,11 +174,11 @@ TEST_F(Film, AFullDiskOrAStopLeavesNothing) {
         });
         EXPECT_HOLDS(message, name.string() + extension);
     }
-    EXPECT_THROW(write_film(sequence.files, {.path = folder / "a.gif"}, {}, std::atomic<bool>(true)), Stopped);
+    EXPECT_THROW(write_movie(sequence.files, {.path = folder / "a.gif"}, {}, std::atomic<bool>(true)), Stopped);
     EXPECT_EQ(entry_count(folder.path()), 1);
 }
 
-TEST_F(Film, AMissingEncoderAndTooLongAFilmAreKnownBeforehand) {
+TEST_F(Movie, AMissingEncoderAndTooLongAMovieAreKnownBeforehand) {
     EXPECT_NO_THROW(require_encoder(Format::webm));
     const std::string search_path = std::getenv("PATH");
     setenv("PATH", folder.path().c_str(), 1);
@@ -186,15 +186,15 @@ TEST_F(Film, AMissingEncoderAndTooLongAFilmAreKnownBeforehand) {
     EXPECT_NO_THROW(require_encoder(Format::gif));
     setenv("PATH", search_path.c_str(), 1);
 
-    EXPECT_NO_THROW(require_possible_film(Format::gif, {8, 8}, 300, {.max_seconds = 12}));
+    EXPECT_NO_THROW(require_possible_movie(Format::gif, {8, 8}, 300, {.max_seconds = 12}));
     EXPECT_HOLDS(message_of<InputError>([] {
-                     require_possible_film(Format::gif, {8, 8}, 301, {.max_seconds = 12});
+                     require_possible_movie(Format::gif, {8, 8}, 301, {.max_seconds = 12});
                  }),
                  "at most 300 frames");
-    EXPECT_THROW(require_possible_film(Format::webp, {16384, 8}, 1, {}), InputError);
+    EXPECT_THROW(require_possible_movie(Format::webp, {16384, 8}, 1, {}), InputError);
 }
 
-TEST_F(Film, APosterIsScaledInLinearLight) {
+TEST_F(Movie, APosterIsScaledInLinearLight) {
     Frame stripes(64, 64, Rgba8(0, 0, 0, 255));
     for (size_t i = 0; i < stripes.pixels.size(); i += 2) stripes.pixels[i] = Rgba8(255);
     write_poster(folder.write("f.png", encode_png(stripes, true, {})), {.path = folder / "poster.png"},

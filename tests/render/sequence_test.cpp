@@ -1,9 +1,9 @@
 // A frame must not depend on how a job was split, nor a picture on whether its paths were shared.
 
 #include <fmt/format.h>
-#include <tbb/task_arena.h>
 
 #include "kernel/kernel.h"
+#include "platform/threads.h"
 #include "render/frame_renderer.h"
 #include "render/stage.h"
 #include "scene/load.h"
@@ -44,8 +44,8 @@ TEST_F(Sequence, AFrameIsTheSameAloneInARangeAndOnOneThread) {
           scene_with("rotation: {keys: {1: [0, 0, 0], 8: [0, 90, 0]}}, layers: [" + burning + "]") +
               "  - {mesh: flag.glb, animation: wave, position: [0, 0.5, 0.6]}"}) {
         std::vector<Picture> range, alone;
-        tbb::task_arena(2).execute([&] { range = render_frames(scene, {2, 3, 5, 7}, settings); });
-        tbb::task_arena(1).execute([&] { alone = render_frames(scene, {5}, settings); });
+        with_threads(16, [&] { range = render_frames(scene, {2, 3, 5, 7}, settings); });
+        with_threads(1, [&] { alone = render_frames(scene, {5}, settings); });
         EXPECT_TRUE(render_frames(scene, {5}, {settings[0], "frames=4-6"})[0].scene.pixels == alone[0].scene.pixels);
         EXPECT_TRUE(range[2].scene.pixels == alone[0].scene.pixels);
         EXPECT_FALSE(range[1].scene.pixels == alone[0].scene.pixels);

@@ -23,8 +23,8 @@ std::vector<Picture> Stage::render_frames(const std::string& yaml, const FrameLi
     const std::atomic<bool> stop = false;
     std::map<int, Picture> by_frame;
     for (const FrameList& block : renderer.blocks(frames)) {
-        const auto develops = renderer.render(block, stop);
-        for (size_t i = 0; i < block.size(); ++i) by_frame[block[i]] = develops[i].finish();
+        const auto post_processes = renderer.render(block, stop);
+        for (size_t i = 0; i < block.size(); ++i) by_frame[block[i]] = post_processes[i].finish();
     }
     std::vector<Picture> pictures;
     for (const int frame : frames) pictures.push_back(by_frame.at(frame));

@@ -77,6 +77,18 @@ TEST_F(Studios, DefaultFramesAreCloseToConvergedOnesAndDoNotFlicker) {
         EXPECT_LT(mean_difference(error, Image(192, 144)), 1);
     }
     EXPECT_LT(std::max(mean_difference(errors[0], errors[1]), mean_difference(errors[1], errors[2])), 1);
+
+    // The page is exact and fills most of the picture, so it would hide errors on the object and its shadow.
+    std::vector<float> on_object;
+    const Image& truth = converged[0].display;
+    for (size_t pixel = 0; pixel < truth.pixels.size(); ++pixel) {
+        if (glm::distance(truth.pixels[pixel], truth.pixels[0]) > 0.02f)
+            on_object.push_back(std::abs(errors[0].pixels[pixel].g));
+    }
+    ASSERT_GT(on_object.size(), truth.pixels.size() / 10);
+    std::ranges::sort(on_object);
+    EXPECT_LT(on_object[on_object.size() / 2], 1);
+    EXPECT_LT(on_object[on_object.size() * 99 / 100], 12);  // a guard against getting worse: it is 9
 }
 
 TEST_F(Studios, ABackdropStaysStillAndAStillSceneRepeatsExactly) {

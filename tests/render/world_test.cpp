@@ -30,20 +30,20 @@ TEST(ExtentTree, FindsWhatReadingEveryPointFinds) {
     }
 }
 
-size_t shader_count(const std::string& first, const std::string& second) {
+size_t stack_count(const std::string& first, const std::string& second) {
     const Scene scene = parse_scene(
         "environment: '#fff'\nobjects: [{shape: box, " + first + "}, {shape: sphere, " + second + "}]", "scene.yaml");
     AssetLibrary assets;
-    return World(scene, assets, chosen_kernel().probe, false).at(std::vector{1.0}).shaders.size();
+    return World(scene, assets, chosen_kernel().probe, false).at(std::vector{1.0}).stacks.size();
 }
 
 TEST(Queues, AreSharedByEqualMaterialsAndByNoOthers) {
     const std::string keyed = "material: {roughness: {keys: {1: 0, 9: 1}}}, layers: [frost]";
-    EXPECT_EQ(shader_count(keyed, keyed), 1U);
-    EXPECT_EQ(shader_count("material: {color: '#f00'}", "material: {color: '#f00', metallic: 0}"), 1U);
-    EXPECT_EQ(shader_count(keyed, "material: {roughness: {keys: {1: 0, 8: 1}}}, layers: [frost]"), 2U);
+    EXPECT_EQ(stack_count(keyed, keyed), 1U);
+    EXPECT_EQ(stack_count("material: {color: '#f00'}", "material: {color: '#f00', metallic: 0}"), 1U);
+    EXPECT_EQ(stack_count(keyed, "material: {roughness: {keys: {1: 0, 8: 1}}}, layers: [frost]"), 2U);
     const std::string fitted = "material: {}, layers: [frost: {progress: 0.5}]";
-    EXPECT_EQ(shader_count(fitted, fitted), 2U);
+    EXPECT_EQ(stack_count(fitted, fitted), 2U);
 }
 
 }  // namespace

@@ -225,7 +225,7 @@ TEST_F(Mistakes, IncludeOutputsThatWouldLoseData) {
     expect_error(box("material: {color_texture: wood.png}") + "output: wood.png", "would overwrite");
     expect_error("output: {path: a.png, passes: [depth]}", "only an EXR");
     expect_error("output: {path: a.exr, bit_depth: 8}", "16 or 32");
-    expect_error("output: a.####.gif", "one film");
+    expect_error("output: a.####.gif", "one movie");
     expect_error("output: a.tif", "must end in");
 }
 

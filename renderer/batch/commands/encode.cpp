@@ -56,17 +56,17 @@ void require_one_shot(const Path& pattern, const FrameList& frames) {
 FrameList find_frames(const Path& pattern) {
     FrameList frames = frames_on_disk(pattern);
     if (frames.empty()) throw InputError(fmt::format("no file matches {}", display_path(pattern)));
-    std::string gaps;
+    std::string pending_frames;
     for (size_t i = 1; i < frames.size(); ++i) {
         const int first = frames[i - 1] + 1;
         const int last = frames[i] - 1;
         if (first > last) continue;
-        gaps += fmt::format("{}{}", gaps.empty() ? "" : ",", first);
-        if (last > first) gaps += fmt::format("-{}", last);
+        pending_frames += fmt::format("{}{}", pending_frames.empty() ? "" : ",", first);
+        if (last > first) pending_frames += fmt::format("-{}", last);
     }
-    if (gaps.empty()) return frames;
+    if (pending_frames.empty()) return frames;
     throw InputError(fmt::format("{} has gaps: missing frames {}; to encode only those there are, add -f {}",
-                                 display_path(pattern), gaps, format_frames(frames)));
+                                 display_path(pattern), pending_frames, format_frames(frames)));
 }
 
 void encode(const EncodeRequest& request, Progress& progress, const std::atomic<bool>& stop) {
@@ -79,7 +79,7 @@ void encode(const EncodeRequest& request, Progress& progress, const std::atomic<
     frames.reserve(numbers.size());
     for (const int frame : numbers) frames.push_back(frame_path(request.pattern, frame));
     const auto options = [&](const Deliverable& terms) {
-        return FilmOptions{request.fps, request.view, terms.size, terms.max_seconds};
+        return MovieOptions{request.fps, request.view, terms.size, terms.max_seconds};
     };
 
     std::vector<Path> files;
@@ -88,13 +88,13 @@ void encode(const EncodeRequest& request, Progress& progress, const std::atomic<
     for (const auto& [output, terms] : request.deliveries) {
         files.push_back(output.path);
         claims.push_back({output.path});
-        if (is_film(terms.format)) {
+        if (is_movie(terms.format)) {
             joins_frames = true;
             require_encoder(terms.format);
-            require_possible_film(terms.format, terms.size, frames.size(), options(terms));
+            require_possible_movie(terms.format, terms.size, frames.size(), options(terms));
         } else if (terms.format == Format::exr || has_frame_number(output.path)) {
             throw InputError(
-                fmt::format("cannot encode to {}: name a film, or one PNG or JPEG", display_path(output.path)));
+                fmt::format("cannot encode to {}: name a movie, or one PNG or JPEG", display_path(output.path)));
         }
     }
     Inputs inputs(frames);
@@ -107,9 +107,9 @@ void encode(const EncodeRequest& request, Progress& progress, const std::atomic<
     for (const auto& [output, terms] : request.deliveries) {
         const Stopwatch clock;
         require_replaceable({{output.path}}, request.force);
-        const Written written = is_film(terms.format) ? write_film(frames, output, options(terms), stop)
-                                                      : write_poster(frames.front(), output, options(terms));
-        progress.film_written(output.path, written, clock.seconds());
+        const Written written = is_movie(terms.format) ? write_movie(frames, output, options(terms), stop)
+                                                       : write_poster(frames.front(), output, options(terms));
+        progress.movie_written(output.path, written, clock.seconds());
     }
     progress.finish();
 }

@@ -90,7 +90,7 @@ Sweep parse_sweep(const std::string& text) {
 
 void preview(const PreviewRequest& request, Progress& progress, const std::atomic<bool>& stop) {
     const Path& sheet = request.sheet.file;
-    if (is_film(format_of(sheet))) {
+    if (is_movie(format_of(sheet))) {
         throw InputError(
             fmt::format("a contact sheet is one picture, so {} must be a PNG, JPEG or EXR", display_path(sheet)));
     }

@@ -23,102 +23,104 @@ void confirm_claim(const Path& file, const OutputSpec& output, const Force& forc
     require_replaceable({claim_on(file, output)}, force);
 }
 
-// Leaves the gaps that only tracing can fill.
+// Leaves the pending frames that only tracing can fill.
 void copy_from_donors(const Job& job, RenderPlan& plan, const std::atomic<bool>& stop) {
-    tbb::parallel_for_each(plan.gaps, [&](Gap& gap) {
+    tbb::parallel_for_each(plan.pending_frames, [&](PendingFrame& pending) {
         throw_if_stopped(stop);
-        if (gap.donor.empty()) return;
-        confirm_claim(gap.file(), *gap.sequence, plan.force);
-        if (fill_from(gap.donor, gap, job)) gap.sequence = nullptr;
+        if (pending.donor.empty()) return;
+        confirm_claim(pending.file(), *pending.sequence, plan.force);
+        if (fill_from(pending.donor, pending, job)) pending.sequence = nullptr;
     });
-    std::erase_if(plan.gaps, [](const Gap& gap) { return gap.sequence == nullptr; });
+    std::erase_if(plan.pending_frames, [](const PendingFrame& pending) { return pending.sequence == nullptr; });
 }
 
-void trace_gaps(Job& job, const RenderPlan& plan, Progress& progress, const std::atomic<bool>& stop) {
+void trace_pending(Job& job, const RenderPlan& plan, Progress& progress, const std::atomic<bool>& stop) {
     const auto write = [&](Picture&& picture, FrameReport&& report) {
         const Stopwatch clock;
-        std::map<std::string, Path> written;  // by fingerprint, so that a film's frame is not encoded again
-        const std::span gaps(std::ranges::lower_bound(plan.gaps, report.frame, {}, &Gap::frame),
-                             std::ranges::upper_bound(plan.gaps, report.frame, {}, &Gap::frame));
-        for (const Gap& gap : gaps) {
+        std::map<std::string, Path> written;  // by fingerprint, so that a movie's frame is not encoded again
+        const std::span pending_frames(
+            std::ranges::lower_bound(plan.pending_frames, report.frame, {}, &PendingFrame::frame),
+            std::ranges::upper_bound(plan.pending_frames, report.frame, {}, &PendingFrame::frame));
+        for (const PendingFrame& pending : pending_frames) {
             throw_if_stopped(stop);
-            const Path& file = report.files.emplace_back(gap.file());
-            confirm_claim(file, *gap.sequence, plan.force);
-            const Provenance provenance = job.provenance(gap.frame, *gap.sequence);
+            const Path& file = report.files.emplace_back(pending.file());
+            confirm_claim(file, *pending.sequence, plan.force);
+            const Provenance provenance = job.provenance(pending.frame, *pending.sequence);
             const auto [twin, is_first] = written.try_emplace(provenance.fingerprint, file);
-            if (!is_first && fill_from(twin->second, gap, job)) continue;
-            const std::string given_up = write_still(file, picture, *gap.sequence, provenance);
+            if (!is_first && fill_from(twin->second, pending, job)) continue;
+            const std::string given_up = write_still(file, picture, *pending.sequence, provenance);
             if (!given_up.empty()) progress.note(fmt::format("{}: {}", display_path(file), given_up));
         }
         report.write_seconds = clock.seconds();
         progress.frame_written(report);
     };
     run_pipeline(
-        job.renderer(), job.scene().render.size, frames_of(plan.gaps), write,
+        job.renderer(), job.scene().render.size, frames_of(plan.pending_frames), write,
         [&](double frames) { progress.advance(frames); }, stop);
 }
 
-std::vector<const OutputSpec*> films_to_make(const Job& job, const Force& force) {
-    std::vector<const OutputSpec*> films;
+std::vector<const OutputSpec*> movies_to_make(const Job& job, const Force& force) {
+    std::vector<const OutputSpec*> movies;
     std::vector<Claim> claims;
-    for (const OutputSpec& film : job.films()) {
-        if (!force.covers(film.path) && film_is_current(job, film)) continue;
-        films.push_back(&film);
-        claims.push_back(claim_on(film.path, film));
+    for (const OutputSpec& movie : job.movies()) {
+        if (!force.covers(movie.path) && movie_is_current(job, movie)) continue;
+        movies.push_back(&movie);
+        claims.push_back(claim_on(movie.path, movie));
     }
     require_replaceable(claims, force);
-    for (const OutputSpec* film : films) {
-        require_encoder(format_of(film->path));
+    for (const OutputSpec* movie : movies) {
+        require_encoder(format_of(movie->path));
         if (job.scene().frames.size() == 1 || std::ranges::includes(job.frames(), job.scene().frames)) continue;
-        warn(fmt::format("{} will hold frames {} of the scene's {}; --frames-only leaves the film alone",
-                         display_path(film->path), format_frames(job.frames()), format_frames(job.scene().frames)));
+        warn(fmt::format("{} will hold frames {} of the scene's {}; --frames-only leaves the movie alone",
+                         display_path(movie->path), format_frames(job.frames()), format_frames(job.scene().frames)));
     }
-    return films;
+    return movies;
 }
 
 }  // namespace
 
 RenderPlan plan_render(Job& job, const RenderOptions& options, const std::atomic<bool>& stop) {
     RenderPlan plan{options.force, shard_frames(job.renderer().blocks(job.frames()), options.shard)};
-    plan.with_films = options.shard.count == 1 && !options.frames_only && job.makes_films();
-    if (plan.with_films) plan.films = films_to_make(job, options.force);
-    plan.gaps = plan_frames(job, plan.frames, options.force, stop);
-    if (std::ranges::any_of(plan.gaps, [](const Gap& gap) { return gap.donor.empty(); })) job.renderer().decode();
+    plan.with_movies = options.shard.count == 1 && !options.frames_only && job.makes_movies();
+    if (plan.with_movies) plan.movies = movies_to_make(job, options.force);
+    plan.pending_frames = plan_frames(job, plan.frames, options.force, stop);
+    if (std::ranges::any_of(plan.pending_frames, [](const PendingFrame& pending) { return pending.donor.empty(); }))
+        job.renderer().decode();
     return plan;
 }
 
 std::vector<Path> render_job(Job& job, RenderPlan plan, Progress& progress, const std::atomic<bool>& stop) {
     const FrameList& frames = plan.frames;
-    const bool with_films = plan.with_films;
+    const bool with_movies = plan.with_movies;
     std::vector<Path> files;
-    for (const OutputSpec& film : job.films()) {
-        const bool is_due = std::ranges::count(plan.films, &film) > 0;
-        if (is_due) files.push_back(film.path);
-        if (with_films && !is_due) progress.note(fmt::format("{} is up to date", display_path(film.path)));
+    for (const OutputSpec& movie : job.movies()) {
+        const bool is_due = std::ranges::count(plan.movies, &movie) > 0;
+        if (is_due) files.push_back(movie.path);
+        if (with_movies && !is_due) progress.note(fmt::format("{} is up to date", display_path(movie.path)));
     }
-    for (const Gap& gap : plan.gaps) files.push_back(gap.file());
+    for (const PendingFrame& pending : plan.pending_frames) files.push_back(pending.file());
     prepare_folders(files);
 
     copy_from_donors(job, plan, stop);
-    const size_t to_render = frames_of(plan.gaps).size();
+    const size_t to_render = frames_of(plan.pending_frames).size();
     progress.start(to_render, frames.size() - to_render);
     if (frames.empty()) progress.note("this shard has no frames");
-    trace_gaps(job, plan, progress, stop);
-    for (const OutputSpec* film : plan.films) {
-        confirm_claim(film->path, *film, plan.force);
-        make_film(job, *film, progress, stop);
+    trace_pending(job, plan, progress, stop);
+    for (const OutputSpec* movie : plan.movies) {
+        confirm_claim(movie->path, *movie, plan.force);
+        make_movie(job, *movie, progress, stop);
     }
-    if (!plan.films.empty()) drop_spare_frames(job);
-    if (!with_films && !job.films().empty()) {
+    if (!plan.movies.empty()) drop_spare_frames(job);
+    if (!with_movies && !job.movies().empty()) {
         progress.note(
-            job.makes_films()
-                ? "films are left to a last run without --shard or --frames-only"
-                : "films are left to a run of all the scene's frames; for a film of only these, name it with -o");
+            job.makes_movies()
+                ? "movies are left to a last run without --shard or --frames-only"
+                : "movies are left to a run of all the scene's frames; for a movie of only these, name it with -o");
     }
 
     // A worker may have been killed beside us, or in a folder where nothing was left to do.
     std::set<Path> folders;
-    for (const auto& outputs : {job.sequences(), job.films()}) {
+    for (const auto& outputs : {job.sequences(), job.movies()}) {
         for (const OutputSpec& output : outputs) folders.insert(absolute(output.path).parent_path());
     }
     for (const Path& folder : folders) clear_abandoned_files(folder);
@@ -126,11 +128,11 @@ std::vector<Path> render_job(Job& job, RenderPlan plan, Progress& progress, cons
 
     std::vector<Path> results;
     for (const OutputSpec& output : job.scene().outputs) {
-        if (frames.empty() || is_film(format_of(output.path))) continue;
+        if (frames.empty() || is_movie(format_of(output.path))) continue;
         results.push_back(frames.size() == 1 ? frame_path(output.path, frames.front()) : output.path);
     }
-    for (const OutputSpec& film : job.films()) {
-        if (with_films) results.push_back(film.path);
+    for (const OutputSpec& movie : job.movies()) {
+        if (with_movies) results.push_back(movie.path);
     }
     return results;
 }

@@ -34,7 +34,7 @@ std::string with_name(std::string text, const std::string& name) {
 // Characters of the name become '_' only where they would be taken for a frame number.
 Path pattern_with_name(const Path& pattern, std::string name) {
     Path named = with_name(pattern, name);
-    const bool stays_text = is_film(format_of(pattern))
+    const bool stays_text = is_movie(format_of(pattern))
                                 ? split_pattern(named).digits <= 1
                                 : frame_path(named, 0) == with_name(frame_path(pattern, 0), name);
     if (stays_text) return named;
@@ -44,42 +44,42 @@ Path pattern_with_name(const Path& pattern, std::string name) {
 }
 
 // The outputs that one scene can make: those of one size that are all posters, or all of the whole turn.
-struct Shot {
+struct TurntableVariant {
     ivec2 size;
     bool is_poster = false;
     int frames = 0;
     std::vector<OutputSpec> outputs;
 };
 
-std::vector<Shot> plan_shots(const TurntableBatch& batch) {
+std::vector<TurntableVariant> plan_shots(const TurntableBatch& batch) {
     std::vector<Path> outputs = batch.outputs;
     if (outputs.empty()) outputs.emplace_back("out/");
     for (Path& output : outputs) {
         if (!output.has_filename()) output /= batch.store ? "{name}" : "{name}.gif";
     }
-    std::vector<Shot> shots;
+    std::vector<TurntableVariant> variants;
     for (const auto& [output, terms] : plan_deliveries(outputs, batch.store, batch.max_size)) {
         require_encoder(terms.format);
-        Shot wanted{terms.size_or(batch.request.size), !is_film(terms.format) && !has_frame_number(output.path),
-                    batch.request.frames};
+        TurntableVariant wanted{terms.size_or(batch.request.size),
+                                !is_movie(terms.format) && !has_frame_number(output.path), batch.request.frames};
         if (terms.max_seconds && !wanted.is_poster) {
             const int most = std::max(1, static_cast<int>(*terms.max_seconds * batch.request.fps));
             if (!batch.frames_given) wanted.frames = std::min(wanted.frames, most);
-            require_possible_film(terms.format, wanted.size, wanted.frames,
-                                  {.fps = batch.request.fps, .max_seconds = terms.max_seconds});
+            require_possible_movie(terms.format, wanted.size, wanted.frames,
+                                   {.fps = batch.request.fps, .max_seconds = terms.max_seconds});
         }
-        auto shot = std::ranges::find_if(shots, [&](const Shot& other) {
+        auto variant = std::ranges::find_if(variants, [&](const TurntableVariant& other) {
             return other.size == wanted.size && other.is_poster == wanted.is_poster && other.frames == wanted.frames;
         });
-        if (shot == shots.end()) shot = shots.insert(shot, wanted);
-        shot->outputs.push_back(output);
+        if (variant == variants.end()) variant = variants.insert(variant, wanted);
+        variant->outputs.push_back(output);
     }
-    return shots;
+    return variants;
 }
 
-std::string output_setting(const Shot& shot, const std::string& name, const std::optional<Path>& model) {
+std::string output_setting(const TurntableVariant& variant, const std::string& name, const std::optional<Path>& model) {
     std::vector<std::string> outputs;
-    for (const OutputSpec& output : shot.outputs) {
+    for (const OutputSpec& output : variant.outputs) {
         std::string keys = "path: " + yaml_string(absolute(pattern_with_name(output.path, name)));
         if (output.max_size) keys += fmt::format(", max_size: {}", *output.max_size);
         if (output.keep_dimensions) keys += ", keep_dimensions: true";
@@ -101,20 +101,20 @@ struct Turn {
     }
 };
 
-Turn turn_for(const TurntableBatch& batch, const Shot& shot, const Path& model, const Path& file,
+Turn turn_for(const TurntableBatch& batch, const TurntableVariant& variant, const Path& model, const Path& file,
               AssetLibrary& assets) {
     TurntableRequest request = batch.request;
     request.model = model;
-    request.size = shot.size;
-    request.frames = shot.frames;
+    request.size = variant.size;
+    request.frames = variant.frames;
     Turn turn{turntable_scene(request, assets), batch.settings};
-    if (shot.is_poster) {
+    if (variant.is_poster) {
         turn.settings.push_back(fmt::format("frames={}", parse_scene(turn.yaml, file, {turn.settings}).frames.front()));
     }
     return turn;
 }
 
-// A scene has one size, so each shot after the first is saved under a name of its own.
+// A scene has one size, so each variant after the first is saved under a name of its own.
 Path scene_file(const TurntableBatch& batch, size_t index, const std::string& name) {
     Path file = with_name(batch.scene_file.value_or("turntable.yaml"), name);
     if (index == 0) return file;
@@ -128,7 +128,7 @@ void save_scene(const Claim& claim, const std::string& yaml) {
     write_file(claim.file, text);
 }
 
-void make_turntable(const TurntableBatch& batch, const std::vector<Shot>& shots, const Path& model,
+void make_turntable(const TurntableBatch& batch, const std::vector<TurntableVariant>& variants, const Path& model,
                     const std::string& name, const Inputs& batch_inputs, const std::function<void(const Path&)>& made,
                     Progress& progress, const std::atomic<bool>& stop) {
     AssetLibrary assets;
@@ -137,12 +137,12 @@ void make_turntable(const TurntableBatch& batch, const std::vector<Shot>& shots,
     std::vector<std::string> yamls;
     std::vector<Claim> scenes;
     std::vector<Path> files;
-    for (size_t i = 0; i < shots.size(); ++i) {
+    for (size_t i = 0; i < variants.size(); ++i) {
         const Path file = scene_file(batch, i, name);
         // It is read from the same folder, but under a name that no input has.
         const Path unsaved = Path(file).replace_filename("<turntable>");
-        const Turn turn = turn_for(batch, shots[i], model, unsaved, assets);
-        yamls.push_back(turn.with_outputs(output_setting(shots[i], name, model), unsaved));
+        const Turn turn = turn_for(batch, variants[i], model, unsaved, assets);
+        yamls.push_back(turn.with_outputs(output_setting(variants[i], name, model), unsaved));
         const Job& job =
             *jobs.emplace_back(std::make_unique<Job>(parse_scene(yamls[i], unsaved), std::nullopt, assets));
         inputs.add(job.inputs());
@@ -151,19 +151,19 @@ void make_turntable(const TurntableBatch& batch, const std::vector<Shot>& shots,
         files.push_back(file);
         scenes.push_back({file, has_name_mark(*batch.scene_file) ? std::optional(model) : std::nullopt,
                           "# hoarfrost turntable wrote this scene, and may replace it until this line is removed.\n" +
-                              turn.with_outputs(output_setting(shots[i], name, std::nullopt), unsaved)});
+                              turn.with_outputs(output_setting(variants[i], name, std::nullopt), unsaved)});
     }
     inputs.protect_from(files);
     batch_inputs.protect_from(files);
     require_replaceable(scenes, batch.force);
-    // So that a later shot is not refused after an earlier one was rendered.
+    // So that a later variant is not refused after an earlier one was rendered.
     std::vector<RenderPlan> plans;
     plans.reserve(jobs.size());
     for (const auto& job : jobs) plans.push_back(plan_render(*job, {.force = batch.force}, stop));
     prepare_folders(files);
 
     for (size_t i = 0; i < scenes.size(); ++i) save_scene(scenes[i], yamls[i]);
-    for (size_t i = 0; i < shots.size(); ++i) {
+    for (size_t i = 0; i < variants.size(); ++i) {
         if (batch.scene_file) made(scenes[i].file);
         for (const Path& result : render_job(*jobs[i], std::move(plans[i]), progress, stop)) made(result);
         jobs[i].reset();
@@ -219,17 +219,17 @@ std::vector<std::string> model_names(const std::vector<Path>& models) {
 
 void make_turntables(const TurntableBatch& batch, const std::function<void(const Path&)>& made, Progress& progress,
                      const std::atomic<bool>& stop) {
-    const std::vector<Shot> shots = plan_shots(batch);
+    const std::vector<TurntableVariant> variants = plan_shots(batch);
     const std::vector<std::string> names = model_names(batch.models);
     Inputs inputs(batch.models);
     inputs.add(batch.other_inputs);
     const auto make = [&](size_t i) {
-        make_turntable(batch, shots, batch.models[i], names[i], inputs, made, progress, stop);
+        make_turntable(batch, variants, batch.models[i], names[i], inputs, made, progress, stop);
     };
     if (names.size() == 1) return make(0);
 
-    for (const Shot& shot : shots) {
-        for (const OutputSpec& output : shot.outputs) require_name_mark(output.path);
+    for (const TurntableVariant& variant : variants) {
+        for (const OutputSpec& output : variant.outputs) require_name_mark(output.path);
     }
     if (batch.scene_file) require_name_mark(*batch.scene_file);
     // All are read before anything is written, since one model's output may be another's texture.

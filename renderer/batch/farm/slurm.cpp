@@ -125,7 +125,7 @@ std::string slurm_script(const Submission& submission, const std::vector<std::st
     return fmt::format(R"({header}#SBATCH --signal=B:USR1@60
 #SBATCH --array=0-{last}
 {site}
-# To verify the frames and encode the films once the array has run:
+# To verify the frames and encode the movies once the array has run:
 #     sbatch --array=0 --dependency=afterany:ARRAY_JOB THIS_SCRIPT finish
 if [ "${{1-}}" = finish ]; then
     {finish}
@@ -176,7 +176,7 @@ SlurmJobs submit_to_slurm(const Submission& submission, const std::vector<std::s
 }
 
 void wait_for_slurm(const SlurmJobs& jobs, const Job& job, Progress& progress, const std::atomic<bool>& stop) {
-    FrameList waiting = frames_of(find_gaps(job, job.frames(), stop));
+    FrameList waiting = frames_of(find_pending(job, job.frames(), stop));
     const size_t total = waiting.size();
     progress.start(total, job.frames().size() - total);
     const Command squeue = without_defaults(
@@ -195,7 +195,7 @@ void wait_for_slurm(const SlurmJobs& jobs, const Job& job, Progress& progress, c
             throw_if_stopped(stop);
             std::this_thread::sleep_for(std::chrono::milliseconds(50));
         }
-        waiting = frames_of(find_gaps(job, waiting, stop));
+        waiting = frames_of(find_pending(job, waiting, stop));
         progress.advance(static_cast<double>(total - waiting.size()));
     }
 }

@@ -93,7 +93,7 @@ Submission plan_submission(const JobRequest& request, const Job& job, const Subm
         const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
         submission.render.push_back(fmt::format("--force-before={:.6f}", now.count()));
     }
-    if (job.makes_films() && !job.films().empty()) {
+    if (job.makes_movies() && !job.movies().empty()) {
         submission.encode = submission.render;
         submission.render.emplace_back("--frames-only");
     }

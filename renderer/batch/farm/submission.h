@@ -17,7 +17,7 @@ struct Submission {
     std::optional<int> threads;
     Command render;  // lacks the value of its last option, "K/N"
     Command verify;
-    Command encode;  // empty if there are no films
+    Command encode;  // empty if there are no movies
 };
 
 struct SubmitOptions {

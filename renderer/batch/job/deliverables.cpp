@@ -19,14 +19,14 @@ std::vector<Delivery> for_store(const Path& output, const Store& store) {
         return chosen;
     }
     const Format format = format_of(output);
-    if (!is_film(format) && has_frame_number(output)) return {delivery(output, {.size = all.front().size})};
+    if (!is_movie(format) && has_frame_number(output)) return {delivery(output, {.size = all.front().size})};
     for (const Deliverable& terms : all) {
         if (terms.format == format) chosen.push_back(delivery(terms.path(output), terms));
     }
     if (chosen.size() > 1) return chosen;
     if (chosen.size() == 1) return {delivery(output, chosen.front().terms)};
     const auto alike =
-        std::ranges::find(all, is_film(format), [](const Deliverable& terms) { return is_film(terms.format); });
+        std::ranges::find(all, is_movie(format), [](const Deliverable& terms) { return is_movie(terms.format); });
     return {delivery(output, alike != all.end() ? *alike : Deliverable{.size = all.front().size})};
 }
 

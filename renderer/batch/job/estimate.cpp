@@ -19,7 +19,7 @@ constexpr double finishing_seconds = 7e-8, denoising_seconds = 3e-6;
 // Open Image Denoise's working memory, which it caps by cutting large pictures into tiles.
 double denoiser_bytes(double pixels) { return 8e6 + std::min(535 * pixels, 340e6); }
 
-// Decoded frames up to the reel's cache, those read ahead, and for a GIF those being coded.
+// Decoded frames up to FrameSequence's cache, those read ahead, and for a GIF those being coded.
 double encoding_bytes(const Job& job, double pixels, double threads) {
     const auto frames = static_cast<double>(job.frames().size());
     const double frame_bytes = 4 * pixels, cache = 200e6;
@@ -29,8 +29,8 @@ double encoding_bytes(const Job& job, double pixels, double threads) {
 
 double ffmpeg_bytes(const Job& job, double pixels) {
     double most = 0;
-    for (const OutputSpec& film : job.films()) {
-        const Format format = format_of(film.path);
+    for (const OutputSpec& movie : job.movies()) {
+        const Format format = format_of(movie.path);
         const double per_pixel = format == Format::mp4 || format == Format::webm ? 175 : 22;
         if (format != Format::gif) most = std::max(most, 60e6 + per_pixel * pixels);
     }
@@ -63,13 +63,13 @@ Estimate estimate_job(Job& job) {
     const double being_finished = std::min(std::max(burst, threads * finishing / work), in_flight);
     const double behind =
         states > 1 && denoising > 0 ? in_flight - 1 : (threads - 1) * denoising / work + (threads > 1 ? 1 : 0);
-    const double films = std::min(states + std::min(behind, in_flight - 1), frames);
+    const double traced_frames = std::min(states + std::min(behind, in_flight - 1), frames);
     const double denoisers = denoising > 0 ? std::min<double>(FrameRenderer::denoisers(), frames) : 0;
 
     constexpr double writers_bytes = 6e6;
     const double throughout = loaded.now + writers_bytes + denoisers * denoiser_bytes(pixels * trial.denoised_share);
-    const double rendering = pixels * (films * trial.film_bytes + being_finished * trial.finishing_bytes);
-    const bool encodes = job.makes_films() && !job.films().empty();
+    const double rendering = pixels * (traced_frames * trial.film_bytes + being_finished * trial.finishing_bytes);
+    const bool encodes = job.makes_movies() && !job.movies().empty();
     return {.seconds = trial.building_seconds + trial.tracing_seconds * block_count +
                        (denoising * std::min(frames, states * block_count) + finishing * frames) /
                            std::min<double>(threads, default_threads()),

@@ -9,7 +9,7 @@ namespace hoarfrost {
 namespace {
 
 constexpr const char* folder_extension = ".frames";
-// By Format, from the first film on.
+// By Format, from the first movie on.
 constexpr const char* pattern_names[] = {"gif.####.png", "webp.####.png", "apng.####.png", "mp4.####.png",
                                          "webm.####.png"};
 // A folder with more entries than this is a library or a sequence, and its subfolders are not searched.
@@ -17,9 +17,9 @@ constexpr size_t most_entries_searched = 200;
 
 }  // namespace
 
-Path film_frames_pattern(const Path& film) {
-    return Path(film).replace_extension(folder_extension) /
-           pattern_names[static_cast<int>(format_of(film)) - static_cast<int>(Format::gif)];
+Path movie_frames_pattern(const Path& movie) {
+    return Path(movie).replace_extension(folder_extension) /
+           pattern_names[static_cast<int>(format_of(movie)) - static_cast<int>(Format::gif)];
 }
 
 std::vector<Path> patterns_in(const Path& frame_folder) {

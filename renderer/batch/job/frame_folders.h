@@ -4,12 +4,12 @@
 
 #include "platform/files.h"
 
-// A film's frames are kept beside it: those of out/shot.gif are out/shot.frames/gif.####.png.
+// A movie's frames are kept beside it: those of out/shot.gif are out/shot.frames/gif.####.png.
 namespace hoarfrost {
 
-Path film_frames_pattern(const Path& film);
+Path movie_frames_pattern(const Path& movie);
 
-// The patterns that a folder of frames can hold, one for each format of film.
+// The patterns that a folder of frames can hold, one for each format of movie.
 std::vector<Path> patterns_in(const Path& frame_folder);
 
 // The folders of frames in these folders, in the working folder, and in their subfolders.

@@ -15,32 +15,33 @@
 namespace hoarfrost {
 namespace {
 
-// The files of the frames for which needs_writing(gap) is true.
-std::vector<Gap> select_files(const Job& job, const FrameList& frames, const Force& force,
-                              const std::atomic<bool>& stop, const std::function<bool(Gap&)>& needs_writing) {
-    // Users may delete the frames of finished films.
-    const bool films_done = !job.films().empty() && std::ranges::all_of(job.films(), [&](const OutputSpec& film) {
-        return !force.covers(film.path) && film_is_current(job, film);
+// The files of the frames for which needs_writing is true.
+std::vector<PendingFrame> select_files(const Job& job, const FrameList& frames, const Force& force,
+                                       const std::atomic<bool>& stop,
+                                       const std::function<bool(PendingFrame&)>& needs_writing) {
+    // Users may delete the frames of finished movies.
+    const bool movies_done = !job.movies().empty() && std::ranges::all_of(job.movies(), [&](const OutputSpec& movie) {
+        return !force.covers(movie.path) && movie_is_current(job, movie);
     });
-    const auto is_spared = [&](const Gap& gap) {
-        return films_done && gap.sequence == &job.film_frames() && !is_file(gap.file());
+    const auto is_spared = [&](const PendingFrame& pending) {
+        return movies_done && pending.sequence == &job.movie_frames() && !is_file(pending.file());
     };
-    std::vector<Gap> gaps;
+    std::vector<PendingFrame> pending_frames;
     for (const int frame : frames) {
-        for (const OutputSpec& sequence : job.sequences()) gaps.push_back({frame, &sequence});
+        for (const OutputSpec& sequence : job.sequences()) pending_frames.push_back({frame, &sequence});
     }
-    tbb::parallel_for_each(gaps, [&](Gap& gap) {
+    tbb::parallel_for_each(pending_frames, [&](PendingFrame& pending) {
         throw_if_stopped(stop);
-        if (is_spared(gap) || !needs_writing(gap)) gap.sequence = nullptr;
+        if (is_spared(pending) || !needs_writing(pending)) pending.sequence = nullptr;
     });
-    std::erase_if(gaps, [](const Gap& gap) { return gap.sequence == nullptr; });
-    return gaps;
+    std::erase_if(pending_frames, [](const PendingFrame& pending) { return pending.sequence == nullptr; });
+    return pending_frames;
 }
 
-// Empty if the file holds the gap's picture.
-std::string fault_of(const Inspection& found, const Gap& gap, const Job& job) {
+// Empty if the file holds the pending frame's picture.
+std::string fault_of(const Inspection& found, const PendingFrame& pending, const Job& job) {
     if (found.state != Inspection::State::ours) return found.reason;
-    const bool is_right = found.provenance.fingerprint == job.provenance(gap.frame, *gap.sequence).fingerprint;
+    const bool is_right = found.provenance.fingerprint == job.provenance(pending.frame, *pending.sequence).fingerprint;
     return is_right ? "" : "is stale: it was made from other settings or inputs";
 }
 
@@ -52,17 +53,17 @@ Provenance claimed_by(const Path& file) {
     return can_read ? read_stamp(read_file(file, png_header_bytes)).provenance : Provenance();
 }
 
-// Where the films' frames may lie already: among the scene's PNGs, or with a film of another name.
+// Where the movies' frames may lie already: among the scene's PNGs, or with a movie of another name.
 std::vector<Path> donor_patterns(const Job& job, const FrameList& wanted) {
     std::vector<Path> patterns;
     std::vector<Path> folders{job.scene().file.parent_path()};
     for (const auto& outputs : {job.scene().outputs, job.scene().overridden_outputs}) {
         for (const OutputSpec& output : outputs) {
             if (format_of(output.path) == Format::png) patterns.push_back(output.path);
-            if (is_film(format_of(output.path))) folders.push_back(output.path.parent_path());
+            if (is_movie(format_of(output.path))) folders.push_back(output.path.parent_path());
         }
     }
-    const std::string shot = job.shot(job.film_frames());
+    const std::string shot = job.shot(job.movie_frames());
     for (const Path& folder : frame_folders_near(folders)) {
         for (const Path& pattern : patterns_in(folder)) {
             const auto is_of_shot = [&](int frame) { return claimed_by(frame_path(pattern, frame)).shot == shot; };
@@ -72,23 +73,23 @@ std::vector<Path> donor_patterns(const Job& job, const FrameList& wanted) {
     return patterns;
 }
 
-void find_donors(std::vector<Gap>& gaps, const Job& job) {
-    const auto wants_one = [](const Gap& gap) {
-        return gap.donor.empty() && !gap.reason.empty() && format_of(gap.sequence->path) == Format::png;
+void find_donors(std::vector<PendingFrame>& pending_frames, const Job& job) {
+    const auto wants_one = [](const PendingFrame& pending) {
+        return pending.donor.empty() && !pending.reason.empty() && format_of(pending.sequence->path) == Format::png;
     };
     FrameList wanted;
-    for (const Gap& gap : gaps) {
-        if (wants_one(gap)) wanted.push_back(gap.frame);
+    for (const PendingFrame& pending : pending_frames) {
+        if (wants_one(pending)) wanted.push_back(pending.frame);
     }
-    if (job.films().empty() || wanted.empty()) return;
+    if (job.movies().empty() || wanted.empty()) return;
     const std::vector<Path> patterns = donor_patterns(job, wanted);
-    tbb::parallel_for_each(gaps, [&](Gap& gap) {
-        if (!wants_one(gap)) return;
-        const std::string fingerprint = job.provenance(gap.frame, *gap.sequence).fingerprint;
+    tbb::parallel_for_each(pending_frames, [&](PendingFrame& pending) {
+        if (!wants_one(pending)) return;
+        const std::string fingerprint = job.provenance(pending.frame, *pending.sequence).fingerprint;
         for (const Path& pattern : patterns) {
-            const Path file = frame_path(pattern, gap.frame);
+            const Path file = frame_path(pattern, pending.frame);
             if (claimed_by(file).fingerprint != fingerprint || inspect(file).state != Inspection::State::ours) continue;
-            gap.donor = file;
+            pending.donor = file;
             return;
         }
     });
@@ -96,45 +97,46 @@ void find_donors(std::vector<Gap>& gaps, const Job& job) {
 
 }  // namespace
 
-std::vector<Gap> find_gaps(const Job& job, const FrameList& frames, const std::atomic<bool>& stop) {
-    return select_files(job, frames, {}, stop, [&](Gap& gap) {
-        gap.reason = fault_of(inspect(gap.file()), gap, job);
-        return !gap.reason.empty();
+std::vector<PendingFrame> find_pending(const Job& job, const FrameList& frames, const std::atomic<bool>& stop) {
+    return select_files(job, frames, {}, stop, [&](PendingFrame& pending) {
+        pending.reason = fault_of(inspect(pending.file()), pending, job);
+        return !pending.reason.empty();
     });
 }
 
-std::vector<Gap> plan_frames(const Job& job, const FrameList& frames, const Force& force,
-                             const std::atomic<bool>& stop) {
-    std::vector<Gap> gaps = select_files(job, frames, force, stop, [&](Gap& gap) {
-        if (force.covers(gap.file())) return true;
-        const Inspection found = inspect(gap.file());
-        gap.reason = fault_of(found, gap, job);
-        if (gap.reason.empty() && found.provenance.shot != job.shot(*gap.sequence)) gap.donor = gap.file();
-        return !gap.reason.empty() || !gap.donor.empty();
+std::vector<PendingFrame> plan_frames(const Job& job, const FrameList& frames, const Force& force,
+                                      const std::atomic<bool>& stop) {
+    std::vector<PendingFrame> pending_frames = select_files(job, frames, force, stop, [&](PendingFrame& pending) {
+        if (force.covers(pending.file())) return true;
+        const Inspection found = inspect(pending.file());
+        pending.reason = fault_of(found, pending, job);
+        if (pending.reason.empty() && found.provenance.shot != job.shot(*pending.sequence))
+            pending.donor = pending.file();
+        return !pending.reason.empty() || !pending.donor.empty();
     });
     std::vector<Claim> claims;
-    claims.reserve(gaps.size());
-    for (const Gap& gap : gaps) claims.push_back(claim_on(gap.file(), *gap.sequence));
+    claims.reserve(pending_frames.size());
+    for (const PendingFrame& pending : pending_frames) claims.push_back(claim_on(pending.file(), *pending.sequence));
     require_replaceable(claims, force);
-    find_donors(gaps, job);
-    return gaps;
+    find_donors(pending_frames, job);
+    return pending_frames;
 }
 
-bool fill_from(const Path& donor, const Gap& gap, const Job& job) {
+bool fill_from(const Path& donor, const PendingFrame& pending, const Job& job) {
     if (!is_file(donor)) return false;
     std::string bytes = read_file(donor);
     const Stamp stamp = read_stamp(bytes);
-    const Provenance provenance = job.provenance(gap.frame, *gap.sequence);
+    const Provenance provenance = job.provenance(pending.frame, *pending.sequence);
     if (stamp.state != Stamp::State::intact || stamp.provenance.fingerprint != provenance.fingerprint) return false;
     restamp(bytes, provenance);
-    write_file(gap.file(), bytes);
+    write_file(pending.file(), bytes);
     return true;
 }
 
-FrameList frames_of(const std::vector<Gap>& gaps) {
+FrameList frames_of(const std::vector<PendingFrame>& pending_frames) {
     FrameList frames;
-    for (const Gap& gap : gaps) {
-        if (frames.empty() || frames.back() != gap.frame) frames.push_back(gap.frame);
+    for (const PendingFrame& pending : pending_frames) {
+        if (frames.empty() || frames.back() != pending.frame) frames.push_back(pending.frame);
     }
     return frames;
 }

@@ -43,17 +43,17 @@ void limit_sizes(std::vector<OutputSpec>& outputs, uint64_t max_size) {
     bool applied = false;
     for (OutputSpec& output : outputs) {
         const Format format = format_of(output.path);
-        if (!is_film(format) && format != Format::jpeg) continue;
+        if (!is_movie(format) && format != Format::jpeg) continue;
         output.max_size = max_size;
         applied = true;
     }
-    if (!applied) throw InputError("--max-size needs a film or JPEG output; PNG and EXR have nothing to give up");
+    if (!applied) throw InputError("--max-size needs a movie or JPEG output; PNG and EXR have nothing to give up");
 }
 
 Job::Job(const JobRequest& request, AssetLibrary& assets)
     : Job(requested_scene(request), request.overrides.frames, assets) {
-    makes_films_ = !request.overrides.outputs.empty() || scene_.frames.size() == 1 ||
-                   std::ranges::includes(frames_, scene_.frames);
+    makes_movies_ = !request.overrides.outputs.empty() || scene_.frames.size() == 1 ||
+                    std::ranges::includes(frames_, scene_.frames);
 }
 
 Job::Job(Scene scene, const std::optional<FrameList>& frames, AssetLibrary& assets)
@@ -71,16 +71,16 @@ Job::Job(Scene scene, const std::optional<FrameList>& frames, AssetLibrary& asse
 void Job::plan_outputs() {
     for (const OutputSpec& output : scene_.outputs) {
         const Format format = format_of(output.path);
-        if (is_film(format)) require_possible_film(format, scene_.render.size, frames_.size(), {.fps = scene_.fps});
-        (is_film(format) ? films_ : sequences_).push_back(output);
+        if (is_movie(format)) require_possible_movie(format, scene_.render.size, frames_.size(), {.fps = scene_.fps});
+        (is_movie(format) ? movies_ : sequences_).push_back(output);
     }
-    if (!films_.empty()) sequences_.push_back({.path = film_frames_pattern(films_.front().path)});
+    if (!movies_.empty()) sequences_.push_back({.path = movie_frames_pattern(movies_.front().path)});
 }
 
 std::vector<Path> Job::files() const {
     std::vector<Path> files;
-    files.reserve(films_.size() + sequences_.size() * frames_.size());
-    for (const OutputSpec& film : films_) files.push_back(film.path);
+    files.reserve(movies_.size() + sequences_.size() * frames_.size());
+    for (const OutputSpec& movie : movies_) files.push_back(movie.path);
     for (const OutputSpec& sequence : sequences_) {
         for (const int frame : frames_) files.push_back(frame_path(sequence.path, frame));
     }
@@ -97,10 +97,10 @@ Provenance Job::provenance(int frame, const OutputSpec& sequence) const {
     return {fingerprint.hex(), shot(sequence), claim_on(sequence.path, sequence).source()};
 }
 
-Provenance Job::film_provenance(const OutputSpec& film) const {
-    Hash fingerprint(scene_.fps, output_settings(film));
-    for (const int frame : frames_) fingerprint.add(provenance(frame, film_frames()).fingerprint);
-    return {.fingerprint = fingerprint.hex(), .source = claim_on(film.path, film).source()};
+Provenance Job::movie_provenance(const OutputSpec& movie) const {
+    Hash fingerprint(scene_.fps, output_settings(movie));
+    for (const int frame : frames_) fingerprint.add(provenance(frame, movie_frames()).fingerprint);
+    return {.fingerprint = fingerprint.hex(), .source = claim_on(movie.path, movie).source()};
 }
 
 }  // namespace hoarfrost

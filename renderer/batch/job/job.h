@@ -18,7 +18,7 @@ struct JobRequest {
     std::optional<uint64_t> max_size;
 };
 
-// Sets the limit on the films and JPEG stills. Throws InputError if there are none.
+// Sets the limit on the movies and JPEG stills. Throws InputError if there are none.
 void limit_sizes(std::vector<OutputSpec>& outputs, uint64_t max_size);
 
 // A scene with its assets read: the frames to make, the files they go to, and what each file must say made it.
@@ -32,20 +32,20 @@ public:
     FrameRenderer& renderer() { return renderer_; }
     const FrameRenderer& renderer() const { return renderer_; }
 
-    // The scene's stills and then, if it has films, the PNG frames that they are all made of.
+    // The scene's stills and then, if it has movies, the PNG frames that they are all made of.
     const std::vector<OutputSpec>& sequences() const { return sequences_; }
-    const std::vector<OutputSpec>& films() const { return films_; }
-    // False for a part of the scene's frames, whose short film must not replace the whole one unless `-o` named it.
-    bool makes_films() const { return makes_films_; }
+    const std::vector<OutputSpec>& movies() const { return movies_; }
+    // False for a part of the scene's frames, whose short movie must not replace the whole one unless `-o` named it.
+    bool makes_movies() const { return makes_movies_; }
     const std::vector<Path>& inputs() const { return inputs_; }
 
-    const OutputSpec& film_frames() const { return sequences_.back(); }
+    const OutputSpec& movie_frames() const { return sequences_.back(); }
     // Every file that the job writes.
     std::vector<Path> files() const;
 
     // The fingerprint changes with anything that shapes the file, and with nothing else. Safe from any thread.
     Provenance provenance(int frame, const OutputSpec& sequence) const;
-    Provenance film_provenance(const OutputSpec& film) const;
+    Provenance movie_provenance(const OutputSpec& movie) const;
     std::string shot(const OutputSpec& sequence) const;
 
 private:
@@ -55,9 +55,9 @@ private:
     FrameList frames_;
     FrameRenderer renderer_;
     std::vector<OutputSpec> sequences_;
-    std::vector<OutputSpec> films_;
+    std::vector<OutputSpec> movies_;
     std::vector<Path> inputs_;
-    bool makes_films_ = true;
+    bool makes_movies_ = true;
 };
 
 inline Claim claim_on(const Path& file, const OutputSpec& output) { return {file, output.named_after}; }

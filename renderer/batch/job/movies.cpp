@@ -9,22 +9,22 @@
 
 namespace hoarfrost {
 
-bool film_is_current(const Job& job, const OutputSpec& film) {
-    const Inspection found = inspect(film.path);
+bool movie_is_current(const Job& job, const OutputSpec& movie) {
+    const Inspection found = inspect(movie.path);
     return found.state == Inspection::State::ours &&
-           found.provenance.fingerprint == job.film_provenance(film).fingerprint;
+           found.provenance.fingerprint == job.movie_provenance(movie).fingerprint;
 }
 
-void make_film(const Job& job, const OutputSpec& film, Progress& progress, const std::atomic<bool>& stop) {
+void make_movie(const Job& job, const OutputSpec& movie, Progress& progress, const std::atomic<bool>& stop) {
     const Stopwatch clock;
-    FilmOptions options{.fps = job.scene().fps, .provenance = job.film_provenance(film)};
+    MovieOptions options{.fps = job.scene().fps, .provenance = job.movie_provenance(movie)};
     std::vector<Path> files;
     for (const int frame : job.frames()) {
-        files.push_back(frame_path(job.film_frames().path, frame));
-        options.frame_fingerprints.push_back(job.provenance(frame, job.film_frames()).fingerprint);
+        files.push_back(frame_path(job.movie_frames().path, frame));
+        options.frame_fingerprints.push_back(job.provenance(frame, job.movie_frames()).fingerprint);
     }
-    const Written written = write_film(files, film, options, stop);
-    progress.film_written(film.path, written, clock.seconds());
+    const Written written = write_movie(files, movie, options, stop);
+    progress.movie_written(movie.path, written, clock.seconds());
 }
 
 void drop_spare_frames(const Job& job) {
@@ -33,18 +33,18 @@ void drop_spare_frames(const Job& job) {
     std::set<Path> in_use;
     for (const Path& file : job.files()) in_use.insert(file);
     for (const Path& file : job.inputs()) in_use.insert(tidied(file));
-    const std::string shot = job.shot(job.film_frames());
-    for (const OutputSpec& film : job.films()) {
-        const Path pattern = film_frames_pattern(film.path);
+    const std::string shot = job.shot(job.movie_frames());
+    for (const OutputSpec& movie : job.movies()) {
+        const Path pattern = movie_frames_pattern(movie.path);
         for (const Path& file : list_folder(pattern.parent_path())) {
             const std::string name = file.filename();
             std::smatch parts;
             if (in_use.contains(file) || !std::regex_match(name, parts, frame_name) || !is_file(file)) continue;
             const int frame = std::stoi(parts[2]);
-            const bool of_this_film = file == frame_path(pattern, frame);
+            const bool of_this_movie = file == frame_path(pattern, frame);
             const Inspection found = inspect(file);
             if (found.state != Inspection::State::ours) continue;
-            const bool is_spare = of_this_film
+            const bool is_spare = of_this_movie
                                       ? found.provenance.shot != shot || std::ranges::binary_search(job.frames(), frame)
                                       : found.provenance.shot.empty() && std::isdigit(name.front()) != 0;
             std::error_code ignored;

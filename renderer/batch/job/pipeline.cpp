@@ -18,7 +18,7 @@ constexpr double tracing_share = 0.8;
 
 struct Traced {
     FrameReport report;
-    FrameRenderer::Develop develop;
+    FrameRenderer::PostProcess post_process;
 };
 
 class Pipeline {
@@ -50,8 +50,8 @@ public:
         });
         tbb::flow::function_node<Frame, Frame> denoising(graph, FrameRenderer::denoisers(), [&](const Frame& frame) {
             const Stopwatch clock;
-            step(std::exchange(frame->develop.denoise, {}));
-            frame->report.develop_seconds = clock.seconds();
+            step(std::exchange(frame->post_process.denoise, {}));
+            frame->report.post_seconds = clock.seconds();
             return frame;
         });
         tbb::flow::function_node<Frame, Ticket> finishing(graph, tbb::flow::unlimited, [&](const Frame& frame) {
@@ -90,17 +90,18 @@ private:
 
     void trace(const FrameList& block) {
         const Stopwatch clock;
-        std::vector<FrameRenderer::Develop> develops =
+        std::vector<FrameRenderer::PostProcess> post_processes =
             renderer_.render(block, halt_, [&](float share) { report(share * block.size()); });
         const double seconds = clock.seconds() / block.size();
-        for (size_t i = 0; i < develops.size(); ++i) traced_.push_back({{block[i], seconds}, std::move(develops[i])});
-        traced_count_ += develops.size();
+        for (size_t i = 0; i < post_processes.size(); ++i)
+            traced_.push_back({{block[i], seconds}, std::move(post_processes[i])});
+        traced_count_ += post_processes.size();
     }
 
     void finish(Traced& frame) {
         const Stopwatch clock;
-        Picture picture = std::exchange(frame.develop.finish, {})();
-        frame.report.develop_seconds += clock.seconds();
+        Picture picture = std::exchange(frame.post_process.finish, {})();
+        frame.report.post_seconds += clock.seconds();
         if (halt_) return;
         deliver_(std::move(picture), std::move(frame.report));
         ++delivered_count_;

@@ -17,7 +17,7 @@
 namespace hoarfrost {
 namespace {
 
-// 0.1.0 kept each film's hash in a record beside its frames.
+// 0.1.0 kept each movie's hash in a record beside its frames.
 bool is_vouched_for(const Claim& claim, const std::string& hash) {
     if (!claim.first_release_text.empty()) return hash_text(claim.first_release_text) == hash;
     for (const Path& folder : frame_folders_near({absolute(claim.file).parent_path()})) {

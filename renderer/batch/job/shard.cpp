@@ -12,7 +12,7 @@
 namespace hoarfrost {
 namespace {
 
-// Tracing a block costs about as much as shading, developing and writing this many of its frames.
+// Tracing a block costs about as much as shading, post-processing and writing this many of its frames.
 constexpr size_t tracing_cost = 3;
 
 // The largest block goes to the shard with the least work. Equal blocks go round in turn, which also evens out

@@ -15,13 +15,13 @@ public:
         for (int row = 0; row < size; ++row) {
             for (int column = 0; column < size; column += lanes) {
                 const Float cosine = max(sqr(to_float(UInt::lane_numbers() + column) / (size - 1.0f)), 1e-3f);
-                const Vec3 out(safe_sqrt(1.0f - sqr(cosine)), 0.0f, cosine);
+                const Vec3 wo(safe_sqrt(1.0f - sqr(cosine)), 0.0f, cosine);
                 Vec2 sum{0.0f, 0.0f};
                 for (int sample = 0; sample < samples; ++sample) {
                     // A Fibonacci lattice.
                     const Vec2 random{(static_cast<float>(sample) + 0.5f) / samples,
                                       (static_cast<float>(sample * 233 % samples) + 0.5f) / samples};
-                    const Vec2 value = estimate(out, static_cast<float>(row) / (size - 1), random);
+                    const Vec2 value = estimate(wo, static_cast<float>(row) / (size - 1), random);
                     sum = {sum.x + value.x, sum.y + value.y};
                 }
                 store(row * size + column, Floats(sum.x / float{samples}), Floats(sum.y / float{samples}));

@@ -22,7 +22,7 @@ struct LobeChoice {
     }
 };
 
-struct Scattered {
+struct BsdfSample {
     Vec3 direction;
     Mask valid, passes;  // through glass
     Float reflectance;   // the chance that it would not pass, once its lobe and facet were drawn
@@ -32,11 +32,11 @@ struct Scattered {
 // A glTF material at a point. Add the optional lobes from the bottom up; one that is absent costs nothing.
 class Bsdf {
 public:
-    Bsdf(const Vec3& normal, const Vec3& out, const OpaqueInputs& inputs) : out_(out), opaque_(normal, out, inputs) {}
+    Bsdf(const Vec3& normal, const Vec3& wo, const OpaqueInputs& inputs) : wo_(wo), opaque_(normal, wo, inputs) {}
 
     void stretch_gloss(const Vec3& tangent, Float strength, const OpaqueInputs& inputs) {
-        stretched_ = {opaque_.gloss.ggx, out_, tangent, strength};
-        opaque_.share_light(inputs, stretched_albedo(stretched_, out_, inputs.roughness, strength));
+        stretched_ = {opaque_.gloss.ggx, wo_, tangent, strength};
+        opaque_.share_light(inputs, stretched_albedo(stretched_, wo_, inputs.roughness, strength));
         is_stretched_ = true;
     }
 
@@ -85,7 +85,7 @@ public:
     }
 
     void add_clearcoat(const Vec3& normal, Float strength, Float roughness) {
-        coat_.ggx = Ggx(normal, out_, roughness);
+        coat_.ggx = Ggx(normal, wo_, roughness);
         const Vec2 single = ggx_albedo().at(coat_.ggx.cos_out, roughness);
         const Reflectance full = Reflectance{Vec3(0.04f), Vec3(1.0f)}.compensated(single);
         coat_.reflectance = {full.f0 * strength, full.f90 * strength};
@@ -95,14 +95,14 @@ public:
         has_coat_ = true;
     }
 
-    HOARFROST_INLINE Response evaluate(const Vec3& in) const {
-        Response sum = is_stretched_ || is_translucent_ ? evaluate_unusual_base(in) : opaque_.evaluate(out_, in);
-        const auto add = [&](const Response& lobe, Float chance) {
+    HOARFROST_INLINE BsdfEval evaluate(const Vec3& wi) const {
+        BsdfEval sum = is_stretched_ || is_translucent_ ? evaluate_unusual_base(wi) : opaque_.evaluate(wo_, wi);
+        const auto add = [&](const BsdfEval& lobe, Float chance) {
             sum = {sum.value + lobe.value, mix(sum.pdf, lobe.pdf, chance)};
         };
-        if (has_glass_) add(glass_.evaluate(out_, in), glass_chance_);
-        if (has_sheen_) sum.value += sheen_color_ * sheen_response(normal(), out_, in, sheen_roughness_);
-        if (has_coat_) add(coat_.evaluate(out_, in), coat_chance_);
+        if (has_glass_) add(glass_.evaluate(wo_, wi), glass_chance_);
+        if (has_sheen_) sum.value += sheen_color_ * sheen_response(normal(), wo_, wi, sheen_roughness_);
+        if (has_coat_) add(coat_.evaluate(wo_, wi), coat_chance_);
         return sum;
     }
 
@@ -117,7 +117,7 @@ public:
         return choice;
     }
 
-    Scattered sample(const LobeChoice& lobe, Vec2 random, Float fresnel_random) const {
+    BsdfSample sample(const LobeChoice& lobe, Vec2 random, Float fresnel_random) const {
         Basis basis(lobe.normal);
         Vec2 alpha{select(lobe.diffuse, 1.0f, lobe.alpha), select(lobe.diffuse, 1.0f, lobe.alpha)};
         if (is_stretched_) {
@@ -129,16 +129,16 @@ public:
         Mask crosses = Mask::of(false);
         if (is_translucent_) crosses = choose(only(lobe.base & lobe.diffuse, translucent_chance_), random.x);
         // The cosine-weighted hemisphere is the distribution of visible normals at alpha 1, seen from above.
-        const Vec3 view = select(lobe.diffuse, Vec3(0.0f, 0.0f, 1.0f), basis.to_local(out_));
+        const Vec3 view = select(lobe.diffuse, Vec3(0.0f, 0.0f, 1.0f), basis.to_local(wo_));
         const Vec3 half = basis.to_world(sample_visible_normal(view, alpha, random));
-        Vec3 direction = select(lobe.diffuse, half, reflect(out_, half));
+        Vec3 direction = select(lobe.diffuse, half, reflect(wo_, half));
         if (is_translucent_) direction = select(crosses, -half, direction);
         Mask passes = Mask::of(false);
         Float reflectance = 1.0f;
         if (has_glass_) {
-            reflectance = select(lobe.glass, glass_.reflectance(dot(out_, half)), 1.0f);
+            reflectance = select(lobe.glass, glass_.reflectance(dot(wo_, half)), 1.0f);
             passes = lobe.glass & (fresnel_random >= reflectance);
-            direction = select(passes, glass_.transmit(out_, half), direction);
+            direction = select(passes, glass_.transmit(wo_, half), direction);
         }
         const Float cosine = dot(direction, lobe.normal);
         crosses |= passes;
@@ -146,17 +146,17 @@ public:
     }
 
     const Vec3& normal() const { return opaque_.gloss.ggx.normal; }
-    const Vec3& out() const { return out_; }
+    const Vec3& wo() const { return wo_; }
     bool has_glass() const { return has_glass_; }
     bool is_translucent() const { return is_translucent_; }
 
 private:
-    [[gnu::noinline]] Response evaluate_unusual_base(const Vec3& in) const {
-        const Response glossy = is_stretched_ ? stretched_gloss(stretched_, opaque_.gloss.reflectance, out_, in)
-                                              : opaque_.gloss.evaluate(out_, in);
-        const Response near = opaque_.with_diffuse(glossy, in);
+    [[gnu::noinline]] BsdfEval evaluate_unusual_base(const Vec3& wi) const {
+        const BsdfEval glossy = is_stretched_ ? stretched_gloss(stretched_, opaque_.gloss.reflectance, wo_, wi)
+                                              : opaque_.gloss.evaluate(wo_, wi);
+        const BsdfEval near = opaque_.with_diffuse(glossy, wi);
         if (!is_translucent_) return near;
-        const Float lambert = -dot(normal(), in) * (1 / pi);
+        const Float lambert = -dot(normal(), wi) * (1 / pi);
         return {mul_add(translucent_, max(lambert, 0.0f), near.value),
                 max(mul_add(lambert, (1.0f - opaque_.gloss_chance) * translucent_chance_, near.pdf), 0.0f)};
     }
@@ -168,7 +168,7 @@ private:
         if (is_translucent_) translucent_ *= factor;
     }
 
-    Vec3 out_;
+    Vec3 wo_;
     Opaque opaque_;
     Glass glass_;
     Gloss coat_;

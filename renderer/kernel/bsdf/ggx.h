@@ -5,7 +5,7 @@
 namespace hoarfrost::HOARFROST_ISA {
 
 // A lobe's response to one direction: the BSDF times the cosine, and the density with which it is sampled.
-struct Response {
+struct BsdfEval {
     Vec3 value;
     Float pdf;
 };
@@ -19,8 +19,8 @@ struct Ggx {
 
     Ggx() = default;
     // Nothing is perfectly smooth, so no lobe is a delta and one code path serves all.
-    HOARFROST_INLINE Ggx(const Vec3& unit_normal, const Vec3& out, Float roughness)
-        : normal(unit_normal), alpha(max(sqr(roughness), 5e-4f)), cos_out(max(dot(unit_normal, out), 1e-4f)) {
+    HOARFROST_INLINE Ggx(const Vec3& unit_normal, const Vec3& wo, Float roughness)
+        : normal(unit_normal), alpha(max(sqr(roughness), 5e-4f)), cos_out(max(dot(unit_normal, wo), 1e-4f)) {
         root_out = root(cos_out);
     }
 
@@ -50,11 +50,11 @@ struct StretchedGgx {
 
     StretchedGgx() = default;
     // `tangent` is a unit vector at right angles to the normal. glTF's strength runs from no stretch to an alpha of 1.
-    StretchedGgx(const Ggx& across, const Vec3& out, const Vec3& tangent, Float strength)
+    StretchedGgx(const Ggx& across, const Vec3& wo, const Vec3& tangent, Float strength)
         : axes(tangent, cross(across.normal, tangent), across.normal),
           alpha{mix(across.alpha, 1.0f, sqr(strength)), across.alpha},
           cos_out(across.cos_out) {
-        root_out = root(out, cos_out);
+        root_out = root(wo, cos_out);
     }
 
     HOARFROST_INLINE Float root(const Vec3& direction, Float cosine) const {
@@ -66,14 +66,14 @@ struct StretchedGgx {
         return (2 / pi) / (alpha.x * alpha.y * sqr(dot(slopes, slopes)) * (cos_out + root_out));
     }
 
-    HOARFROST_INLINE Float unshadowed(const Vec3& in, Float cos_in) const {
-        return cos_in * (cos_out + root_out) / max(mul_add(cos_in, root_out, cos_out * root(in, cos_in)), 1e-20f);
+    HOARFROST_INLINE Float unshadowed(const Vec3& wi, Float cos_in) const {
+        return cos_in * (cos_out + root_out) / max(mul_add(cos_in, root_out, cos_out * root(wi, cos_in)), 1e-20f);
     }
 };
 
 // A visible normal, in a frame whose +Z is the surface's, by spherical caps (Dupuy and Benyoub 2023).
-HOARFROST_INLINE Vec3 sample_visible_normal(const Vec3& out, Vec2 alpha, Vec2 random) {
-    const Vec3 stretched = normalize({out.x * alpha.x, out.y * alpha.y, max(out.z, 1e-4f)});
+HOARFROST_INLINE Vec3 sample_visible_normal(const Vec3& wo, Vec2 alpha, Vec2 random) {
+    const Vec3 stretched = normalize({wo.x * alpha.x, wo.y * alpha.y, max(wo.z, 1e-4f)});
     const Vec3 half = on_sphere(random.x * (1.0f + stretched.z), random.y) + stretched;
     return normalize({half.x * alpha.x, half.y * alpha.y, max(half.z, 1e-9f)});
 }
@@ -92,9 +92,9 @@ HOARFROST_INLINE Float fresnel(Float cosine, Float eta) {
     return select(far_squared > 0.0f, 0.5f * (sqr(perpendicular) + sqr(parallel)), 1.0f);
 }
 
-HOARFROST_INLINE Vec3 refract(const Vec3& out, const Vec3& half, Float eta) {
-    const Float cosine = dot(out, half);
-    return mul_add(half, cosine - safe_sqrt(sqr(eta) - 1.0f + sqr(cosine)), -out) / eta;
+HOARFROST_INLINE Vec3 refract(const Vec3& wo, const Vec3& half, Float eta) {
+    const Float cosine = dot(wo, half);
+    return mul_add(half, cosine - safe_sqrt(sqr(eta) - 1.0f + sqr(cosine)), -wo) / eta;
 }
 
 }  // namespace hoarfrost::HOARFROST_ISA

@@ -38,19 +38,19 @@ struct Glass {
         return mul_add(ggx.normal, -2.0f * dot(direction, ggx.normal), direction);
     }
 
-    HOARFROST_INLINE Vec3 transmit(const Vec3& out, const Vec3& half) const {
-        return solid ? refract(out, half, eta) : mirrored(reflect(out, half));
+    HOARFROST_INLINE Vec3 transmit(const Vec3& wo, const Vec3& half) const {
+        return solid ? refract(wo, half, eta) : mirrored(reflect(wo, half));
     }
 
-    Response evaluate(const Vec3& out, const Vec3& in) const {
-        const Float cos_in = dot(ggx.normal, in);
+    BsdfEval evaluate(const Vec3& wo, const Vec3& wi) const {
+        const Float cos_in = dot(ggx.normal, wi);
         const Mask passes = cos_in < 0.0f;
-        const Vec3 sum = out + select(passes, solid ? in * eta : mirrored(in), in);
+        const Vec3 sum = wo + select(passes, solid ? wi * eta : mirrored(wi), wi);
         const Vec3 half = normalize(sum) * copy_sign(1.0f, dot(sum, ggx.normal));
-        const Float cos_half = dot(out, half);
+        const Float cos_half = dot(wo, half);
         Float jacobian = 0.25f;
         if (solid) {
-            const Float cos_far = max(-dot(in, half), 0.0f);
+            const Float cos_far = max(-dot(wi, half), 0.0f);
             jacobian = select(passes, cos_half * cos_far * sqr(eta) / max(dot(sum, sum), 1e-12f), jacobian);
         }
         const Vec3 color = reflected_color(cos_half);
@@ -69,12 +69,12 @@ inline constexpr float glass_start = 0.07f, glass_spacing = 0.03f;
 inline AlbedoTable make_glass_albedo(int step) {
     const float root = glass_start + static_cast<float>(step) * glass_spacing, contrast = root * root;
     const float ior = (1 + contrast) / (1 - contrast);
-    return AlbedoTable([ior](const Vec3& out, Float roughness, Vec2 random) {
-        const Ggx ggx({0.0f, 0.0f, 1.0f}, out, roughness);
-        const Vec3 half = sample_visible_normal(out, {ggx.alpha, ggx.alpha}, random);
+    return AlbedoTable([ior](const Vec3& wo, Float roughness, Vec2 random) {
+        const Ggx ggx({0.0f, 0.0f, 1.0f}, wo, roughness);
+        const Vec3 half = sample_visible_normal(wo, {ggx.alpha, ggx.alpha}, random);
         const auto albedo = [&](float eta) {
-            return mix(ggx.unshadowed(max(-refract(out, half, eta).z, 0.0f)),
-                       ggx.unshadowed(max(reflect(out, half).z, 0.0f)), fresnel(dot(out, half), eta));
+            return mix(ggx.unshadowed(max(-refract(wo, half, eta).z, 0.0f)),
+                       ggx.unshadowed(max(reflect(wo, half).z, 0.0f)), fresnel(dot(wo, half), eta));
         };
         return Vec2{albedo(ior), albedo(1 / ior)};
     });

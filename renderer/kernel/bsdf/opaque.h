@@ -7,11 +7,11 @@ namespace hoarfrost::HOARFROST_ISA {
 
 // The albedo of single GGX scattering under Schlick's Fresnel is f0 * x + f90 * y.
 inline const AlbedoTable& ggx_albedo() {
-    static const AlbedoTable table([](const Vec3& out, Float roughness, Vec2 random) {
-        const Ggx ggx({0.0f, 0.0f, 1.0f}, out, roughness);
-        const Vec3 half = sample_visible_normal(out, {ggx.alpha, ggx.alpha}, random);
-        const Float kept = ggx.unshadowed(max(reflect(out, half).z, 0.0f));
-        const Float grazing = schlick_weight(dot(out, half));
+    static const AlbedoTable table([](const Vec3& wo, Float roughness, Vec2 random) {
+        const Ggx ggx({0.0f, 0.0f, 1.0f}, wo, roughness);
+        const Vec3 half = sample_visible_normal(wo, {ggx.alpha, ggx.alpha}, random);
+        const Float kept = ggx.unshadowed(max(reflect(wo, half).z, 0.0f));
+        const Float grazing = schlick_weight(dot(wo, half));
         return Vec2{kept * (1.0f - grazing), kept * grazing};
     });
     return table;
@@ -33,11 +33,11 @@ struct Gloss {
     Ggx ggx;
     Reflectance reflectance;
 
-    HOARFROST_INLINE Response evaluate(const Vec3& out, const Vec3& in) const {
-        const Float cos_in = max(dot(ggx.normal, in), 0.0f);
-        const Vec3 half = normalize(out + in);
+    HOARFROST_INLINE BsdfEval evaluate(const Vec3& wo, const Vec3& wi) const {
+        const Float cos_in = max(dot(ggx.normal, wi), 0.0f);
+        const Vec3 half = normalize(wo + wi);
         const Float pdf = only(cos_in > 0.0f, 0.25f * ggx.visible_density(half));
-        return {mix(reflectance.f0, reflectance.f90, schlick_weight(dot(out, half))) * (pdf * ggx.unshadowed(cos_in)),
+        return {mix(reflectance.f0, reflectance.f90, schlick_weight(dot(wo, half))) * (pdf * ggx.unshadowed(cos_in)),
                 pdf};
     }
 };
@@ -57,8 +57,8 @@ struct Opaque {
     Float under_gloss;  // the share of the light that gets to the diffuse part
 
     Opaque() = default;
-    HOARFROST_INLINE Opaque(const Vec3& normal, const Vec3& out, const OpaqueInputs& inputs) {
-        gloss.ggx = Ggx(normal, out, inputs.roughness);
+    HOARFROST_INLINE Opaque(const Vec3& normal, const Vec3& wo, const OpaqueInputs& inputs) {
+        gloss.ggx = Ggx(normal, wo, inputs.roughness);
         share_light(inputs, ggx_albedo().at(gloss.ggx.cos_out, inputs.roughness));
     }
 
@@ -80,10 +80,10 @@ struct Opaque {
         diffuse *= factor;
     }
 
-    Response evaluate(const Vec3& out, const Vec3& in) const { return with_diffuse(gloss.evaluate(out, in), in); }
+    BsdfEval evaluate(const Vec3& wo, const Vec3& wi) const { return with_diffuse(gloss.evaluate(wo, wi), wi); }
 
-    HOARFROST_INLINE Response with_diffuse(const Response& glossy, const Vec3& in) const {
-        const Float lambert = max(dot(gloss.ggx.normal, in), 0.0f) * (1 / pi);
+    HOARFROST_INLINE BsdfEval with_diffuse(const BsdfEval& glossy, const Vec3& wi) const {
+        const Float lambert = max(dot(gloss.ggx.normal, wi), 0.0f) * (1 / pi);
         return {mul_add(diffuse, lambert, glossy.value), mix(lambert, glossy.pdf, gloss_chance)};
     }
 };

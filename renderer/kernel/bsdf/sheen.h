@@ -8,20 +8,20 @@ namespace hoarfrost::HOARFROST_ISA {
 inline constexpr float least_sheen_roughness = 2 / 31.0f;
 
 // Estevez and Kulla's "Charlie" distribution with Neubelt and Pettineo's visibility, times the light's cosine.
-HOARFROST_INLINE Float sheen_response(const Vec3& normal, const Vec3& out, const Vec3& in, Float roughness) {
-    const Float cos_in = max(dot(normal, in), 0.0f);
-    const Float cos_out = max(dot(normal, out), 1e-3f);
+HOARFROST_INLINE Float sheen_response(const Vec3& normal, const Vec3& wo, const Vec3& wi, Float roughness) {
+    const Float cos_in = max(dot(normal, wi), 0.0f);
+    const Float cos_out = max(dot(normal, wo), 1e-3f);
     const Float sharpness = 1.0f / sqr(max(roughness, least_sheen_roughness));
-    const Float sin2_half = 1.0f - sqr(dot(normal, normalize(out + in)));
+    const Float sin2_half = 1.0f - sqr(dot(normal, normalize(wo + wi)));
     const Float distribution = (2.0f + sharpness) * (0.5f / pi) * pow(sin2_half, 0.5f * sharpness);
     return distribution * cos_in / (4.0f * (cos_in + cos_out - cos_in * cos_out));
 }
 
 inline const AlbedoTable& sheen_albedo() {
-    static const AlbedoTable table([](const Vec3& out, Float roughness, Vec2 random) {
+    static const AlbedoTable table([](const Vec3& wo, Float roughness, Vec2 random) {
         // Squaring puts more samples near the horizon, where sheen is.
-        const Vec3 in = on_sphere(1.0f - sqr(random.x), random.y);
-        return Vec2{sheen_response({0.0f, 0.0f, 1.0f}, out, in, roughness) * random.x * (4 * pi), 0.0f};
+        const Vec3 wi = on_sphere(1.0f - sqr(random.x), random.y);
+        return Vec2{sheen_response({0.0f, 0.0f, 1.0f}, wo, wi, roughness) * random.x * (4 * pi), 0.0f};
     });
     return table;
 }

@@ -28,16 +28,16 @@ struct Placement {
 };
 
 // One primitive where it stands in the world.
-struct Part {
+struct KernelInstance {
     Placement now;
     const uvec3* triangles = nullptr;
     const vec3* normals = nullptr;
     const vec4* tangents = nullptr;
     std::array<const vec2*, 2> uvs{};
     const vec4* colors = nullptr;
-    uint32_t shader = 0;
+    uint32_t stack = 0;
     uint32_t object = 0;
-    uint32_t body = 0;          // shared by the primitives of one mesh, which together enclose its inside
+    uint32_t mesh_id = 0;       // shared by the primitives of one mesh, which together enclose its inside
     uint32_t matte = 0;         // names the object and material for Cryptomatte
     uint32_t clockwise = 0;     // 1 when skinning or morphing has mirrored its vertices
     bool bvh_mirrored = false;  // the BVH holds it with its winding reversed
@@ -46,7 +46,7 @@ struct Part {
     std::array<Placement, 2> neighbours;  // at the previous and next frames, for motion vectors
 };
 
-// Which of a Part's arrays exist.
+// Which of a KernelInstance's arrays exist.
 struct Attributes {
     bool normals = false;
     bool tangents = false;
@@ -88,21 +88,21 @@ struct Cut {
     int inside_border = hole;
 };
 
-// Ray masks. A part is of the same kind in every frame.
-inline constexpr unsigned opaque_parts = 1;
-inline constexpr unsigned see_through_parts = 2;  // with alpha or glass
-inline constexpr unsigned dissolving_parts = 4;   // opaque but for a dissolve's holes
+// Ray masks. An instance is of the same kind in every frame.
+inline constexpr unsigned opaque_kind = 1;
+inline constexpr unsigned see_through_kind = 2;  // with alpha or glass
+inline constexpr unsigned dissolving_kind = 4;   // opaque but for a dissolve's holes
 
 // A shell's mask is its kind's, times one of these.
 inline constexpr unsigned outline_tier = 1U << 3;     // met only by the camera's rays
 inline constexpr unsigned inside_out_tier = 1U << 6;  // not met by rays that start in FrameData::lit_through
 
-// Decides which surface, if any, a ray meets on a part.
-struct Shader {
+// Decides which surface, if any, a ray meets on an instance.
+struct LayerStack {
     int surface = 0;  // where no cut applies; its alpha masks every region
     std::vector<Cut> cuts;
-    bool gated = false;  // has cuts or alpha
-    unsigned kind = opaque_parts;
+    bool needs_any_hit = false;  // has cuts or alpha
+    unsigned kind = opaque_kind;
     unsigned tier = 1;
     bool glows = false;
 };
@@ -116,13 +116,13 @@ struct CameraData {
     float focus_distance = 1;
 };
 
-// Boxes around the dissolving parts. Rays are clipped to them, so that only hits near a border need a closer look.
+// Boxes around the dissolving instances. Rays are clipped to them, so that only hits near a border need a closer look.
 struct CutZone {
     Bounds present;  // outside it, all is hole
     Bounds solid;    // inside it, nothing is
     Bounds uncertain;
     std::array<vec2, max_block> heights;  // of what is present in each frame
-    uint32_t only_object = ~0U;           // when all the parts belong to one
+    uint32_t only_object = ~0U;           // when all the instances belong to one
 };
 
 // All that the kernel reads to trace a block of frames.
@@ -132,15 +132,15 @@ struct FrameData {
     std::array<CameraData, 2> neighbour_cameras;
 
     RTCScene bvh = nullptr;
-    std::vector<uint32_t> instance_starts;  // by instance id + 1: where its geometries begin in geometry_parts
-    std::vector<uint32_t> geometry_parts;
-    unsigned part_kinds = 0;  // the ray masks in use
+    std::vector<uint32_t> geometry_starts;  // by Embree instance + 1: where its geometries begin in geometry_instances
+    std::vector<uint32_t> geometry_instances;
+    unsigned kinds = 0;  // the ray masks in use
     CutZone cut_zone;
     bool has_shells = false;
-    std::vector<Bounds> lit_through;  // around the rooms and inside-out parts, while the camera is in none
+    std::vector<Bounds> lit_through;  // around the rooms and inside-out instances, while the camera is in none
 
-    std::vector<Part> parts;
-    std::vector<Shader> shaders;
+    std::vector<KernelInstance> instances;
+    std::vector<LayerStack> stacks;
     std::vector<Surface> surfaces;
     std::vector<Medium> media;  // air comes first
     bool has_tinted_media = false;

@@ -52,7 +52,7 @@ struct alignas(16) EmitterCell {
     float radiance;  // an estimate
     vec3 edge_v;
     float span;  // of the cell in barycentric units; negative for one that points down
-    uint32_t part;
+    uint32_t instance;
     uint32_t triangle;
     vec2 barycentric;
 };
@@ -62,7 +62,7 @@ struct Emitters {
     std::vector<uint32_t> table;  // equally likely entries, each naming a cell
 };
 
-// How a part's triangles are cut into cells, to find the density of a point that a ray has hit.
+// How an instance's triangles are cut into cells, to find the density of a point that a ray has hit.
 struct CellGrid {
     struct Triangle {
         uint32_t first : 25;

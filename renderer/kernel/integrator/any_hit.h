@@ -14,7 +14,7 @@ inline constexpr auto hole = static_cast<uint32_t>(Cut::hole);
 // A dissolve's region at some points, reusing whatever a frame has in common with the one before.
 class CutRegions {
 public:
-    CutRegions(const DissolveData& layer, const Point& point) : layer_(layer), point_(point) {}
+    CutRegions(const DissolveData& layer, const SurfaceInteraction& point) : layer_(layer), point_(point) {}
 
     HOARFROST_INLINE UInt at(int frame, Mask wanted) {
         const DissolveFrame& now = layer_.frames[frame];
@@ -44,22 +44,22 @@ private:
     }
 
     const DissolveData& layer_;
-    const Point& point_;
+    const SurfaceInteraction& point_;
     const DissolveFrame* noise_frame_ = nullptr;
     Float height_, noise_;
     Vec3 position_;
 };
 
 // The surface that each frame shows, or `hole`.
-struct Shown {
+struct VisibleSurfaces {
     UInt surfaces[max_block];
 
-    Shown(const Wavefront& wave, const Shader& shader, const Paths& paths, const Point& point, Mask active,
-          Mask inside) {
+    VisibleSurfaces(const Wavefront& wave, const LayerStack& stack, const Paths& paths, const SurfaceInteraction& point,
+                    Mask active, Mask inside) {
         for (int frame = 0; frame < wave.frames; ++frame) {
-            surfaces[frame] = select(active & (max_component(paths.weights[frame]) > 0.0f), UInt(shader.surface), gone);
+            surfaces[frame] = select(active & (max_component(paths.weights[frame]) > 0.0f), UInt(stack.surface), gone);
         }
-        for (const Cut& cut : shader.cuts) {
+        for (const Cut& cut : stack.cuts) {
             UInt blend = cut.blend;
             if (cut.blend != Cut::hole && cut.inside != Cut::hole) {
                 blend = select(base_alpha(wave.data.surfaces[cut.blend].material, point) < 0.9999f, UInt(hole), blend);
@@ -96,15 +96,15 @@ struct Shown {
     }
 
     template <class Visit>
-    HOARFROST_INLINE void for_each_surface(const Shader& shader, const Paths& paths, Float alpha, Paths& branch,
+    HOARFROST_INLINE void for_each_surface(const LayerStack& stack, const Paths& paths, Float alpha, Paths& branch,
                                            int frames, const Visit& visit) const {
         const auto offer = [&](int surface) {
             if (surface == Cut::hole) return;
             const Mask found = keep(surface, paths, alpha, branch, frames);
             if (any(found)) visit(surface, found);
         };
-        offer(shader.surface);
-        for (const Cut& cut : shader.cuts) {
+        offer(stack.surface);
+        for (const Cut& cut : stack.cuts) {
             for (const int surface : {cut.border, cut.blend, cut.inside, cut.inside_border}) offer(surface);
         }
     }
@@ -112,41 +112,43 @@ struct Shown {
     static constexpr uint32_t gone = hole - 1;  // the path does not belong to this frame
 };
 
-HOARFROST_INLINE Mask ignores(const Ray& ray, const Point& point) {
-    const Mask may = ray.has(ignoring);
-    return any(may) ? may & (point.triangles.field(&Part::object) == ray.ignored) : may;
+HOARFROST_INLINE Mask ignores(const Ray& ray, const SurfaceInteraction& point) {
+    const Mask may = ray.has(skips_object);
+    return any(may) ? may & (point.triangles.field(&KernelInstance::object) == ray.ignored) : may;
 }
 
 // Two-sided cut-outs are leaves and the like, which have no inside.
-inline bool encloses(const FrameData& data, const Shader& shader) {
-    const Material& material = data.surfaces[shader.surface].material;
+inline bool encloses(const FrameData& data, const LayerStack& stack) {
+    const Material& material = data.surfaces[stack.surface].material;
     if (material.alpha_mode != AlphaMode::opaque && material.double_sided) return false;
-    for (const Cut& cut : shader.cuts) {
+    for (const Cut& cut : stack.cuts) {
         if (cut.inside != Cut::hole) return true;
     }
     return false;
 }
 
-// 1 where the rays go into this body through a dissolved face, and -1 where they come out of it through one.
-inline Float crossing(Wavefront& wave, const Paths& faces, Mask active, UInt body) {
+// 1 where the rays go into this mesh through a dissolved face, and -1 where they come out of it through one.
+inline Float crossing(Wavefront& wave, const Paths& faces, Mask active, UInt mesh_id) {
     Float steps = 0.0f;
-    wave.dispatch(faces, active, [&](int /*index*/, const Shader& shader, Mask same) {
-        if (!encloses(wave.data, shader)) return;
-        // The other lanes may lack this shader's vertex arrays.
+    wave.dispatch(faces, active, [&](int /*index*/, const LayerStack& stack, Mask same) {
+        if (!encloses(wave.data, stack)) return;
+        // The other lanes may lack this layer stack's vertex arrays.
         Hit hit = faces.hit;
-        hit.part = select(same, hit.part, UInts(hit.part)[first_lane(same)]);
+        hit.instance = select(same, hit.instance, UInts(hit.instance)[first_lane(same)]);
         hit.triangle = select(same, hit.triangle, 0U);
-        const Point point(wave.data, wave.data.surfaces[shader.surface].attributes, hit, faces.ray.direction, 0.0f);
-        same &= point.triangles.field(&Part::body) == body;
-        const Mask dissolved = Shown(wave, shader, faces, point, same, Mask::of(false)).in_any_frame(hole, wave.frames);
+        const SurfaceInteraction point(wave.data, wave.data.surfaces[stack.surface].attributes, hit,
+                                       faces.ray.direction, 0.0f);
+        same &= point.triangles.field(&KernelInstance::mesh_id) == mesh_id;
+        const Mask dissolved =
+            VisibleSurfaces(wave, stack, faces, point, same, Mask::of(false)).in_any_frame(hole, wave.frames);
         steps += only(dissolved, select(point.front, Float(1.0f), -1.0f));
     });
     return steps;
 }
 
-// The rays that have gone into the body that they hit more often than out of it. Few rays meet a back face, so it is
+// The rays that have gone into the mesh that they hit more often than out of it. Few rays meet a back face, so it is
 // cheaper to walk theirs again than to keep count on all.
-inline Mask came_through_front(Wavefront& wave, const Paths& paths, const Point& point, Mask active) {
+inline Mask came_through_front(Wavefront& wave, const Paths& paths, const SurfaceInteraction& point, Mask active) {
     if (!any(active)) return active;
     Paths faces;
     paths.copy_to(faces, wave.frames);
@@ -157,16 +159,17 @@ inline Mask came_through_front(Wavefront& wave, const Paths& paths, const Point&
     Float depth = 0.0f;
     for (uint32_t passes = 0; passes < most_passes && any(active); ++passes) {
         faces.hit = no_hit(0.0f);
-        wave.rays.intersect(ray, span, active, query, see_through_parts | dissolving_parts, faces.hit);
-        active = faces.hit.part != no_part;
-        depth = max(depth + crossing(wave, faces, active, point.triangles.field(&Part::body)), 0.0f);
+        wave.rays.intersect(ray, span, active, query, see_through_kind | dissolving_kind, faces.hit);
+        active = faces.hit.instance != no_instance;
+        depth = max(depth + crossing(wave, faces, active, point.triangles.field(&KernelInstance::mesh_id)), 0.0f);
         span.near = faces.hit.distance + same_surface(ray, faces.hit.distance);
     }
     return depth > 0.0f;
 }
 
 // Most paths either stop or pass, by chance. Strong camera rays do both, since noise in alpha cannot be denoised.
-inline Float share_that_stops(const Wavefront& wave, const Material& material, const Paths& paths, const Point& point) {
+inline Float share_that_stops(const Wavefront& wave, const Material& material, const Paths& paths,
+                              const SurfaceInteraction& point) {
     const Float alpha = coverage(material, point);
     if (material.alpha_mode != AlphaMode::blend) return alpha;
     const Ray& ray = paths.ray;
@@ -178,27 +181,27 @@ inline Float share_that_stops(const Wavefront& wave, const Material& material, c
     return select(splits, alpha, only(random < alpha, 1.0f));
 }
 
-inline void gate_paths(Wavefront& wave, const Shader& shader, const Paths& paths, Mask active) {
-    const Surface& base = wave.data.surfaces[shader.surface];
+inline void any_hit_paths(Wavefront& wave, const LayerStack& stack, const Paths& paths, Mask active) {
+    const Surface& base = wave.data.surfaces[stack.surface];
     const Ray& ray = paths.ray;
-    const Point point(wave.data, base.attributes, paths.hit, ray.direction, 0.0f);
-    const Mask inside = encloses(wave.data, shader)
+    const SurfaceInteraction point(wave.data, base.attributes, paths.hit, ray.direction, 0.0f);
+    const Mask inside = encloses(wave.data, stack)
                             ? came_through_front(wave, paths, point, active & ~point.front & ~ignores(ray, point))
                             : Mask::of(false);
     active = inside | pass_culled(wave, base, paths, point, active & ~inside);
 
     const Float alpha = only(active & ~ignores(ray, point), share_that_stops(wave, base.material, paths, point));
-    const Shown shown(wave, shader, paths, point, alpha > 0.0f, inside);
+    const VisibleSurfaces visible(wave, stack, paths, point, alpha > 0.0f, inside);
     Paths branch;
     branch.ray = ray;
     branch.hit = paths.hit;
-    shown.for_each_surface(shader, paths, alpha, branch, wave.frames,
-                           [&](int surface, Mask found) { wave.push(path_surface, surface, branch, found); });
+    visible.for_each_surface(stack, paths, alpha, branch, wave.frames,
+                             [&](int surface, Mask found) { wave.push(path_surface, surface, branch, found); });
 
-    active &= (alpha < 1.0f) | shown.in_any_frame(hole, wave.frames);
+    active &= (alpha < 1.0f) | visible.in_any_frame(hole, wave.frames);
     if (!any(active)) return;
     for (int frame = 0; frame < wave.frames; ++frame) {
-        branch.weights[frame] = paths.weights[frame] * select(shown.surfaces[frame] == hole, 1.0f, 1.0f - alpha);
+        branch.weights[frame] = paths.weights[frame] * select(visible.surfaces[frame] == hole, 1.0f, 1.0f - alpha);
     }
     // A hole in glass lets a path out of it, but not in.
     absorb(wave, branch, active, paths.hit.distance, 0U);
@@ -207,39 +210,39 @@ inline void gate_paths(Wavefront& wave, const Shader& shader, const Paths& paths
     trace(wave, branch, passing, any(passing & (ray.bounces() > 0U)) ? Query::closest : Query::camera);
 }
 
-inline void gate_shadows(Wavefront& wave, const Shader& shader, Paths& shadow, Mask active) {
-    const Surface& base = wave.data.surfaces[shader.surface];
+inline void any_hit_shadows(Wavefront& wave, const LayerStack& stack, Paths& shadow, Mask active) {
+    const Surface& base = wave.data.surfaces[stack.surface];
     const Material& material = base.material;
     Ray& ray = shadow.ray;
-    const Point point(wave.data, base.attributes, shadow.hit, ray.direction, 0.0f);
+    const SurfaceInteraction point(wave.data, base.attributes, shadow.hit, ray.direction, 0.0f);
     const Float alpha = only(~ignores(ray, point), coverage(material, point));
-    const Shown shown(wave, shader, shadow, point, active & (alpha > 0.0f), Mask::of(false));
+    const VisibleSurfaces visible(wave, stack, shadow, point, active & (alpha > 0.0f), Mask::of(false));
 
     // Frames in which the face is a hole must not enter its medium, so there they go on by themselves.
     Paths open;
     Mask parts_ways = Mask::of(false);
-    if (wave.data.has_tinted_media && !shader.cuts.empty()) {
+    if (wave.data.has_tinted_media && !stack.cuts.empty()) {
         shadow.copy_to(open, wave.frames);
-        parts_ways = active & shown.keep(hole, shadow, 1.0f, open, wave.frames);
+        parts_ways = active & visible.keep(hole, shadow, 1.0f, open, wave.frames);
     }
     Mask met_glass = Mask::of(false);
     UInt medium = 0U;
     Vec3 kept[max_block];
     for (int frame = 0; frame < wave.frames; ++frame) {
-        kept[frame] = Vec3(select(shown.surfaces[frame] == hole, only(~parts_ways, 1.0f), 1.0f - alpha));
+        kept[frame] = Vec3(select(visible.surfaces[frame] == hole, only(~parts_ways, 1.0f), 1.0f - alpha));
     }
     const auto pass_glass = [&](int index) {
         if (index == Cut::hole || wave.data.surfaces[index].material.transmission == 0) return;
         const Surface& glass = wave.data.surfaces[index];
-        const Mask shows = shown.in_any_frame(index, wave.frames);
+        const Mask shows = visible.in_any_frame(index, wave.frames);
         const Vec3 through = straight_transmittance(glass.material, point, ray.direction) * (alpha * ray.pdf);
         met_glass |= shows & (max_component(through) > 0.0f);
         medium = select(shows, UInt(glass.medium), medium);
         for (int frame = 0; frame < wave.frames; ++frame)
-            kept[frame] += only(shown.surfaces[frame] == UInt(index), through);
+            kept[frame] += only(visible.surfaces[frame] == UInt(index), through);
     };
-    pass_glass(shader.surface);
-    for (const Cut& cut : shader.cuts) pass_glass(cut.blend);
+    pass_glass(stack.surface);
+    for (const Cut& cut : stack.cuts) pass_glass(cut.blend);
     for (int frame = 0; frame < wave.frames; ++frame) shadow.weights[frame] *= kept[frame];
     ray.pdf = select(met_glass, 1.0f, ray.pdf);
 
@@ -254,16 +257,16 @@ inline void gate_shadows(Wavefront& wave, const Shader& shader, Paths& shadow, M
     if (any(parts_ways)) go_on(open, parts_ways, 0U);
 }
 
-inline void gate_emitters(Wavefront& wave, const Shader& shader, Paths& samples, Mask active) {
-    const Surface& base = wave.data.surfaces[shader.surface];
-    const Point point(wave.data, base.attributes, samples.hit, samples.ray.direction, 0.0f);
+inline void any_hit_emitters(Wavefront& wave, const LayerStack& stack, Paths& samples, Mask active) {
+    const Surface& base = wave.data.surfaces[stack.surface];
+    const SurfaceInteraction point(wave.data, base.attributes, samples.hit, samples.ray.direction, 0.0f);
     const Float alpha = only(~ignores(samples.ray, point), coverage(base.material, point));
 
     Paths branch;
     branch.ray = samples.ray;
     branch.hit = samples.hit;
-    Shown(wave, shader, samples, point, active & (alpha > 0.0f), Mask::of(false))
-        .for_each_surface(shader, samples, alpha, branch, wave.frames, [&](int surface, Mask found) {
+    VisibleSurfaces(wave, stack, samples, point, active & (alpha > 0.0f), Mask::of(false))
+        .for_each_surface(stack, samples, alpha, branch, wave.frames, [&](int surface, Mask found) {
             if (emits(wave.data.surfaces[surface].material)) wave.push(emitter_surface, surface, branch, found);
         });
 }

@@ -17,17 +17,18 @@ inline void count_matte(Mattes& mattes, uint32_t id, float weight) {
 }
 
 // How far the points move on the screen, in pixels, on the way to a neighbouring frame.
-inline Vec2 screen_motion(const Wavefront& wave, const Point& point, int neighbour) {
+inline Vec2 screen_motion(const Wavefront& wave, const SurfaceInteraction& point, int neighbour) {
     if (!wave.sampling.motion_vectors) return {0.0f, 0.0f};
     const Vec2 now = project(wave.data.camera, point.position);
-    const Vec2 then = project(
-        wave.data.neighbour_cameras[neighbour],
-        point.triangles.position([&](const Part& part) -> const Placement& { return part.neighbours[neighbour]; }));
+    const Vec2 then = project(wave.data.neighbour_cameras[neighbour],
+                              point.triangles.position([&](const KernelInstance& instance) -> const Placement& {
+                                  return instance.neighbours[neighbour];
+                              }));
     return {(then.x - now.x) * (0.5f * static_cast<float>(wave.sampling.size.x)),
             (then.y - now.y) * (0.5f * static_cast<float>(wave.sampling.size.y))};
 }
 
-inline void record_hit_data(const Wavefront& wave, const Paths& paths, const Point& point, Mask active) {
+inline void record_hit_data(const Wavefront& wave, const Paths& paths, const SurfaceInteraction& point, Mask active) {
     const Vec2 offset = sample_filter(wave.sampling.filter, paths.ray.sampler.pair(0U));
     const Floats distances(sqr(offset.x) + sqr(offset.y));
     const Floats depths(camera_depth(wave.data.camera, point.position));
@@ -44,7 +45,7 @@ inline void record_hit_data(const Wavefront& wave, const Paths& paths, const Poi
                 static_cast<size_t>(wave.job.corner.y + pixels[lane] / tile_size) * wave.sampling.size.x +
                 wave.job.corner.x + pixels[lane] % tile_size;
             if (!film->mattes.pixels.empty())
-                count_matte(film->mattes.pixels[index], point.triangles.part(lane).matte, weights[lane]);
+                count_matte(film->mattes.pixels[index], point.triangles.instance(lane).matte, weights[lane]);
             if (film->central.pixels.empty()) return;
             CentralHit& central = film->central.pixels[index];
             const bool in_front = distances[lane] == central.distance_to_center && depths[lane] < central.depth;

@@ -24,7 +24,7 @@ inline void absorb(const Wavefront& wave, Paths& paths, Mask active, Float end, 
     for (int frame = 0; frame < wave.frames; ++frame) paths.weights[frame] *= kept;
 }
 
-HOARFROST_INLINE UInt medium_left(const Surface& surface, const Point& point) {
+HOARFROST_INLINE UInt medium_left(const Surface& surface, const SurfaceInteraction& point) {
     return select(point.front, UInt(0U), UInt(surface.medium));
 }
 
@@ -39,7 +39,7 @@ inline UInt media_beyond(UInt media, UInt medium, Mask front) {
 
 // Light that a rough surface has spread shows no colour fringes, so there they would be only noise.
 HOARFROST_INLINE Mask disperses(const Surface& surface, const Ray& ray) {
-    return Mask::of(surface.material.dispersion > 0) & ~ray.has(diffused) & ~ray.has(on_catcher);
+    return Mask::of(surface.material.dispersion > 0) & ~ray.has(rough_bounce) & ~ray.has(on_catcher);
 }
 
 // Glass within the same glass is taken to stand in air, since panes that are not closed are never left.

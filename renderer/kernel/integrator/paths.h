@@ -11,12 +11,12 @@ namespace hoarfrost::HOARFROST_ISA {
 // Ray::state holds the bounces in its low bits, these flags, and the holes passed since the last bounce on top.
 enum PathState : uint32_t {
     bounce_bits = 0x7f,
-    seeing = 1U << 7,           // has only passed through things, so a miss shows the backdrop
+    camera_path = 1U << 7,      // has only passed through things, so a miss shows the backdrop
     on_catcher = 1U << 8,       // carries light to a shadow catcher
     leaving_catcher = 1U << 9,  // and starts on it
-    diffused = 1U << 10,        // last reflected from a rough surface, whose shadow rays pass through glass
+    rough_bounce = 1U << 10,    // last reflected from a rough surface, whose shadow rays pass through glass
     refracted = 1U << 11,       // has passed through glass since then
-    ignoring = 1U << 12,        // starts inside a cut, and passes through Ray::ignored
+    skips_object = 1U << 12,    // starts inside a cut, and passes through Ray::ignored
     culling = 1U << 13,         // passes through the backs of single-sided surfaces
     from_emitter = 1U << 14,    // a shadow ray to a glowing surface
     unguided = 1U << 15,        // has met only clear glass, so the albedo is still to be found

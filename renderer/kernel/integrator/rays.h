@@ -7,7 +7,7 @@
 
 namespace hoarfrost::HOARFROST_ISA {
 
-inline constexpr uint32_t no_part = RTC_INVALID_GEOMETRY_ID;
+inline constexpr uint32_t no_instance = RTC_INVALID_GEOMETRY_ID;
 
 // Laid out as Embree's packet of this width.
 struct EmbreeRays {
@@ -22,7 +22,7 @@ struct EmbreeHits {
     EmbreeRays rays;
     Vec3 normal;
     Float u, v;
-    UInt triangle, geometry, instance;
+    UInt triangle, geometry, embree_instance;
     UInt spare[RTC_MAX_INSTANCE_LEVEL_COUNT * 2];
 };
 
@@ -39,8 +39,8 @@ struct Culling {
     UInts states;
 };
 
-HOARFROST_INLINE uint32_t part_of(const FrameData& data, uint32_t instance, uint32_t geometry) {
-    return data.geometry_parts[data.instance_starts[instance + 1] + geometry];
+HOARFROST_INLINE uint32_t instance_of(const FrameData& data, uint32_t embree_instance, uint32_t geometry) {
+    return data.geometry_instances[data.geometry_starts[embree_instance + 1] + geometry];
 }
 
 inline void cull_backs(const RTCFilterFunctionNArguments* arguments) {
@@ -52,13 +52,14 @@ inline void cull_backs(const RTCFilterFunctionNArguments* arguments) {
     for (unsigned i = 0; i < n; ++i) {
         if (arguments->valid[i] == 0 || (query.states[static_cast<int>(RTCRayN_id(rays, n, i))] & culling) == 0)
             continue;
-        const Part& part = data.parts[part_of(data, RTCHitN_instID(hits, n, i, 0), RTCHitN_geomID(hits, n, i))];
+        const KernelInstance& instance =
+            data.instances[instance_of(data, RTCHitN_instID(hits, n, i, 0), RTCHitN_geomID(hits, n, i))];
         const bool along = RTCHitN_Ng_x(hits, n, i) * RTCRayN_dir_x(rays, n, i) +
                                RTCHitN_Ng_y(hits, n, i) * RTCRayN_dir_y(rays, n, i) +
                                RTCHitN_Ng_z(hits, n, i) * RTCRayN_dir_z(rays, n, i) >
                            0;
-        const bool reversed = part.bvh_mirrored != (part.clockwise != 0);
-        if (along != reversed && data.surfaces[data.shaders[part.shader].surface].culls) arguments->valid[i] = 0;
+        const bool reversed = instance.bvh_mirrored != (instance.clockwise != 0);
+        if (along != reversed && data.surfaces[data.stacks[instance.stack].surface].culls) arguments->valid[i] = 0;
     }
 }
 
@@ -66,7 +67,7 @@ class Rays {
 public:
     explicit Rays(const FrameData& data) : data_(data) {}
 
-    // Replaces `hit` in the lanes that meet a part of these kinds within the span.
+    // Replaces `hit` in the lanes that meet an instance of these kinds within the span.
     void intersect(const Ray& ray, const Span& span, Mask active, Query query, unsigned kinds, Hit& hit) {
         EmbreeHits packet;
         if (!pack(packet, ray, span, masks_of(ray, kinds), active)) return;
@@ -75,18 +76,19 @@ public:
         context.states = UInts(ray.state);
         run(query, packet, active, context.context, any(active & ray.has(culling)) ? cull_backs : nullptr);
 
-        const Mask found = active & (packet.geometry != no_part);
+        const Mask found = active & (packet.geometry != no_instance);
         if (!any(found)) return;
-        const UInts instances(packet.instance), geometries(packet.geometry);
-        UInt parts = hit.part;
+        const UInts embree_instances(packet.embree_instance), geometries(packet.geometry);
+        UInt instances = hit.instance;
         for (Mask left = found; any(left);) {
-            const uint32_t instance = instances[first_lane(left)], geometry = geometries[first_lane(left)];
-            const Mask same = left & (packet.instance == instance) & (packet.geometry == geometry);
-            parts = select(same, UInt(part_of(data_, instance, geometry)), parts);
+            const uint32_t embree_instance = embree_instances[first_lane(left)],
+                           geometry = geometries[first_lane(left)];
+            const Mask same = left & (packet.embree_instance == embree_instance) & (packet.geometry == geometry);
+            instances = select(same, UInt(instance_of(data_, embree_instance, geometry)), instances);
             left &= ~same;
         }
         hit = {select(found, packet.rays.far, hit.distance), select(found, packet.u, hit.u),
-               select(found, packet.v, hit.v), parts, select(found, packet.triangle, hit.triangle)};
+               select(found, packet.v, hit.v), instances, select(found, packet.triangle, hit.triangle)};
     }
 
     Mask occluded(const Ray& ray, const Span& span, Mask active, unsigned kinds) {
@@ -105,7 +107,7 @@ public:
             in_room |= (min_component(ray.origin - Vec3(room.low)) >= 0.0f) &
                        (max_component(ray.origin - Vec3(room.high)) <= 0.0f);
         }
-        const Mask seeks_light = (ray.end < infinity) | ray.has(diffused);
+        const Mask seeks_light = (ray.end < infinity) | ray.has(rough_bounce);
         return select(ray.bounces() == 0U, UInt(kinds * (1 + outline_tier + inside_out_tier)),
                       select(in_room & seeks_light, UInt(kinds), UInt(kinds * (1 + inside_out_tier))));
     }
@@ -124,8 +126,8 @@ private:
                        kinds,
                        UInt::lane_numbers(),
                        0U};
-        packet.geometry = no_part;
-        packet.instance = no_part;
+        packet.geometry = no_instance;
+        packet.embree_instance = no_instance;
         return true;
     }
 

@@ -32,8 +32,8 @@ struct LightDraw {
 
 class Scatter {
 public:
-    Scatter(Wavefront& wave, const Paths& paths, Mask active, const Point& point, const Vec3& bulge, const Coated& bsdf,
-            const Surface& surface)
+    Scatter(Wavefront& wave, const Paths& paths, Mask active, const SurfaceInteraction& point, const Vec3& bulge,
+            const OverlayMix& bsdf, const Surface& surface)
         : wave_(wave),
           paths_(paths),
           point_(point),
@@ -76,17 +76,17 @@ public:
         const Vec2 random = ray.random(draw_scatter);
         if (!bsdf_.base().has_glass()) return follow(bsdf_.sample(random, choice_.y), active_, 1.0f);
         // What shows the page through glass goes both ways, since noise in alpha cannot be denoised.
-        const Mask splits = ray.has(seeing) & (paths_.strongest(wave_.frames) > faint_later_bounce);
-        const Scattered first = bsdf_.sample(random, select(splits, 0.0f, choice_.y));
+        const Mask splits = ray.has(camera_path) & (paths_.strongest(wave_.frames) > faint_later_bounce);
+        const BsdfSample first = bsdf_.sample(random, select(splits, 0.0f, choice_.y));
         const Mask both = active_ & splits & (first.reflectance > 0.0f) & (first.reflectance < 1.0f);
         follow(first, active_, select(both, first.reflectance, 1.0f));
         if (any(both)) follow(bsdf_.sample(random, 1.0f), both, 1.0f - first.reflectance);
     }
 
 private:
-    void follow(const Scattered& scattered, Mask wanted, Float share) {
+    void follow(const BsdfSample& scattered, Mask wanted, Float share) {
         const Ray& ray = paths_.ray;
-        const Coated::Responses responses = bsdf_.evaluate(scattered.direction);
+        const OverlayMix::BsdfEvals responses = bsdf_.evaluate(scattered.direction);
         const Float faint = select(ray.bounces() == 0U, Float(faint_first_bounce), faint_later_bounce);
         const Mask alive = weigh(responses, Vec3(share / responses.pdf), faint, roulette_.x) & wanted &
                            scattered.valid & (responses.pdf > 0.0f);
@@ -98,15 +98,15 @@ private:
         next.end = infinity;
         next.pdf = responses.pdf;
         cross_if(scattered.crosses);
-        next.set(seeing, ray.has(seeing) & scattered.passes);
+        next.set(camera_path, ray.has(camera_path) & scattered.passes);
         const Mask rough = responses.pdf < rough_pdf, bent = scattered.passes | (trapped_ & rough);
-        next.set(diffused, (bent & ray.has(diffused)) | (~bent & rough));
+        next.set(rough_bounce, (bent & ray.has(rough_bounce)) | (~bent & rough));
         next.set(refracted, bent);
         trace(wave_, next_, alive);
     }
 
     // Sets the next weights, and returns the lanes that survive a roulette on those below `faint`.
-    HOARFROST_INLINE Mask weigh(const Coated::Responses& responses, const Vec3& factor, Float faint, Float random) {
+    HOARFROST_INLINE Mask weigh(const OverlayMix::BsdfEvals& responses, const Vec3& factor, Float faint, Float random) {
         for (int frame = 0; frame < wave_.frames; ++frame) {
             next_.weights[frame] = paths_.weights[frame] * bsdf_.blend(responses, frame) * factor;
         }
@@ -137,10 +137,10 @@ private:
 
     // `refracts` is the share of this light that refracted paths carry through glass.
     void connect_distant(const LightSample& light, Float refracts) {
-        const Coated::Responses responses = bsdf_.evaluate(light.direction);
+        const OverlayMix::BsdfEvals responses = bsdf_.evaluate(light.direction);
         const Float mis = mis_weight(light.pdf, responses.pdf);
         const Mask through = passes(light.direction);
-        const Float share = select(through & paths_.ray.has(diffused), refracts, 1.0f);
+        const Float share = select(through & paths_.ray.has(rough_bounce), refracts, 1.0f);
         const Mask alive =
             weigh(responses, light.weight * (mis * share), faint_light * wave_.data.light_level, roulette_.y);
         if (!any(alive)) return;
@@ -153,7 +153,7 @@ private:
 
     void connect_emitter(const EmitterSample& sample) {
         const LightSample& light = sample.light;
-        const Coated::Responses responses = bsdf_.evaluate(light.direction);
+        const OverlayMix::BsdfEvals responses = bsdf_.evaluate(light.direction);
         // On a catcher the glow stands alone, often against a dark page.
         const Float faint =
             select(paths_.ray.has(on_catcher), Float(0.05f * faint_emitter), faint_emitter) * wave_.data.light_level;
@@ -165,23 +165,23 @@ private:
         next_.ray.pdf = only(~(through | trapped_) & (responses.pdf < rough_pdf), 1.0f / max(mis, 0.1f));
         next_.ray.set(refracted, through);
         next_.hit = sample.hit;
-        wave_.dispatch(next_, alive, [&](int index, const Shader& shader, Mask same) {
-            if (shader.tier != 1) {
+        wave_.dispatch(next_, alive, [&](int index, const LayerStack& stack, Mask same) {
+            if (stack.tier != 1) {
                 // Rough reflections pass this shell, so the sample carries their share too.
                 const Mask alone =
-                    same & (responses.pdf < rough_pdf) & ((wave_.rays.masks_of(next_.ray, 1) & shader.tier) == 0U);
+                    same & (responses.pdf < rough_pdf) & ((wave_.rays.masks_of(next_.ray, 1) & stack.tier) == 0U);
                 for (int frame = 0; frame < wave_.frames; ++frame)
                     next_.weights[frame] *= select(alone, 1.0f / max(mis, 0.01f), 1.0f);
             }
-            wave_.push(shader.gated ? emitter_gate : emitter_surface, shader.gated ? index : shader.surface, next_,
-                       same);
+            wave_.push(stack.needs_any_hit ? emitter_any_hit : emitter_surface,
+                       stack.needs_any_hit ? index : stack.surface, next_, same);
         });
     }
 
     Wavefront& wave_;
     const Paths& paths_;
-    const Point& point_;
-    const Coated& bsdf_;
+    const SurfaceInteraction& point_;
+    const OverlayMix& bsdf_;
     Mask active_, disperses_;
     // At the inner side of solid glass. Most straight rays from there would truly be reflected again, and light
     // sampling at the next face does their work, so its reflections are followed as if they refracted.

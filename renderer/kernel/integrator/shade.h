@@ -10,8 +10,8 @@ namespace hoarfrost::HOARFROST_ISA {
 
 // Calls visit(pattern, state) for each frost on the surface, bottom first; state(frame) is a FrostState.
 template <class Visit>
-HOARFROST_INLINE void for_each_frost(const Wavefront& wave, const Surface& surface, const Point& point, Mask active,
-                                     Float cos_view, const Visit& visit) {
+HOARFROST_INLINE void for_each_frost(const Wavefront& wave, const Surface& surface, const SurfaceInteraction& point,
+                                     Mask active, Float cos_view, const Visit& visit) {
     if (!any(active & point.front)) return;
     for (const int index : surface.frosts) {
         const FrostData& layer = wave.data.frosts[index];
@@ -24,22 +24,23 @@ HOARFROST_INLINE void for_each_frost(const Wavefront& wave, const Surface& surfa
 }
 
 // The surface's own emission, weighted against sampling it as a light.
-inline Vec3 own_emission(const FrameData& data, const Surface& surface, const Paths& paths, const Point& point,
-                         const Vec3& color, Mask active) {
+inline Vec3 own_emission(const FrameData& data, const Surface& surface, const Paths& paths,
+                         const SurfaceInteraction& point, const Vec3& color, Mask active) {
     const Ray& ray = paths.ray;
     // An unlit surface shows in mirrors, but lights nothing.
-    if (surface.material.unlit) return only(~ray.has(diffused), color);
+    if (surface.material.unlit) return only(~ray.has(rough_bounce), color);
     if (!emits(surface.material)) return Vec3(0.0f);
     const Float density = emitter_density(point.triangles, paths.hit, active & (ray.bounces() > 0U));
     const Vec3 radiance = emission(surface.material, point, ray.direction);
     const Float share =
-        select(ray.has(diffused | refracted) & (density > 0.0f), refracted_share(data.glow_cap, radiance), 1.0f);
+        select(ray.has(rough_bounce | refracted) & (density > 0.0f), refracted_share(data.glow_cap, radiance), 1.0f);
     return radiance *
            (share * mis_weight(ray.pdf, to_solid_angle(density, paths.hit.distance, dot(point.facing, ray.direction))));
 }
 
 // Paths that see a shadow catcher show the backdrop, and go on to measure how the light there has changed.
-inline Mask enter_catcher(Wavefront& wave, const Surface& surface, Paths& paths, const Point& point, Mask seen) {
+inline Mask enter_catcher(Wavefront& wave, const Surface& surface, Paths& paths, const SurfaceInteraction& point,
+                          Mask seen) {
     show_backdrop(wave, paths, seen);
     const Float fade = 1.0f - smoothstep(0.15f, 0.5f, length(point.pattern_position(false) * Vec3(surface.fade_scale)));
     for (int frame = 0; frame < wave.frames; ++frame) {
@@ -65,13 +66,13 @@ struct Look {
     Vec3 albedo[max_block];
 };
 
-inline void record_first_hit(Wavefront& wave, const Surface& surface, const Paths& paths, const Point& point,
-                             const Coated& bsdf, const Look& look, Mask first) {
+inline void record_first_hit(Wavefront& wave, const Surface& surface, const Paths& paths,
+                             const SurfaceInteraction& point, const OverlayMix& bsdf, const Look& look, Mask first) {
     const auto seen = [&](int frame, const Vec3& value, Float w) {
         return with_w(value * paths.weights[frame].x, w * paths.weights[frame].x);
     };
     const bool border = surface.role == Surface::Role::border || surface.role == Surface::Role::inside_border;
-    if (border || bsdf.coats() > 0 || surface.material.unlit || emits(surface.material)) {
+    if (border || bsdf.overlays() > 0 || surface.material.unlit || emits(surface.material)) {
         wave.film.add(paths.ray, UInt(slot_emission), first,
                       [&](int frame) { return seen(frame, look.emission[frame], border ? 1.0f : 0.0f); });
     }
@@ -94,13 +95,13 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     Ray& ray = paths.ray;
     const Material& material = surface.material;
     LightDraw lights(wave.data, ray);
-    Point point(wave.data, surface.attributes, paths.hit, ray.direction, wave.beam_width(paths));
+    SurfaceInteraction point(wave.data, surface.attributes, paths.hit, ray.direction, wave.beam_width(paths));
     active = pass_culled(wave, surface, paths, point, active);
     Mask first = active & (ray.bounces() == 0U);
-    ray.state = ray.state & ~uint32_t{leaving_catcher | ignoring | culling};
+    ray.state = ray.state & ~uint32_t{leaving_catcher | skips_object | culling};
 
-    if (surface.role == Surface::Role::catcher && any(active & ray.has(seeing))) {
-        const Mask seen = active & ray.has(seeing);
+    if (surface.role == Surface::Role::catcher && any(active & ray.has(camera_path))) {
+        const Mask seen = active & ray.has(camera_path);
         wave.add_late_albedo(paths, seen, [](int /*frame*/) { return Vec3(1.0f); });
         ray.set(unguided, ray.has(unguided) & ~seen);
         active = (active & ~seen) | enter_catcher(wave, surface, paths, point, seen);
@@ -109,38 +110,38 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     if (!any(active)) return;
     absorb(wave, paths, active & ~first, paths.hit.distance, medium_left(surface, point));
 
-    const Vec3 out = -ray.direction;
+    const Vec3 wo = -ray.direction;
     const Vec3 color = base_color(material, point);
     Look look;
     look.own_emission = own_emission(wave.data, surface, paths, point, color, active);
     for (int frame = 0; frame < wave.frames; ++frame)
         look.emission[frame] = look.own_emission, look.albedo[frame] = color;
 
-    Point::Smooth smooth = point.smooth();
+    SurfaceInteraction::Smooth smooth = point.smooth();
     if (surface.role == Surface::Role::inside || surface.role == Surface::Role::inside_border) {
         // The inside of a cut faces the ray, and its own object does not shadow it.
-        smooth.normal = -out;
-        point.turn_to(out);
-        ray.state = ray.state | UInt(ignoring);
-        ray.ignored = point.triangles.field(&Part::object);
+        smooth.normal = -wo;
+        point.turn_to(wo);
+        ray.state = ray.state | UInt(skips_object);
+        ray.ignored = point.triangles.field(&KernelInstance::object);
     }
     if (is_sampled(wave.data.environment)) lights.sky.find_column(*wave.data.environment.map);
     const Bsdf base =
-        make_bsdf(material, point, color, smooth.normal, out, crossing_at(wave.data, surface, ray, point.front));
-    Coated bsdf(base);
-    for_each_frost(wave, surface, point, active, dot(smooth.normal, out), [&](const FrostPattern& pattern, auto state) {
-        Coated::Coat& coat = bsdf.next_coat();
+        make_bsdf(material, point, color, smooth.normal, wo, crossing_at(wave.data, surface, ray, point.front));
+    OverlayMix bsdf(base);
+    for_each_frost(wave, surface, point, active, dot(smooth.normal, wo), [&](const FrostPattern& pattern, auto state) {
+        OverlayMix::Overlay& overlay = bsdf.next_overlay();
         Float least = 1.0f, most = 0.0f;
         for (int frame = 0; frame < wave.frames; ++frame) {
             const FrostState frost = state(frame);
-            coat.coverage[frame] = frost.alpha;
+            overlay.coverage[frame] = frost.alpha;
             least = min(least, frost.alpha);
             most = max(most, frost.alpha);
             look.emission[frame] = mix(look.emission[frame], frost.emission, frost.alpha);
             look.albedo[frame] = mix(look.albedo[frame], pattern.albedo, frost.alpha);
         }
         if (!any(active & (most > 0.0f))) return;
-        coat.lobe = frost_lobe(pattern, shading_normal(point, smooth.normal, out), out);
+        overlay.lobe = frost_lobe(pattern, shading_normal(point, smooth.normal, wo), wo);
         bsdf.add_coat(least, most);
     });
 
@@ -152,7 +153,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
         ray.state = ray.state & ~uint32_t{unguided};
     }
     if (any(first)) record_first_hit(wave, surface, paths, point, bsdf, look, first);
-    if ((bsdf.coats() > 0 || material.unlit || emits(material)) && any(active & ~first)) {
+    if ((bsdf.overlays() > 0 || material.unlit || emits(material)) && any(active & ~first)) {
         wave.add_light(paths, active & ~first, active, [&](int frame) { return look.emission[frame]; });
     }
 
@@ -168,11 +169,11 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
 // Finds the radiance of points that were sampled as lights, and sends their shadow rays.
 inline void shade_emitters(Wavefront& wave, const Surface& surface, Paths& samples, Mask active) {
     Ray& ray = samples.ray;
-    const Point point(wave.data, surface.attributes, samples.hit, ray.direction, wave.beam_width(samples));
+    const SurfaceInteraction point(wave.data, surface.attributes, samples.hit, ray.direction, wave.beam_width(samples));
     const Vec3 radiance = emission(surface.material, point, ray.direction);
     const Float refracts = refracted_share(wave.data.glow_cap, radiance);
     ray.pdf *= 1.0f - refracts;
-    const Vec3 carried = radiance * select(ray.has(diffused | refracted), refracts, 1.0f);
+    const Vec3 carried = radiance * select(ray.has(rough_bounce | refracted), refracts, 1.0f);
     for (int frame = 0; frame < wave.frames; ++frame) samples.weights[frame] *= carried;
     if (!surface.frosts.empty()) {
         const Float cos_view = -dot(point.smooth().normal, ray.direction);

@@ -115,7 +115,7 @@ private:
                      .pdf = 1e30f,
                      .width = wave_.first_beam_width(),
                      .cell = (pixel << 1) + ((sample >> 2) & 1U),
-                     .state = UInt(seeing),
+                     .state = UInt(camera_path),
                      .ignored = 0U,
                      .media = 0U,
                      .sampler = sampler};
@@ -130,12 +130,12 @@ private:
             switch (stage) {
                 case path_surface:
                     return shade(wave_, data.surfaces[index], paths, active);
-                case path_gate:
-                    return gate_paths(wave_, data.shaders[index], paths, active);
-                case shadow_gate:
-                    return gate_shadows(wave_, data.shaders[index], paths, active);
-                case emitter_gate:
-                    return gate_emitters(wave_, data.shaders[index], paths, active);
+                case path_any_hit:
+                    return any_hit_paths(wave_, data.stacks[index], paths, active);
+                case shadow_any_hit:
+                    return any_hit_shadows(wave_, data.stacks[index], paths, active);
+                case emitter_any_hit:
+                    return any_hit_emitters(wave_, data.stacks[index], paths, active);
                 default:
                     return shade_emitters(wave_, data.surfaces[index], paths, active);
             }

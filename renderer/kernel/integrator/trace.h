@@ -18,13 +18,13 @@ inline Vec3 lamps_along(const FrameData& data, const Ray& ray, Float end) {
         light += only((hit.distance > ray.start) & (hit.distance <= end),
                       hit.weight * (hit.pdf * mis_weight(ray.pdf, hit.pdf)));
     }
-    return only((ray.bounces() > 0U) & ~ray.has(diffused | refracted), light);
+    return only((ray.bounces() > 0U) & ~ray.has(rough_bounce | refracted), light);
 }
 
 inline Vec3 sky_along(const FrameData& data, const Ray& ray, Mask active) {
-    const SkyLight sky = look_at_sky(data.environment, ray.direction, active, ~ray.has(diffused));
+    const SkyLight sky = look_at_sky(data.environment, ray.direction, active, ~ray.has(rough_bounce));
     const Float share =
-        select(ray.has(diffused | refracted), refracted_share(data.environment.glass_cap, sky.radiance), 1.0f);
+        select(ray.has(rough_bounce | refracted), refracted_share(data.environment.glass_cap, sky.radiance), 1.0f);
     return sky.radiance * (share * mis_weight(ray.pdf, sky.pdf));
 }
 
@@ -52,7 +52,7 @@ inline void show_backdrop(Wavefront& wave, const Paths& paths, Mask active) {
 inline void gather_along(Wavefront& wave, const Paths& paths, Mask active, Mask missed) {
     const FrameData& data = wave.data;
     const Ray& ray = paths.ray;
-    const Mask backdrop = missed & (data.environment_visible ? ray.bounces() == 0U : ray.has(seeing));
+    const Mask backdrop = missed & (data.environment_visible ? ray.bounces() == 0U : ray.has(camera_path));
     if (any(backdrop)) show_backdrop(wave, paths, backdrop);
     wave.add_late_albedo(paths, missed, [](int /*frame*/) { return Vec3(1.0f); });
 
@@ -71,15 +71,16 @@ inline void gather_along(Wavefront& wave, const Paths& paths, Mask active, Mask 
 
 inline void trace(Wavefront& wave, Paths& paths, Mask active, Query query = Query::closest) {
     paths.hit = closest_hit(wave, paths, active, query);
-    const Mask hit = paths.hit.part != no_part;
+    const Mask hit = paths.hit.instance != no_instance;
     gather_along(wave, paths, active, active & ~hit);
 
     const Mask goes_on =
-        ((paths.ray.bounces() < UInt(wave.sampling.bounces)) & ~paths.ray.has(on_catcher)) | paths.ray.has(seeing);
-    wave.dispatch(paths, hit, [&](int index, const Shader& shader, Mask same) {
-        if (!shader.glows && shader.kind == opaque_parts) same &= goes_on;
+        ((paths.ray.bounces() < UInt(wave.sampling.bounces)) & ~paths.ray.has(on_catcher)) | paths.ray.has(camera_path);
+    wave.dispatch(paths, hit, [&](int index, const LayerStack& stack, Mask same) {
+        if (!stack.glows && stack.kind == opaque_kind) same &= goes_on;
         if (any(same))
-            wave.push(shader.gated ? path_gate : path_surface, shader.gated ? index : shader.surface, paths, same);
+            wave.push(stack.needs_any_hit ? path_any_hit : path_surface, stack.needs_any_hit ? index : stack.surface,
+                      paths, same);
     });
 }
 
@@ -91,7 +92,8 @@ HOARFROST_INLINE Mask pass_hole(Ray& ray, const Hit& hit) {
 }
 
 // Camera rays that have met the back of a single-sided surface try again, ignoring all such.
-inline Mask pass_culled(Wavefront& wave, const Surface& surface, const Paths& paths, const Point& point, Mask active) {
+inline Mask pass_culled(Wavefront& wave, const Surface& surface, const Paths& paths, const SurfaceInteraction& point,
+                        Mask active) {
     const Mask culled = active & ~point.front & (paths.ray.bounces() == 0U) & ~paths.ray.has(culling);
     if (!surface.culls || !any(culled)) return active;
     Paths again;
@@ -103,11 +105,11 @@ inline Mask pass_culled(Wavefront& wave, const Surface& surface, const Paths& pa
 
 // Goes on to the next see-through surface of a shadow ray that no opaque one blocks.
 inline void walk_shadow(Wavefront& wave, Paths& shadow, Mask active) {
-    if (wave.data.part_kinds != opaque_parts) {
-        shadow.hit = next_doubtful_hit(wave, shadow, active);
-        const Mask hit = shadow.hit.part != no_part;
+    if (wave.data.kinds != opaque_kind) {
+        shadow.hit = next_transparent_hit(wave, shadow, active);
+        const Mask hit = shadow.hit.instance != no_instance;
         wave.dispatch(shadow, hit,
-                      [&](int index, const Shader&, Mask same) { wave.push(shadow_gate, index, shadow, same); });
+                      [&](int index, const LayerStack&, Mask same) { wave.push(shadow_any_hit, index, shadow, same); });
         active &= ~hit;
     }
     absorb(wave, shadow, active & (shadow.ray.end < 0.5f * far_away), shadow.ray.end, 0U);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a ray meets next. Each kind of part is searched over its own span of the ray, which lets rays skip what has
+// What a ray meets next. Each kind of instance is searched over its own span of the ray, which lets rays skip what has
 // dissolved and go on past a hole without missing an opaque surface that coincides with it.
 
 #include "kernel/integrator/wavefront.h"
@@ -41,31 +41,32 @@ HOARFROST_INLINE Float past_last_hole(const Ray& ray) {
     return only(ray.has_passed(), ray.start + same_surface(ray, ray.start));
 }
 
-HOARFROST_INLINE Hit no_hit(Float end) { return {end, 0.0f, 0.0f, no_part, 0U}; }
+HOARFROST_INLINE Hit no_hit(Float end) { return {end, 0.0f, 0.0f, no_instance, 0U}; }
 
 HOARFROST_INLINE Mask skips_dissolving(const FrameData& data, const Ray& ray) {
-    return ray.has(ignoring) & (ray.ignored == data.cut_zone.only_object);
+    return ray.has(skips_object) & (ray.ignored == data.cut_zone.only_object);
 }
 
 inline Hit closest_hit(Wavefront& wave, const Paths& paths, Mask active, Query query) {
     const Ray& ray = paths.ray;
     const FrameData& data = wave.data;
     Hit hit = no_hit(ray.end);
-    unsigned kinds = data.part_kinds;
+    unsigned kinds = data.kinds;
     const auto search = [&](unsigned kind, const Span& span, Mask lanes_to_search) {
         wave.rays.intersect(ray, span, lanes_to_search, query, kind, hit);
         kinds &= ~kind;
     };
-    if ((kinds & dissolving_parts) != 0) {
-        search(dissolving_parts,
+    if ((kinds & dissolving_kind) != 0) {
+        search(dissolving_kind,
                clip_to_own_frames(wave, paths, clip({past_last_hole(ray), ray.end}, ray, data.cut_zone.present)),
                active & ~skips_dissolving(data, ray));
     }
-    if ((kinds & see_through_parts) != 0 && any(active & ray.has_passed())) {
-        search(see_through_parts, {past_last_hole(ray), hit.distance}, active);
+    if ((kinds & see_through_kind) != 0 && any(active & ray.has_passed())) {
+        search(see_through_kind, {past_last_hole(ray), hit.distance}, active);
     }
     // A dissolving box stands on the floor in the very plane of its bottom, and its inside must win that tie.
-    const Float far = select(hit.part != no_part, hit.distance - 16.0f * same_surface(ray, hit.distance), ray.end);
+    const Float far =
+        select(hit.instance != no_instance, hit.distance - 16.0f * same_surface(ray, hit.distance), ray.end);
     if (kinds != 0) search(kinds, {ray.start * 0.999f, far}, active);
     return hit;
 }
@@ -75,28 +76,27 @@ inline Mask surely_blocked(Wavefront& wave, const Ray& ray, Mask active) {
     const FrameData& data = wave.data;
     const Span whole{0.0f, ray.end};
     Mask blocked = Mask::of(false);
-    if ((data.part_kinds & dissolving_parts) != 0) {
-        blocked = wave.rays.occluded(ray, clip(whole, ray, data.cut_zone.solid), active & ~ray.has(ignoring),
-                                     dissolving_parts);
+    if ((data.kinds & dissolving_kind) != 0) {
+        blocked = wave.rays.occluded(ray, clip(whole, ray, data.cut_zone.solid), active & ~ray.has(skips_object),
+                                     dissolving_kind);
     }
-    if ((data.part_kinds & opaque_parts) != 0)
-        blocked |= wave.rays.occluded(ray, whole, active & ~blocked, opaque_parts);
+    if ((data.kinds & opaque_kind) != 0) blocked |= wave.rays.occluded(ray, whole, active & ~blocked, opaque_kind);
     return blocked;
 }
 
 // For the other shadow rays, the next surface that may or may not let light through.
-inline Hit next_doubtful_hit(Wavefront& wave, const Paths& shadow, Mask active) {
+inline Hit next_transparent_hit(Wavefront& wave, const Paths& shadow, Mask active) {
     const Ray& ray = shadow.ray;
     const FrameData& data = wave.data;
     Hit hit = no_hit(ray.end);
-    if ((data.part_kinds & dissolving_parts) != 0) {
+    if ((data.kinds & dissolving_kind) != 0) {
         const Mask searched = active & ~skips_dissolving(data, ray);
-        const Bounds& box = any(searched & ray.has(ignoring)) ? data.cut_zone.present : data.cut_zone.uncertain;
+        const Bounds& box = any(searched & ray.has(skips_object)) ? data.cut_zone.present : data.cut_zone.uncertain;
         wave.rays.intersect(ray, clip_to_own_frames(wave, shadow, clip({past_last_hole(ray), ray.end}, ray, box)),
-                            searched, Query::closest, dissolving_parts, hit);
+                            searched, Query::closest, dissolving_kind, hit);
     }
-    if ((data.part_kinds & see_through_parts) != 0) {
-        wave.rays.intersect(ray, {past_last_hole(ray), hit.distance}, active, Query::closest, see_through_parts, hit);
+    if ((data.kinds & see_through_kind) != 0) {
+        wave.rays.intersect(ray, {past_last_hole(ray), hit.distance}, active, Query::closest, see_through_kind, hit);
     }
     return hit;
 }

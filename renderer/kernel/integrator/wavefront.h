@@ -7,8 +7,8 @@
 
 namespace hoarfrost::HOARFROST_ISA {
 
-// What waits in a queue. A gate is a Shader deciding which surface a ray meets.
-enum Stage : uint32_t { path_gate, path_surface, shadow_gate, emitter_gate, emitter_surface, stage_count };
+// What waits in a queue. At an any-hit stage, a LayerStack decides which surface a ray meets.
+enum Stage : uint32_t { path_any_hit, path_surface, shadow_any_hit, emitter_any_hit, emitter_surface, stage_count };
 
 // Memory that a thread keeps from tile to tile.
 struct Workspace {
@@ -46,7 +46,7 @@ public:
           work_(workspace),
           beam_(2 * data.camera.half_size.y / static_cast<float>(sampling.size.y)) {
         film.reset(job);
-        // Every shader has a surface of its own, so there are never more shaders than surfaces.
+        // Every layer stack has a surface of its own, so there are never more layer stacks than surfaces.
         if (work_.queues.size() < data.surfaces.size() * stage_count)
             work_.queues.resize(data.surfaces.size() * stage_count);
     }
@@ -55,20 +55,20 @@ public:
         push(static_cast<uint32_t>(index) * stage_count + stage, paths, active);
     }
 
-    // Calls route(index, shader, lanes) for each shader that the packet has hit.
+    // Calls route(index, stack, lanes) for each layer stack that the packet has hit.
     template <class Route>
     HOARFROST_INLINE void dispatch(const Paths& paths, Mask active, const Route& route) {
-        const UInts parts(paths.hit.part);
-        UInt shaders = 0U;
+        const UInts instances(paths.hit.instance);
+        UInt stacks = 0U;
         for (Mask left = active; any(left);) {
-            const uint32_t part = parts[first_lane(left)];
-            shaders = select(paths.hit.part == part, UInt(data.parts[part].shader), shaders);
-            left &= paths.hit.part != part;
+            const uint32_t instance = instances[first_lane(left)];
+            stacks = select(paths.hit.instance == instance, UInt(data.instances[instance].stack), stacks);
+            left &= paths.hit.instance != instance;
         }
         while (any(active)) {
-            const uint32_t next = data.parts[parts[first_lane(active)]].shader;
-            const Mask same = active & (shaders == next);
-            route(static_cast<int>(next), data.shaders[next], same);
+            const uint32_t next = data.instances[instances[first_lane(active)]].stack;
+            const Mask same = active & (stacks == next);
+            route(static_cast<int>(next), data.stacks[next], same);
             active &= ~same;
         }
     }
@@ -103,7 +103,8 @@ public:
     // The width of a pixel's beam at a hit. It opens faster after a rough bounce, which needs no fine texture.
     HOARFROST_INLINE Float beam_width(const Paths& paths) const {
         const Float spread = data.camera.orthographic ? 0 : beam_;
-        return mul_add(paths.hit.distance, select(paths.ray.has(diffused), spread + 0.02f, spread), paths.ray.width);
+        return mul_add(paths.hit.distance, select(paths.ray.has(rough_bounce), spread + 0.02f, spread),
+                       paths.ray.width);
     }
     float first_beam_width() const { return data.camera.orthographic ? beam_ : 0; }
 
@@ -132,7 +133,7 @@ public:
     // For the paths that have come through clear glass: the denoiser keeps only the detail that the albedo shows.
     template <class Albedo>
     HOARFROST_INLINE void add_late_albedo(const Paths& paths, Mask active, const Albedo& albedo) {
-        active &= paths.ray.has(unguided | seeing);
+        active &= paths.ray.has(unguided | camera_path);
         if (!film.has_guides() || !any(active)) return;
         film.add(paths.ray, UInt(slot_albedo), active,
                  [&](int frame) { return with_w(paths.weights[frame] * albedo(frame), 0.0f); });

@@ -27,7 +27,7 @@ inline EmitterSample sample_emitter(const Emitters& emitters, const Vec3& from, 
     const Quad corner = load(&EmitterCell::corner);
     const Quad edge_u = load(&EmitterCell::edge_u);
     const Quad edge_v = load(&EmitterCell::edge_v);
-    const Quad place = load(&EmitterCell::part);
+    const Quad place = load(&EmitterCell::instance);
 
     const Float root = sqrt(random.x);
     const Float u = root * random.y;
@@ -49,7 +49,7 @@ inline Float emitter_density(const Triangles& triangles, const Hit& hit, Mask ac
     const Floats us(hit.u), vs(hit.v);
     Floats densities(Float(0.0f));
     for_each_lane(active, [&](int lane) {
-        const CellGrid* grid = triangles.part(lane).cells;
+        const CellGrid* grid = triangles.instance(lane).cells;
         if (grid == nullptr) return;
         const CellGrid::Triangle triangle = grid->triangles[triangle_ids[lane]];
         const int divisions = triangle.divisions;

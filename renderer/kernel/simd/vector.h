@@ -55,8 +55,8 @@ HOARFROST_INLINE Vec3 cross(const Vec3& a, const Vec3& b) {
 }
 
 // Both directions point away from the surface.
-HOARFROST_INLINE Vec3 reflect(const Vec3& out, const Vec3& normal) {
-    return mul_add(normal, 2.0f * dot(out, normal), -out);
+HOARFROST_INLINE Vec3 reflect(const Vec3& wo, const Vec3& normal) {
+    return mul_add(normal, 2.0f * dot(wo, normal), -wo);
 }
 
 // An orthonormal basis around a unit vector (Duff et al. 2017).

@@ -64,17 +64,17 @@ std::string write_still(const Path& file, const Picture& picture, const OutputSp
     }
 }
 
-Written write_poster(const Path& frame, const OutputSpec& spec, const FilmOptions& options) {
+Written write_poster(const Path& frame, const OutputSpec& spec, const MovieOptions& options) {
     const std::atomic<bool> never{false};
-    Reel reel({frame}, options, never);
-    const Frame poster = *reel.load({reel.size()}, 0, 1).front();
+    FrameSequence sequence({frame}, options, never);
+    const Frame poster = *sequence.load({sequence.size()}, 0, 1).front();
     switch (format_of(spec.path)) {
         case Format::jpeg:
             return write_jpeg(poster, with_fixed_size(spec, options), {});
         case Format::png: {
-            const std::string bytes = encode_png(poster, !reel.has_alpha(), {});
+            const std::string bytes = encode_png(poster, !sequence.has_alpha(), {});
             write_lossless(spec, bytes);
-            return {bytes.size(), reel.size()};
+            return {bytes.size(), sequence.size()};
         }
         default:
             throw InputError(fmt::format("{}: a poster must be a PNG or a JPEG", spec.path.string()));

@@ -87,8 +87,8 @@ void coarsen(Frame& frame, double step, Rgba8 page) {
     for (Rgba8& pixel : frame.pixels) pixel = {levels[0][pixel.r], levels[1][pixel.g], levels[2][pixel.b], pixel.a};
 }
 
-// Frames go in as raw pixels and the film comes out under a name of ours, so ffmpeg never parses a user's file name.
-ProcessResult run_ffmpeg(Format format, Reel& reel, const Rendition& rendition, double setting,
+// Frames go in as raw pixels and the movie comes out under a name of ours, so ffmpeg never parses a user's file name.
+ProcessResult run_ffmpeg(Format format, FrameSequence& sequence, const Rendition& rendition, double setting,
                          const Provenance& provenance, const Path& file) {
     const ivec2 size = coded_size(format, rendition.size);
     Arguments command{"ffmpeg",
@@ -105,7 +105,7 @@ ProcessResult run_ffmpeg(Format format, Reel& reel, const Rendition& rendition, 
                       "-video_size",
                       fmt::format("{}x{}", size.x, size.y),
                       "-framerate",
-                      fmt::format("{:.6f}", rendition.frames / reel.seconds()),
+                      fmt::format("{:.6f}", rendition.frames / sequence.seconds()),
                       "-i",
                       "pipe:0",
                       "-threads",
@@ -114,21 +114,21 @@ ProcessResult run_ffmpeg(Format format, Reel& reel, const Rendition& rendition, 
                       "+bitexact",
                       "-c:v",
                       codec_for(format).encoder};
-    std::ranges::copy(codec_arguments(format, setting, reel.has_alpha()), std::back_inserter(command));
+    std::ranges::copy(codec_arguments(format, setting, sequence.has_alpha()), std::back_inserter(command));
     if (format == Format::mp4 || format == Format::webm) {
         command.insert(command.end(), {"-metadata", fmt::format("{}={}", stamp_key, blank_stamp(provenance))});
     }
     command.push_back("file:" + file.string());
 
-    Player player(reel, rendition);
+    FrameReader reader(sequence, rendition);
     Frame frame;
     int next = 0;
     return run_process(
-        command, reel.stop(), Feed([&]() -> std::string_view {
+        command, sequence.stop(), Feed([&]() -> std::string_view {
             if (next == rendition.frames) return {};
-            frame = extended(*player.frame(next++), size);
-            if (format == Format::mp4 && reel.has_alpha()) flatten(frame);
-            if (format == Format::apng && setting > 1) coarsen(frame, setting, reel.page().value_or(Rgba8(0)));
+            frame = extended(*reader.frame(next++), size);
+            if (format == Format::mp4 && sequence.has_alpha()) flatten(frame);
+            if (format == Format::apng && setting > 1) coarsen(frame, setting, sequence.page().value_or(Rgba8(0)));
             return {reinterpret_cast<const char*>(frame.pixels.data()), frame.pixels.size() * sizeof(Rgba8)};
         }));
 }
@@ -136,7 +136,7 @@ ProcessResult run_ffmpeg(Format format, Reel& reel, const Rendition& rendition, 
 }  // namespace
 
 void require_encoder(Format format) {
-    if (!is_film(format) || format == Format::gif) return;
+    if (!is_movie(format) || format == Format::gif) return;
     const Codec codec = codec_for(format);
     if (!find_program("ffmpeg")) {
         throw InputError(
@@ -150,12 +150,12 @@ void require_encoder(Format format) {
     }
 }
 
-Encoder video_encoder(Format format, Reel& reel, const Path& name, const Provenance& provenance) {
+Encoder video_encoder(Format format, FrameSequence& sequence, const Path& name, const Provenance& provenance) {
     const Codec codec = codec_for(format);
     return {.encode =
-                [=, &reel](const Rendition& rendition, double loss, PendingFile& file) {
+                [=, &sequence](const Rendition& rendition, double loss, PendingFile& file) {
                     const ProcessResult result =
-                        run_ffmpeg(format, reel, rendition, codec.setting_at(loss), provenance, file.temporary());
+                        run_ffmpeg(format, sequence, rendition, codec.setting_at(loss), provenance, file.temporary());
                     // ffmpeg can print that it failed to finish the file and still exit with 0.
                     if (result.status == 0 && result.errors.empty()) return;
                     throw IoError(fmt::format("{}: ffmpeg failed (status {}): {}", name.string(), result.status,

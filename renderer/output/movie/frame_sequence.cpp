@@ -69,7 +69,7 @@ ivec2 common_size(const std::vector<Path>& files, const std::vector<Survey>& sur
 
 }  // namespace
 
-Reel::Reel(std::vector<Path> files, const FilmOptions& options, const std::atomic<bool>& stop)
+FrameSequence::FrameSequence(std::vector<Path> files, const MovieOptions& options, const std::atomic<bool>& stop)
     : files_(std::move(files)),
       fingerprints_(options.frame_fingerprints),
       fps_(options.fps),
@@ -102,16 +102,16 @@ Reel::Reel(std::vector<Path> files, const FilmOptions& options, const std::atomi
     if (!borders.empty()) page_ = std::bit_cast<Rgba8>(commonest(borders).first);
 }
 
-Frame Reel::read(size_t index) const {
+Frame FrameSequence::read(size_t index) const {
     return read_frame(files_[index], view_, fingerprints_.empty() ? "" : fingerprints_[index]);
 }
 
-int Reel::batch_size() const {
+int FrameSequence::batch_size() const {
     const auto wanted = static_cast<size_t>(2) * tbb::this_task_arena::max_concurrency();
     return static_cast<int>(std::clamp<size_t>(frames_in_cache(glm::max(size_, file_size_)) / 2, 2, wanted));
 }
 
-std::vector<SharedFrame> Reel::load(const Rendition& rendition, int first, int count) {
+std::vector<SharedFrame> FrameSequence::load(const Rendition& rendition, int first, int count) {
     if (std::exchange(scaled_size_, rendition.size) != rendition.size) scaled_.assign(files_.size(), nullptr);
     const Rgba8 padding = page_.value_or(Rgba8(0, 0, 0, has_alpha_ ? 0 : 255));
     std::vector<SharedFrame> frames(std::clamp(rendition.frames - first, 0, count));

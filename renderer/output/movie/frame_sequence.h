@@ -12,11 +12,11 @@ namespace hoarfrost {
 
 using SharedFrame = std::shared_ptr<const Frame>;
 
-// The frame files of a film, checked. As many as fit a fixed budget stay decoded; the rest are read again on demand.
-class Reel {
+// The frame files of a movie, checked. As many as fit a fixed budget stay decoded; the rest are read again on demand.
+class FrameSequence {
 public:
     // Reads every file. Throws InputError naming those that are missing, empty, damaged or of another size.
-    Reel(std::vector<Path> files, const FilmOptions& options, const std::atomic<bool>& stop);
+    FrameSequence(std::vector<Path> files, const MovieOptions& options, const std::atomic<bool>& stop);
 
     // With `options.size` applied.
     ivec2 size() const { return size_; }
@@ -50,20 +50,20 @@ private:
 };
 
 // Hands out a rendition's frames one at a time, reading ahead in parallel.
-class Player {
+class FrameReader {
 public:
-    Player(Reel& reel, const Rendition& rendition) : reel_(reel), rendition_(rendition) {}
+    FrameReader(FrameSequence& sequence, const Rendition& rendition) : sequence_(sequence), rendition_(rendition) {}
 
     SharedFrame frame(int index) {
         if (index < first_ || index >= first_ + static_cast<int>(batch_.size())) {
             first_ = index;
-            batch_ = reel_.load(rendition_, first_, reel_.batch_size());
+            batch_ = sequence_.load(rendition_, first_, sequence_.batch_size());
         }
         return batch_[index - first_];
     }
 
 private:
-    Reel& reel_;
+    FrameSequence& sequence_;
     Rendition rendition_;
     int first_ = 0;
     std::vector<SharedFrame> batch_;

@@ -20,8 +20,8 @@ Encoder stamping(Encoder encoder, Format format, const Path& name, const Provena
     encoder.encode = [=, encode = encoder.encode](const Rendition& rendition, double loss, PendingFile& file) {
         encode(rendition, loss, file);
         std::string bytes = read_file(file.temporary());
-        if (!stamp_film(format, bytes, provenance)) {
-            throw IoError(fmt::format("{}: the encoder left no whole film", name.string()));
+        if (!stamp_movie(format, bytes, provenance)) {
+            throw IoError(fmt::format("{}: the encoder left no whole movie", name.string()));
         }
         file.overwrite(bytes);
     };
@@ -30,13 +30,13 @@ Encoder stamping(Encoder encoder, Format format, const Path& name, const Provena
 
 }  // namespace
 
-void require_possible_film(Format format, ivec2 size, size_t frame_count, const FilmOptions& options) {
+void require_possible_movie(Format format, ivec2 size, size_t frame_count, const MovieOptions& options) {
     if (const int most = largest_side(format); std::max(size.x, size.y) > most) {
-        throw InputError(fmt::format("a film in this format is at most {} pixels a side, but the frames are {}x{}",
+        throw InputError(fmt::format("a movie in this format is at most {} pixels a side, but the frames are {}x{}",
                                      most, size.x, size.y));
     }
     if (!(options.fps >= 0.01 && options.fps <= 1000)) {
-        throw InputError(fmt::format("a film's frame rate must be between 0.01 and 1000, but is {:g}", options.fps));
+        throw InputError(fmt::format("a movie's frame rate must be between 0.01 and 1000, but is {:g}", options.fps));
     }
     const auto frames = static_cast<double>(frame_count);
     if (!options.max_seconds || frames / options.fps <= *options.max_seconds + 1e-6) return;
@@ -46,25 +46,25 @@ void require_possible_film(Format format, ivec2 size, size_t frame_count, const 
         std::floor(*options.max_seconds * options.fps), std::ceil(frames / *options.max_seconds)));
 }
 
-Written write_film(const std::vector<Path>& frames, const OutputSpec& spec, const FilmOptions& options,
-                   const std::atomic<bool>& stop) {
+Written write_movie(const std::vector<Path>& frames, const OutputSpec& spec, const MovieOptions& options,
+                    const std::atomic<bool>& stop) {
     const Format format = format_of(spec.path);
-    if (!is_film(format))
-        throw InputError(fmt::format("{}: a film must be a GIF, WebP, APNG, MP4 or WebM", spec.path.string()));
-    require_possible_film(format, options.size, frames.size(), options);
-    Reel reel(frames, options, stop);
-    require_possible_film(format, reel.size(), frames.size(), options);
-    Rendition whole{reel.size(), static_cast<int>(frames.size())};
+    if (!is_movie(format))
+        throw InputError(fmt::format("{}: a movie must be a GIF, WebP, APNG, MP4 or WebM", spec.path.string()));
+    require_possible_movie(format, options.size, frames.size(), options);
+    FrameSequence sequence(frames, options, stop);
+    require_possible_movie(format, sequence.size(), frames.size(), options);
+    Rendition whole{sequence.size(), static_cast<int>(frames.size())};
     // Browsers stretch a delay of 10 ms or less to 100.
     constexpr int fastest_gif = 50, fastest_image = 90;
-    if (format == Format::gif) whole.frames = std::min(whole.frames, most_gif_frames(reel.seconds()));
+    if (format == Format::gif) whole.frames = std::min(whole.frames, most_gif_frames(sequence.seconds()));
     if (format == Format::webp || format == Format::apng) {
-        whole.frames = static_cast<int>(std::clamp<double>(reel.seconds() * fastest_image + 1e-6, 1, whole.frames));
+        whole.frames = static_cast<int>(std::clamp<double>(sequence.seconds() * fastest_image + 1e-6, 1, whole.frames));
     }
-    const Encoder encoder =
-        stamping(format == Format::gif ? gif_encoder(reel) : video_encoder(format, reel, spec.path, options.provenance),
-                 format, spec.path, options.provenance);
-    Written written = write_fitted(encoder, whole, reel.seconds(), with_fixed_size(spec, options));
+    const Encoder encoder = stamping(
+        format == Format::gif ? gif_encoder(sequence) : video_encoder(format, sequence, spec.path, options.provenance),
+        format, spec.path, options.provenance);
+    Written written = write_fitted(encoder, whole, sequence.seconds(), with_fixed_size(spec, options));
     if (const size_t dropped = frames.size() - whole.frames; dropped > 0) {
         written.given_up =
             fmt::format("Browsers play this format at {} frames a second at most, so {} of {} were dropped.{}{}",

@@ -13,12 +13,12 @@
 
 namespace hoarfrost {
 
-struct FilmOptions {
+struct MovieOptions {
     double fps = 25;
     View view = View::neutral;  // for EXR frames
     // Frames are scaled to fit and padded with the page colour. A side of 0 follows the frames' shape.
     ivec2 size{0};
-    std::optional<double> max_seconds;  // a longer film is refused, never cut
+    std::optional<double> max_seconds;  // a longer movie is refused, never cut
     Provenance provenance;
     std::vector<std::string> frame_fingerprints;  // that the files must carry, if they are a job's own
 };
@@ -33,16 +33,16 @@ struct Written {
 // Throws InputError if the program or codec that this format needs is not installed. Stills and GIF need none.
 void require_encoder(Format format);
 
-// Throws InputError for a frame rate, a duration or a picture that the film cannot have. write_film checks this too.
-void require_possible_film(Format format, ivec2 size, size_t frame_count, const FilmOptions& options);
+// Throws InputError for a frame rate, a duration or a picture that the movie cannot have. write_movie checks this too.
+void require_possible_movie(Format format, ivec2 size, size_t frame_count, const MovieOptions& options);
 
 // Encodes PNG, JPEG or EXR files, in order, to `spec.path`, whole or not at all. Runs on the caller's TBB arena.
 // A side given in `options.size` implies `spec.keep_dimensions`. Throws InputError naming the frames that are missing,
 // empty, damaged or of another size, or saying what would fit if `spec.max_size` cannot be met; IoError; Stopped.
-Written write_film(const std::vector<Path>& frames, const OutputSpec& spec, const FilmOptions& options,
-                   const std::atomic<bool>& stop);
+Written write_movie(const std::vector<Path>& frames, const OutputSpec& spec, const MovieOptions& options,
+                    const std::atomic<bool>& stop);
 
-// One frame file as a PNG or JPEG at `spec.path`, scaled and padded as a film's frames are.
-Written write_poster(const Path& frame, const OutputSpec& spec, const FilmOptions& options);
+// One frame file as a PNG or JPEG at `spec.path`, scaled and padded as a movie's frames are.
+Written write_poster(const Path& frame, const OutputSpec& spec, const MovieOptions& options);
 
 }  // namespace hoarfrost

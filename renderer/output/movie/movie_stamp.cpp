@@ -43,7 +43,7 @@ void add_to_webp(std::string& bytes, const std::string& stamp) {
 
 }  // namespace
 
-bool stamp_film(Format format, std::string& bytes, const Provenance& provenance) {
+bool stamp_movie(Format format, std::string& bytes, const Provenance& provenance) {
     constexpr size_t longest_header = 33;
     if (bytes.size() < longest_header || is_cut_short(bytes)) return false;
     if (format == Format::gif) add_to_gif(bytes, blank_stamp(provenance));

@@ -64,8 +64,8 @@ void check_format_options(const Check& check, const OutputSpec& output, Format f
     const bool is_exr = format == Format::exr;
     if (!is_exr && !output.passes.empty()) check.fail("passes", "only an EXR holds passes", "add an .exr output");
     if (!is_exr && check.has("compression")) check.fail("compression", "'compression' is for an EXR only");
-    if (output.max_size && format != Format::jpeg && !is_film(format)) {
-        check.fail("max_size", "'max_size' is for films and JPEG stills only");
+    if (output.max_size && format != Format::jpeg && !is_movie(format)) {
+        check.fail("max_size", "'max_size' is for movies and JPEG stills only");
     }
     if (!output.bit_depth) return;
     const int lower = is_exr ? 16 : 8;
@@ -193,8 +193,8 @@ void complete(const Check& check, OutputSpec& output) {
     }
 }
 
-void check_output_paths(Documents& documents, const std::vector<OutputSpec>& outputs, const std::vector<Place>& places,
-                        const FrameList& frames) {
+void check_output_paths(Documents& documents, const std::vector<OutputSpec>& outputs,
+                        const std::vector<SourceLocation>& places, const FrameList& frames) {
     std::set<Path> taken;
     for (size_t i = 0; i < outputs.size(); ++i) {
         const Path& path = outputs[i].path;
@@ -204,17 +204,17 @@ void check_output_paths(Documents& documents, const std::vector<OutputSpec>& out
             documents.report.add({places[i], std::move(message), std::move(hint)});
         };
         const std::string name = path.filename();
-        const bool film = is_film(*format);
-        if (film && split_pattern(path).digits > 1) {
-            fail(fmt::format("'{}' is one film, so its name takes no frame number", name),
+        const bool movie = is_movie(*format);
+        if (movie && split_pattern(path).digits > 1) {
+            fail(fmt::format("'{}' is one movie, so its name takes no frame number", name),
                  "for stills, use .png, .exr or .jpg");
         }
-        if (!film && frames.size() > 1 && !has_frame_number(path)) {
+        if (!movie && frames.size() > 1 && !has_frame_number(path)) {
             fail(fmt::format("all {} frames would be written to '{}'", frames.size(), name),
                  fmt::format("put a frame number in the file's name: {}.####{}", path.stem().string(),
                              path.extension().string()));
         }
-        const auto written = [&](int frame) { return film ? path : frame_path(path, frame); };
+        const auto written = [&](int frame) { return movie ? path : frame_path(path, frame); };
         const bool first_is_new = taken.insert(written(frames.front())).second;
         const bool numbered = written(frames.back()) != written(frames.front());
         if (!first_is_new || (numbered && !taken.insert(written(frames.back())).second)) {

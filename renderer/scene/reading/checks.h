@@ -13,7 +13,7 @@ struct Check {
     bool clean;               // there was no mistake within the map
 
     bool has(std::string_view key) const { return map.find(key) != nullptr; }
-    Place place_of(std::string_view key) const { return has(key) ? map.find(key)->key_place : map.place; }
+    SourceLocation place_of(std::string_view key) const { return has(key) ? map.find(key)->key_place : map.place; }
     void fail(std::string_view key, std::string message, std::string hint = "") const {
         report.add({place_of(key), std::move(message), std::move(hint)});
     }
@@ -30,7 +30,7 @@ void complete(const Check& check, OutputSpec& output);
 void complete(const Check& /*check*/, auto& /*spec*/) {}
 
 // Checks that no output would overwrite another, itself or an input. `places` has one place for each output.
-void check_output_paths(Documents& documents, const std::vector<OutputSpec>& outputs, const std::vector<Place>& places,
-                        const FrameList& frames);
+void check_output_paths(Documents& documents, const std::vector<OutputSpec>& outputs,
+                        const std::vector<SourceLocation>& places, const FrameList& frames);
 
 }  // namespace hoarfrost::reading

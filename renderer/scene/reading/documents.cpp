@@ -52,13 +52,13 @@ Source& Documents::add_option(std::string_view flag, const std::string& text) {
     return source;
 }
 
-Source& Documents::add_file(const Path& file, const Place& named_at) {
+Source& Documents::add_file(const Path& file, const SourceLocation& named_at) {
     try {
         Source& source = add_source(display_path(file), read_scene_text(file), settled(file).parent_path());
         files_.push_back(file);
         return source;
     } catch (const InputError& error) {
-        throw Mistake{named_at, error.what()};
+        throw Diagnostic{named_at, error.what()};
     }
 }
 
@@ -74,7 +74,7 @@ Node Documents::parse_map(Source& source) {
                  "the smallest scene is 'objects: [{mesh: model.glb}]'"});
 }
 
-const Node& Documents::document(const Path& file, const Place& named_at) {
+const Node& Documents::document(const Path& file, const SourceLocation& named_at) {
     if (const auto found = documents_.find(file); found != documents_.end()) return found->second;
     const bool is_godot = same_name(file.extension().string(), ".tres");
     Node node(Node::Kind::map, named_at);
@@ -91,10 +91,10 @@ Node Documents::with_includes(Node map, std::vector<Path>& chain, std::set<Path>
         report.attempt([&] {
             const Path file = settled(read_input_path(name, "include"));
             if (std::ranges::count(chain, file) > 0) {
-                throw Mistake{name.place, fmt::format("'{}' includes itself by way of this line", name.text)};
+                throw Diagnostic{name.place, fmt::format("'{}' includes itself by way of this line", name.text)};
             }
             if (chain.size() > max_chain) {
-                throw Mistake{name.place, fmt::format("includes nest deeper than the limit of {}", max_chain)};
+                throw Diagnostic{name.place, fmt::format("includes nest deeper than the limit of {}", max_chain)};
             }
             // A file that two others include brings its objects once.
             if (!included.insert(file).second) return;
@@ -109,7 +109,7 @@ Node Documents::with_includes(Node map, std::vector<Path>& chain, std::set<Path>
     return merged(std::move(base), map, scene_form());
 }
 
-void Documents::spend(size_t values, const Place& place) {
+void Documents::spend(size_t values, const SourceLocation& place) {
     spent_ += values;
     if (spent_ <= max_scene_values) return;
     report.stop({place, fmt::format("with includes and presets written out, the scene passes the limit of {} values",

@@ -27,13 +27,13 @@ public:
 
     // A command-line option, whose paths start from the working folder.
     Source& add_option(std::string_view flag, const std::string& text);
-    Source& add_file(const Path& file, const Place& named_at);
+    Source& add_file(const Path& file, const SourceLocation& named_at);
 
-    // A section's map laid on the preset that it names, if any. Throws a Mistake.
+    // A section's map laid on the preset that it names, if any. Throws a Diagnostic.
     Node with_preset(const Node& map, const Form& form);
 
     // Counts work against the scene's limit, so that presets cannot multiply it without end.
-    void spend(size_t values, const Place& place);
+    void spend(size_t values, const SourceLocation& place);
 
     // The files that scalars turned out to name.
     void note_path(const Node& node, const Path& file);
@@ -51,7 +51,7 @@ private:
 
     Source& add_source(std::string name, std::string text, Path folder);
     Node parse_map(Source& source);
-    const Node& document(const Path& file, const Place& named_at);
+    const Node& document(const Path& file, const SourceLocation& named_at);
     Node with_includes(Node map, std::vector<Path>& chain, std::set<Path>& included);
     Node with_preset(const Node& map, const Form& form, std::vector<std::string>& chain);
     Preset find_preset(const Node& name, const Form& form, const std::vector<std::string>& chain);
@@ -74,7 +74,7 @@ private:
 std::string read_scene_text(const Path& file);
 
 // A Godot material as the map of a material, with a layer for each of its frost and dissolve passes.
-Node read_godot_material(Documents& documents, const Path& file, const Place& named_at);
+Node read_godot_material(Documents& documents, const Path& file, const SourceLocation& named_at);
 
 // Applies one "dotted.path=value" to the documents' root.
 void apply_setting(Documents& documents, const std::string& setting);

@@ -161,9 +161,9 @@ bool Form::are_rivals(std::string_view first, std::string_view second) const {
     return a != nullptr && b != nullptr && (excludes(*a, *b) || excludes(*b, *a));
 }
 
-Mistake unknown_key(const std::string& key, const Place& place, const Form& form) {
-    Mistake mistake{place, fmt::format("{} has no parameter '{}'", form.section.noun, key),
-                    suggestion(key, form.field_names())};
+Diagnostic unknown_key(const std::string& key, const SourceLocation& place, const Form& form) {
+    Diagnostic mistake{place, fmt::format("{} has no parameter '{}'", form.section.noun, key),
+                       suggestion(key, form.field_names())};
     for (const Field& field : form.fields) {
         if (field.form().field(key) == nullptr) continue;
         mistake.hint = fmt::format("it belongs under '{}'", field.parameter.name);

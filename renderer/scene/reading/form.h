@@ -55,7 +55,7 @@ struct Form {
 const Form& scene_form();
 const Form& layer_form();  // has a field for each type of layer
 
-Mistake unknown_key(const std::string& key, const Place& place, const Form& form);
+Diagnostic unknown_key(const std::string& key, const SourceLocation& place, const Form& form);
 
 // The map that a section's short form stands for; nothing if the node is not one.
 std::optional<Node> expand_short_form(const Node& node, const Form& form);

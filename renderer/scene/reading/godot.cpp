@@ -12,7 +12,7 @@
 namespace hoarfrost::reading {
 namespace {
 
-Node scalar(const Place& place, std::string text) { return {Node::Kind::scalar, place, std::move(text)}; }
+Node scalar(const SourceLocation& place, std::string text) { return {Node::Kind::scalar, place, std::move(text)}; }
 
 // "shader_parameter/" in Godot 4, "shader_param/" in Godot 3.
 std::string uniform_name(const Node& property) {
@@ -39,14 +39,14 @@ public:
           file_(parse_godot_file(source)) {}
 
     void read() {
-        if (!file_.resource.is_map()) throw Mistake{{&source_}, "this Godot file has no [resource] section"};
+        if (!file_.resource.is_map()) throw Diagnostic{{&source_}, "this Godot file has no [resource] section"};
         read_pass(file_.resource);
     }
 
 private:
     void read_pass(const Node& pass) {
         if (++passes_ > max_chain) {
-            throw Mistake{pass.place, fmt::format("'next_pass' goes on past the limit of {} passes", max_chain)};
+            throw Diagnostic{pass.place, fmt::format("'next_pass' goes on past the limit of {} passes", max_chain)};
         }
         if (pass.text == "ShaderMaterial") {
             read_shader_pass(pass);
@@ -54,7 +54,7 @@ private:
                    pass.text == "SpatialMaterial") {
             read_standard_pass(pass);
         } else {
-            throw Mistake{pass.place, fmt::format("this is a Godot '{}', not a ShaderMaterial", pass.text)};
+            throw Diagnostic{pass.place, fmt::format("this is a Godot '{}', not a ShaderMaterial", pass.text)};
         }
         const Node* next = pass.find("next_pass");
         if (next == nullptr) return;
@@ -80,7 +80,7 @@ private:
         const Node* shader = pass.find("shader");
         const Path file = shader != nullptr && shader->text == "ExtResource" ? external_path(*shader) : Path();
         const std::string source =
-            saved.empty() && is_file(file) ? folded(documents_.add_file(file, shader->place).text) : "";
+            saved.empty() && is_file(file) ? normalized_key(documents_.add_file(file, shader->place).text) : "";
         for (const auto& [name, telling] : telling_uniforms()) {
             const Field* type = layer_form().field(name);
             const auto is_known = [&](const std::string& uniform) { return type->form().field(uniform) != nullptr; };
@@ -88,11 +88,11 @@ private:
                 return std::ranges::any_of(saved, [&](const std::string& own) { return same_name(own, uniform); });
             };
             const auto is_declared = [&](const char* uniform) {
-                return source.find(folded(uniform)) != std::string::npos;
+                return source.find(normalized_key(uniform)) != std::string::npos;
             };
             if (!saved.empty() ? 2 * std::ranges::count_if(saved, is_known) > std::ssize(saved) &&
                                      std::ranges::any_of(telling, is_saved)
-                : source.empty() ? folded(file.filename().string()).find(name) != std::string::npos
+                : source.empty() ? normalized_key(file.filename().string()).find(name) != std::string::npos
                                  : std::ranges::count_if(telling, is_declared) > 2) {
                 return type;
             }
@@ -171,13 +171,13 @@ private:
 
 }  // namespace
 
-Node read_godot_material(Documents& documents, const Path& file, const Place& named_at) {
+Node read_godot_material(Documents& documents, const Path& file, const SourceLocation& named_at) {
     const Source& source = documents.add_file(file, named_at);
     Node material = wrapped("layers", Node(Node::Kind::list, {&source}));
     size_t passes = 0;
     MaterialReader(documents, material, passes, source).read();
     if (material.items().size() == 1 && material.items().front().items().empty()) {
-        throw Mistake{named_at, fmt::format("{} holds no frost or dissolve shader", source.name)};
+        throw Diagnostic{named_at, fmt::format("{} holds no frost or dissolve shader", source.name)};
     }
     return material;
 }

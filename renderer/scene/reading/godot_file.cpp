@@ -15,7 +15,7 @@ public:
         GodotFile file;
         std::string type;
         if (!take('[') || word() != "gd_resource") {
-            throw Mistake{{place_.source}, "this is not a Godot text resource, which starts with [gd_resource"};
+            throw Diagnostic{{place_.source}, "this is not a Godot text resource, which starts with [gd_resource"};
         }
         if (const Node header = section(); header.find("type") != nullptr) type = header.find("type")->text;
         while (take('[')) {
@@ -37,7 +37,7 @@ private:
     char peek() const { return at_end() ? '\0' : text_[place_.offset]; }
 
     char next() {
-        if (at_end()) throw Mistake{place_, "the file ends too soon"};
+        if (at_end()) throw Diagnostic{place_, "the file ends too soon"};
         const char c = text_[place_.offset++];
         place_.line += c == '\n' ? 1 : 0;
         place_.column = c == '\n' ? 0 : place_.column + 1;
@@ -68,14 +68,14 @@ private:
             return text;
         }
         while (!at_end() && !next_is(" \t\r\n=,()[]{}\"")) text += next();
-        if (text.empty()) throw Mistake{place_, at_end() ? "the file ends too soon" : "expected a name or a value"};
+        if (text.empty()) throw Diagnostic{place_, at_end() ? "the file ends too soon" : "expected a name or a value"};
         return text;
     }
 
     Node value(size_t depth) {
         skip_blanks();
         if (depth > max_nesting || ++values_ > max_scene_values) {
-            throw Mistake{place_, "the file passes the limits on nesting and on the number of values"};
+            throw Diagnostic{place_, "the file passes the limits on nesting and on the number of values"};
         }
         Node node(Node::Kind::scalar, place_);
         node.quoted = peek() == '"';
@@ -94,9 +94,9 @@ private:
 
     void read_entry(Node& map) {
         skip_blanks();
-        const Place key_place = place_;
+        const SourceLocation key_place = place_;
         const std::string key = word();
-        if (!take('=')) throw Mistake{place_, fmt::format("expected '=' after '{}'", key)};
+        if (!take('=')) throw Diagnostic{place_, fmt::format("expected '=' after '{}'", key)};
         map.add(key, value(0)).key_place = key_place;
     }
 
@@ -108,7 +108,7 @@ private:
     }
 
     std::string_view text_;
-    Place place_;
+    SourceLocation place_;
     size_t values_ = 0;
 };
 
@@ -117,7 +117,7 @@ private:
 const Node& GodotFile::referred_to(const Node& reference) const {
     const auto& sections = reference.text == "ExtResource" ? external : internal;
     const auto found = reference.items().size() == 1 ? sections.find(reference.items()[0].text) : sections.end();
-    if (found == sections.end()) throw Mistake{reference.place, "the file declares no such resource"};
+    if (found == sections.end()) throw Diagnostic{reference.place, "the file declares no such resource"};
     return found->second;
 }
 

@@ -14,11 +14,11 @@ struct GodotFile {
     std::map<std::string, Node> external;
     std::map<std::string, Node> internal;
 
-    // The section that an ExtResource(...) or SubResource(...) stands for. Throws a Mistake.
+    // The section that an ExtResource(...) or SubResource(...) stands for. Throws a Diagnostic.
     const Node& referred_to(const Node& reference) const;
 };
 
-// Throws a Mistake.
+// Throws a Diagnostic.
 GodotFile parse_godot_file(const Source& source);
 
 }  // namespace hoarfrost::reading

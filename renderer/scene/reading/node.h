@@ -27,12 +27,12 @@ public:
     bool flow = true;        // written with brackets
     bool inherited = false;  // came in through `<<`
     std::string text;
-    Place place;
+    SourceLocation place;
     std::string key;  // within a map
-    Place key_place;
+    SourceLocation key_place;
 
     Node() = default;
-    Node(Kind node_kind, const Place& at, std::string scalar = "")
+    Node(Kind node_kind, const SourceLocation& at, std::string scalar = "")
         : kind(node_kind), text(std::move(scalar)), place(at), key_place(at) {}
 
     bool is_scalar() const { return kind == Kind::scalar; }

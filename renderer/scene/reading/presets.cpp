@@ -28,8 +28,8 @@ Node suitable_part(const Node& document, const Node& name, const Form& form) {
     if (document.items().empty()) return document;
     if (is_material(form)) {
         if (own_type == nullptr) return document;
-        throw Mistake{name.place, fmt::format("'{}' is a {} layer, not a material", name.text, own_type->key),
-                      fmt::format("write 'layers: [{}: {}]'", own_type->key, name.text)};
+        throw Diagnostic{name.place, fmt::format("'{}' is a {} layer, not a material", name.text, own_type->key),
+                         fmt::format("write 'layers: [{}: {}]'", own_type->key, name.text)};
     }
     const bool any_type = &form == &layer_form();
     const Node* listed = document.find("layers");
@@ -38,13 +38,13 @@ Node suitable_part(const Node& document, const Node& name, const Form& form) {
         const Node layer = long_form(item, layer_form());
         const Node* type = type_entry(layer);
         if (type == nullptr || (!any_type && !same_name(type->key, form.section.id))) continue;
-        if (layer.items().size() > 1) throw Mistake{layer.place, "a layer's preset holds one key: the layer's type"};
+        if (layer.items().size() > 1) throw Diagnostic{layer.place, "a layer's preset holds one key: the layer's type"};
         parts.push_back(any_type ? layer : *type);
     }
     if (parts.size() == 1) return parts.front();
-    if (parts.empty()) throw Mistake{name.place, fmt::format("'{}' is not {}", name.text, form.section.noun)};
-    throw Mistake{name.place, fmt::format("'{}' holds {} layers", name.text, parts.size()),
-                  "use it as a 'material', or name the layer's type"};
+    if (parts.empty()) throw Diagnostic{name.place, fmt::format("'{}' is not {}", name.text, form.section.noun)};
+    throw Diagnostic{name.place, fmt::format("'{}' holds {} layers", name.text, parts.size()),
+                     "use it as a 'material', or name the layer's type"};
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ Node Documents::with_preset(const Node& map, const Form& form, std::vector<std::
     if (name == nullptr) return map;
     if (!name->is_scalar()) throw mismatch(*name, "preset", "a name or a file");
     if (chain.size() >= max_chain) {
-        throw Mistake{name->place, fmt::format("presets build on each other past the limit of {}", max_chain)};
+        throw Diagnostic{name->place, fmt::format("presets build on each other past the limit of {}", max_chain)};
     }
     const Preset preset = find_preset(*name, form, chain);
     const Node content = long_form(preset.content, form);
@@ -79,11 +79,11 @@ const Node* Documents::named_material(const std::string& name) {
     if (&materials->items() != &indexed_materials_.items()) {
         indexed_materials_ = *materials;
         material_index_.clear();
-        for (const Node& item : materials->items()) material_index_.emplace(folded(item.key), &item);
+        for (const Node& item : materials->items()) material_index_.emplace(normalized_key(item.key), &item);
         for (const Node& item : materials->items()) material_index_[item.key] = &item;
     }
     auto found = material_index_.find(name);
-    if (found == material_index_.end()) found = material_index_.find(folded(name));
+    if (found == material_index_.end()) found = material_index_.find(normalized_key(name));
     return found == material_index_.end() ? nullptr : found->second;
 }
 
@@ -93,7 +93,7 @@ std::vector<const Documents::PresetFolder*> Documents::presets_near(const Source
         const auto [entry, is_new] = preset_folders_.try_emplace(parent);
         // In order of name, so that the choice between "Ice" and "ice" does not depend on the file system.
         for (const Path& file : is_new ? list_folder(parent / "materials") : std::vector<Path>()) {
-            if (is_preset_file(file)) entry->second[folded(file.stem().string())].push_back(file);
+            if (is_preset_file(file)) entry->second[normalized_key(file.stem().string())].push_back(file);
         }
         if (std::ranges::count(folders, &entry->second) == 0) folders.push_back(&entry->second);
     };
@@ -112,7 +112,7 @@ bool Documents::suits(const Path& file, const Form& form) const {
         Documents apart("{}", scene_file());
         suitable_part(apart.document(file, apart.root.place), apart.root, form);
         return true;
-    } catch (const Mistake&) {
+    } catch (const Diagnostic&) {
         return false;
     } catch (const InputError&) {
         return false;
@@ -142,7 +142,7 @@ Documents::Preset Documents::find_preset(const Node& name, const Form& form, con
     } else {
         const std::vector<const PresetFolder*> folders = presets_near(*name.place.source);
         for (const PresetFolder* folder : folders) {
-            const auto namesakes = folder->find(folded(name.text));
+            const auto namesakes = folder->find(normalized_key(name.text));
             if (namesakes == folder->end()) continue;
             const auto file = std::ranges::find_if(namesakes->second, is_free);
             if (file != namesakes->second.end()) return from_file(*file);
@@ -153,12 +153,12 @@ Documents::Preset Documents::find_preset(const Node& name, const Form& form, con
             }
         }
     }
-    if (circular) throw Mistake{name.place, fmt::format("the preset '{}' builds on itself", name.text)};
+    if (circular) throw Diagnostic{name.place, fmt::format("the preset '{}' builds on itself", name.text)};
     if (is_material(form) && root.find("materials") != nullptr) {
         for (const Node& item : indexed_materials_.items()) known.push_back(item.key);
     }
     if (&form == &layer_form()) std::ranges::copy(form.field_names(), std::back_inserter(known));
-    throw Mistake{
+    throw Diagnostic{
         name.place,
         fmt::format("there is no {} named '{}'", is_material(form) ? "material or preset" : "preset", name.text),
         suggestion(name.text, known)};

@@ -37,7 +37,7 @@ void check_lone_background(const Node& node, const Parameter& parameter) {
     try {
         Color color;
         read_value(node, parameter, color);
-    } catch (Mistake& mistake) {
+    } catch (Diagnostic& mistake) {
         if (mistake.hint.empty()) mistake.hint = "or write environment or transparent";
         throw;
     }
@@ -49,7 +49,7 @@ size_t count_values(const Node& node) {
     return count;
 }
 
-// One `read` for each type of member. Each fills `out` or throws a Mistake.
+// One `read` for each type of member. Each fills `out` or throws a Diagnostic.
 class Reader {
 public:
     Reader(Documents& documents, const Overrides& overrides)
@@ -267,13 +267,13 @@ private:
                 report_.add({entry->key_place, "a layer has one type", "start another layer with '- '"});
             }
             if (in_blend_ && std::is_same_v<Spec, DissolveSpec>) {
-                throw Mistake{entry->key_place, "a dissolve's 'blend_texture' cannot carry another dissolve"};
+                throw Diagnostic{entry->key_place, "a dissolve's 'blend_texture' cannot carry another dissolve"};
             }
             read_entry(map, field, spec);
             out = std::move(spec);
         });
         if (types == 0 && report_.count() == earlier_mistakes) {
-            throw Mistake{node.place, "this layer has no type", "as in '- frost: {progress: 0.5}'"};
+            throw Diagnostic{node.place, "this layer has no type", "as in '- frost: {progress: 0.5}'"};
         }
     }
 
@@ -281,7 +281,7 @@ private:
     Report& report_;
     const Overrides& overrides_;
     Scene scene_;
-    std::vector<Place> output_places_;
+    std::vector<SourceLocation> output_places_;
     bool in_blend_ = false, in_override_ = false;
 };
 

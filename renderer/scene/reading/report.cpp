@@ -34,7 +34,7 @@ std::string_view first_token(std::string_view text, bool is_setting) {
     return text.substr(0, end);
 }
 
-std::string excerpt(const Place& place, const std::string& hint) {
+std::string excerpt(const SourceLocation& place, const std::string& hint) {
     const std::string_view text = place.source->text;
     const auto offset = static_cast<size_t>(place.offset);
     if (text.empty() || offset > text.size()) return hint.empty() ? "" : "\n        " + hint;
@@ -51,11 +51,11 @@ std::string excerpt(const Place& place, const std::string& hint) {
 
 }  // namespace
 
-std::string Place::where() const {
+std::string SourceLocation::where() const {
     return source->is_setting ? source->name : fmt::format("{}:{}:{}", source->name, line + 1, column + 1);
 }
 
-std::string_view Place::rest_of_line() const {
+std::string_view SourceLocation::rest_of_line() const {
     const std::string_view text = source->text;
     const std::string_view rest = text.substr(std::min(static_cast<size_t>(offset), text.size()));
     size_t end = std::min(excerpt_reach, rest.size());
@@ -67,9 +67,9 @@ bool Report::Entry::operator<(const Entry& other) const {
     return std::tie(source, offset, text) < std::tie(other.source, other.offset, other.text);
 }
 
-void Report::add(const Mistake& mistake) {
+void Report::add(const Diagnostic& mistake) {
     ++count_;
-    const Place& place = mistake.place;
+    const SourceLocation& place = mistake.place;
     entries_.insert({place.source->order, place.offset,
                      printable(fmt::format("{}: error: {:.600}", place.where(), mistake.message)) +
                          excerpt(place, printable(mistake.hint))});
@@ -78,12 +78,12 @@ void Report::add(const Mistake& mistake) {
     }
 }
 
-void Report::stop(const Mistake& mistake) {
+void Report::stop(const Diagnostic& mistake) {
     add(mistake);
     throw InputError(listing());
 }
 
-void Report::warn(const Place& place, const std::string& message) {
+void Report::warn(const SourceLocation& place, const std::string& message) {
     if (warnings_.size() < max_mistakes) warnings_.insert(printable(fmt::format("{}: {}", place.where(), message)));
 }
 

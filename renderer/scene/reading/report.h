@@ -19,7 +19,7 @@ struct Source {
 };
 
 // Counted from 0, in bytes.
-struct Place {
+struct SourceLocation {
     const Source* source = nullptr;
     int offset = 0;
     int line = 0;
@@ -30,8 +30,8 @@ struct Place {
 };
 
 // Thrown to give up on one value; Report::attempt notes it and goes on with the next.
-struct Mistake {
-    Place place;
+struct Diagnostic {
+    SourceLocation place;
     std::string message;
     std::string hint;
 };
@@ -39,9 +39,9 @@ struct Mistake {
 // Collects the mistakes in a scene, so that one run lists them all.
 class Report {
 public:
-    void add(const Mistake& mistake);
-    [[noreturn]] void stop(const Mistake& mistake);
-    void warn(const Place& place, const std::string& message);
+    void add(const Diagnostic& mistake);
+    [[noreturn]] void stop(const Diagnostic& mistake);
+    void warn(const SourceLocation& place, const std::string& message);
 
     // Throws InputError if there are mistakes, and otherwise prints the warnings.
     void finish() const;
@@ -53,7 +53,7 @@ public:
     void attempt(const Step& step) {
         try {
             step();
-        } catch (const Mistake& mistake) {
+        } catch (const Diagnostic& mistake) {
             add(mistake);
         }
     }

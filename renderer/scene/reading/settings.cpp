@@ -13,7 +13,7 @@ namespace {
 
 struct Step {
     std::string name;
-    Place place;
+    SourceLocation place;
 };
 using Steps = std::span<const Step>;
 
@@ -50,7 +50,7 @@ public:
     }
 
 private:
-    static Mistake no_parts(const Step& step) {
+    static Diagnostic no_parts(const Step& step) {
         return {step.place, fmt::format("cannot set '{}' within a single value", step.name), "set the whole value"};
     }
 
@@ -86,8 +86,8 @@ private:
         int index = 0;
         read_value(Node(Node::Kind::scalar, step.place, step.name), Parameter("the index", "").at_least(0), index);
         if (static_cast<size_t>(index) > items.size()) {
-            throw Mistake{step.place, fmt::format("there is no item {}: the list has {}", index, items.size()),
-                          "items count from 0"};
+            throw Diagnostic{step.place, fmt::format("there is no item {}: the list has {}", index, items.size()),
+                             "items count from 0"};
         }
         if (static_cast<size_t>(index) == items.size()) items.emplace_back(Node::Kind::unset, step.place);
         return items[index];
@@ -111,9 +111,9 @@ private:
         if (node.items().size() <= 1 && form.element().field(step.name) != nullptr) {
             return set(item_at(node, {"0", step.place}), form.element(), steps);
         }
-        throw Mistake{step.place,
-                      fmt::format("'{}' is a list, and '{}' is not an index or an item's name", node.key, step.name),
-                      names.empty() ? "items count from 0" : suggestion(step.name, names)};
+        throw Diagnostic{step.place,
+                         fmt::format("'{}' is a list, and '{}' is not an index or an item's name", node.key, step.name),
+                         names.empty() ? "items count from 0" : suggestion(step.name, names)};
     }
 
     void set_in_section(Node& node, const Form& form, Steps steps) {
@@ -128,7 +128,7 @@ private:
             throw unknown_key(step.name, step.place, form);
         }
         if (&form == &scene_form() && field->parameter.name == "include") {
-            throw Mistake{step.place, "'include' works only in a file"};
+            throw Diagnostic{step.place, "'include' works only in a file"};
         }
         if (value_.kind != Node::Kind::unset) {
             std::erase_if(node.edit_items(), [&](const Node& item) { return form.are_rivals(item.key, step.name); });
@@ -156,8 +156,8 @@ private:
             list.edit_items().assign(form.components, node);
             node.assign(list);
         } else if (node.is_null()) {
-            throw Mistake{node.place, fmt::format("'{}' has no value to change a part of", node.key),
-                          "set the whole value"};
+            throw Diagnostic{node.place, fmt::format("'{}' has no value to change a part of", node.key),
+                             "set the whole value"};
         }
     }
 
@@ -174,16 +174,16 @@ void apply_setting(Documents& documents, const std::string& setting) {
         const size_t equals = source.text.find('=');
         const std::vector<Step> steps = split_path(source, std::min(equals, source.text.size()));
         if (equals == std::string::npos || steps.empty() || steps.size() > max_nesting) {
-            throw Mistake{{&source}, "--set takes KEY=VALUE", "as in render.samples=16"};
+            throw Diagnostic{{&source}, "--set takes KEY=VALUE", "as in render.samples=16"};
         }
         const int start = static_cast<int>(equals) + 1;
-        const Place place{&source, start, 0, start};
+        const SourceLocation place{&source, start, 0, start};
         // Nobody writes a comment here, so a leading '#' is a colour or a frame number.
         const Node value = place.rest_of_line().starts_with('#')
                                ? Node(Node::Kind::scalar, place, source.text.substr(start))
                                : parse_yaml(source, documents.report, start);
         if (value.kind == Node::Kind::empty) {
-            throw Mistake{place, "the value is missing", "write null to go back to the default"};
+            throw Diagnostic{place, "the value is missing", "write null to go back to the default"};
         }
         Node root = documents.root;
         Setter(documents, value).set(root, scene_form(), steps);

@@ -69,7 +69,7 @@ typename Animated<T>::Key read_key(const Node& node, const Parameter& parameter,
         check_keys(node, "a key", {"value", "ease"}, report);
         if (const Node* own = node.find("ease")) key.ease = read_ease(*own);
         value = node.find("value");
-        if (value == nullptr) throw Mistake{node.place, "this key needs a 'value'"};
+        if (value == nullptr) throw Diagnostic{node.place, "this key needs a 'value'"};
     }
     read_value(*value, parameter, key.value);
     return key;
@@ -96,8 +96,8 @@ void read_track(const Node& node, const Parameter& parameter, Report& report, An
     const Node* keys = node.find("keys");
     if (keys == nullptr && report.count() > earlier_mistakes) return;
     if (keys == nullptr || !keys->is_map() || keys->items().empty()) {
-        throw Mistake{(keys != nullptr ? *keys : node).place, "'keys' must map one or more frames to values",
-                      "as in {keys: {1: 0, 60: 1}}"};
+        throw Diagnostic{(keys != nullptr ? *keys : node).place, "'keys' must map one or more frames to values",
+                         "as in {keys: {1: 0, 60: 1}}"};
     }
     std::set<double> frames;
     for (const Node& item : keys->items()) {
@@ -105,15 +105,15 @@ void read_track(const Node& node, const Parameter& parameter, Report& report, An
         report.attempt([&] {
             track.keys.push_back(read_key<T>(item, parameter, ease, report));
             if (frames.insert(track.keys.back().frame).second) return;
-            throw Mistake{item.key_place, fmt::format("frame {} has two keys", track.keys.back().frame)};
+            throw Diagnostic{item.key_place, fmt::format("frame {} has two keys", track.keys.back().frame)};
         });
     }
     if (report.count() > earlier_mistakes || track.keys.empty()) return;
     std::sort(track.keys.begin(), track.keys.end(), [](const auto& a, const auto& b) { return a.frame < b.frame; });
     track.constant = track.keys.front().value;
     if (overshoots_range(track, parameter)) {
-        throw Mistake{node.place, fmt::format("the ease swings '{}' out of its range", parameter.name),
-                      "keep y1 and y2 between 0 and 1"};
+        throw Diagnostic{node.place, fmt::format("the ease swings '{}' out of its range", parameter.name),
+                         "keep y1 and y2 between 0 and 1"};
     }
     out = std::move(track);
 }

@@ -20,7 +20,7 @@ const std::string& scalar_text(const Node& node, std::string_view name, std::str
     return node.text;
 }
 
-Mistake with_hint(Mistake mistake, const std::string& hint) {
+Diagnostic with_hint(Diagnostic mistake, const std::string& hint) {
     if (!hint.empty()) mistake.hint = hint;
     return mistake;
 }
@@ -78,7 +78,7 @@ vec4 srgb_channels(const Node& node, std::string_view name) {
     const vec4 channels = listed_channels(node, name);
     if (max_component(channels) <= 1) return channels;
     const auto byte = [&](int i) { return static_cast<int>(std::min(channels[i], 255.0f)); };
-    throw Mistake{
+    throw Diagnostic{
         node.place, fmt::format("the channels of '{}' go from 0 to 1, not to 255", name),
         fmt::format("write \"#{:02x}{:02x}{:02x}\", or {{linear: [r, g, b]}} for a colour brighter than white", byte(0),
                     byte(1), byte(2))};
@@ -107,7 +107,7 @@ std::string with_slashes(std::string path) {
 
 }  // namespace
 
-Mistake mismatch(const Node& node, std::string_view name, std::string_view expected) {
+Diagnostic mismatch(const Node& node, std::string_view name, std::string_view expected) {
     if (node.kind == Node::Kind::unusable) return {node.place, node.text};
     if (node.is_null()) {
         const std::string_view line = node.place.rest_of_line();
@@ -115,7 +115,7 @@ Mistake mismatch(const Node& node, std::string_view name, std::string_view expec
         if (hash == std::string::npos || line.substr(hash + 1, 1) == " ") {
             return {node.place, fmt::format("'{}' has no value; it must be {}", name, expected)};
         }
-        Place place = node.place;
+        SourceLocation place = node.place;
         place.offset += static_cast<int>(hash);
         place.column += static_cast<int>(hash);
         return {place, fmt::format("'{}' has no value, because '#' starts a comment", name),
@@ -162,7 +162,7 @@ void read_value(const Node& node, const Parameter& parameter, double& out) {
     if (!is_in_range(*number, parameter)) {
         const bool own_bound =
             *number <= parameter.low ? parameter.low > -max_magnitude : parameter.high < max_magnitude;
-        throw Mistake{
+        throw Diagnostic{
             node.place,
             fmt::format("'{}' must be {}, but is {:.60}", parameter.name,
                         own_bound ? range_text(parameter) : fmt::format("within {} of 0", parameter.high), node.text)};
@@ -189,7 +189,7 @@ void read_value(const Node& node, const Parameter& parameter, int& out) {
 }
 
 void read_value(const Node& node, const Parameter& parameter, bool& out) {
-    const std::string word = folded(node.is_scalar() ? node.text : "");
+    const std::string word = normalized_key(node.is_scalar() ? node.text : "");
     out = word == "true" || word == "yes" || word == "on";
     if (out || word == "false" || word == "no" || word == "off") return;
     throw mismatch(node, parameter.name, parameter.when_true.empty() ? "true or false" : "a number, true or false");
@@ -203,7 +203,7 @@ void read_value(const Node& node, const Parameter& parameter, uint64_t& bytes) {
     try {
         bytes = parse_byte_size(scalar_text(node, parameter.name, "a size such as 3MB"));
     } catch (const InputError& error) {
-        throw Mistake{node.place, error.what()};
+        throw Diagnostic{node.place, error.what()};
     }
 }
 
@@ -215,7 +215,7 @@ void read_value(const Node& node, const Parameter& parameter, FrameList& out) {
     try {
         out = parse_frames(text);
     } catch (const InputError& error) {
-        throw Mistake{node.place, error.what()};
+        throw Diagnostic{node.place, error.what()};
     }
 }
 
@@ -260,12 +260,12 @@ Path read_path(const Node& node, std::string_view name) {
         if (is_file(located()) || (text.starts_with('/') && !is_file(with_slashes(text)))) return located();
     }
     if (std::ranges::any_of(text, is_control)) {
-        throw Mistake{node.place, "this path holds a control character, which '\\' makes within double quotes",
-                      "use single quotes, or write it with '/'"};
+        throw Diagnostic{node.place, "this path holds a control character, which '\\' makes within double quotes",
+                         "use single quotes, or write it with '/'"};
     }
     text = with_slashes(text);
     if (text.size() > 2 && text.substr(1, 2) == ":/") {
-        throw Mistake{node.place, "this path names a Windows drive", "write it relative to this file"};
+        throw Diagnostic{node.place, "this path names a Windows drive", "write it relative to this file"};
     }
     return located();
 }
@@ -276,13 +276,13 @@ Path read_input_path(const Node& node, std::string_view name) {
     std::error_code error;
     const auto status = status_of(file, error);
     if (is_regular_file(status)) return file;
-    if (exists(status)) throw Mistake{node.place, fmt::format("{} is not a file", file.string())};
-    throw Mistake{node.place, fmt::format("cannot read {}: {}", file.string(), error.message()),
-                  missing_file_hint(file)};
+    if (exists(status)) throw Diagnostic{node.place, fmt::format("{} is not a file", file.string())};
+    throw Diagnostic{node.place, fmt::format("cannot read {}: {}", file.string(), error.message()),
+                     missing_file_hint(file)};
 }
 
 bool is_preset_file(const Path& file) {
-    const std::string extension = folded(file.extension().string());
+    const std::string extension = normalized_key(file.extension().string());
     return extension == ".yaml" || extension == ".yml" || extension == ".tres";
 }
 

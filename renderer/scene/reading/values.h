@@ -9,11 +9,11 @@
 #include "scene/parameter.h"
 #include "scene/reading/node.h"
 
-// Readers of single values. Each throws a Mistake.
+// Readers of single values. Each throws a Diagnostic.
 namespace hoarfrost::reading {
 
 // "'NAME' must be EXPECTED, but is ...".
-Mistake mismatch(const Node& node, std::string_view name, std::string_view expected);
+Diagnostic mismatch(const Node& node, std::string_view name, std::string_view expected);
 
 // "between 0 and 1", or nothing for a parameter without bounds of its own.
 std::string range_text(const Parameter& parameter);

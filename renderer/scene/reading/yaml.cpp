@@ -20,22 +20,22 @@ namespace {
 constexpr size_t bytes_per_value = 64;  // long text counts as many values, or aliases could multiply it freely
 
 // The start of the line before the one that holds `place`.
-Place previous_line(Place place) {
+SourceLocation previous_line(SourceLocation place) {
     const int end = place.offset - place.column - 1;
     const size_t start = end > 0 ? place.source->text.rfind('\n', end - 1) + 1 : 0;
     return {place.source, static_cast<int>(start), place.line - 1, 0};
 }
 
-Place moved(const Place& place, size_t bytes) {
+SourceLocation moved(const SourceLocation& place, size_t bytes) {
     const int step = static_cast<int>(bytes);
     return {place.source, place.offset + step, place.line, place.column + step};
 }
 
 // The parser marks an empty list item at the token after it; this is its dash.
-Place dash_before(const Place& place) {
+SourceLocation dash_before(const SourceLocation& place) {
     if (place.source->text.empty()) return place;
     const bool at_end = static_cast<size_t>(place.offset) == place.source->text.size();
-    for (Place line{place.source, place.offset - place.column, place.line, 0};; line = previous_line(line)) {
+    for (SourceLocation line{place.source, place.offset - place.column, place.line, 0};; line = previous_line(line)) {
         const std::string_view text = line.rest_of_line();
         const size_t first = text.find_first_not_of(" \t");
         const bool is_before = at_end || line.line < place.line;
@@ -52,7 +52,7 @@ public:
 
     Node root() const { return root_.value_or(Node(Node::Kind::empty, {&source_})); }
 
-    Place place_of(const YAML::Mark& mark) const {
+    SourceLocation place_of(const YAML::Mark& mark) const {
         if (mark.is_null()) return {&source_};
         // At the end of the text the parser resets the column but not the line.
         const bool at_end = !source_.text.empty() && static_cast<size_t>(mark.pos) + start_ >= source_.text.size();
@@ -67,7 +67,7 @@ public:
     void OnDocumentEnd() override {}
 
     void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-        const Place place = place_of(mark);
+        const SourceLocation place = place_of(mark);
         const std::string_view rest = place.rest_of_line();
         const std::string word(rest.substr(0, rest.find_first_of(" \t,]}")));
         const bool spelt = word == "~" || word == "null" || word == "Null" || word == "NULL";
@@ -123,11 +123,11 @@ private:
         std::vector<Node> merges;
     };
 
-    void second_document(const Place& place) {
+    void second_document(const SourceLocation& place) {
         report_.stop({place, "a file may hold only one YAML document", "remove the '---' line, or use 'include'"});
     }
 
-    void check_depth(size_t depth, const Place& place) {
+    void check_depth(size_t depth, const SourceLocation& place) {
         if (open_.size() + depth <= max_nesting) return;
         report_.stop({place, fmt::format("lists and maps nest deeper than the limit of {}", max_nesting)});
     }
@@ -202,12 +202,12 @@ private:
 };
 
 // An unquoted "#ff8800" that hides a closing bracket, on the line of `place` or shortly before it.
-std::optional<Place> comment_in_brackets(const Place& place) {
+std::optional<SourceLocation> comment_in_brackets(const SourceLocation& place) {
     constexpr int lines_searched = 20;
     const std::string_view whole = place.source->text;
     if (whole.empty()) return {};
-    std::optional<Place> first;
-    for (Place line{place.source, place.offset - place.column, place.line, 0};
+    std::optional<SourceLocation> first;
+    for (SourceLocation line{place.source, place.offset - place.column, place.line, 0};
          line.offset >= 0 && line.line > place.line - lines_searched; line = previous_line(line)) {
         const std::string_view text = whole.substr(line.offset, whole.find('\n', line.offset) - line.offset);
         const size_t space = text.find(" #");
@@ -222,12 +222,12 @@ std::optional<Place> comment_in_brackets(const Place& place) {
     return first;
 }
 
-Mistake syntax_mistake(const Place& place, const std::string& message) {
+Diagnostic syntax_mistake(const SourceLocation& place, const std::string& message) {
     const auto says = [&](std::string_view words) { return message.find(words) != std::string::npos; };
     if (const auto comment = says("flow") ? comment_in_brackets(place) : std::nullopt) {
         return {*comment, "'#' starts a comment, which hides the rest of this line", "put the value in quotes"};
     }
-    const Place line{place.source, std::max(0, place.offset - place.column)};
+    const SourceLocation line{place.source, std::max(0, place.offset - place.column)};
     std::string hint = "check the indentation, and that ':' and '-' are followed by a space";
     if (line.rest_of_line().find('\t') != std::string::npos) hint = "indent with spaces; YAML does not allow tabs";
     if (says("flow")) hint = "a bracket or a comma is missing here or on an earlier line";

@@ -12,9 +12,9 @@
 namespace hoarfrost {
 namespace {
 
-// Copies of a mesh become instances once they add up to this many triangles; below it one BVH traces faster.
+// Copies of a mesh become Embree instances once they add up to this many triangles; below it one BVH traces faster.
 constexpr size_t instanced_triangles = 200'000;
-// A floor this small is cheaper to build again each frame than to reach through an instance.
+// A floor this small is cheaper to build again each frame than to reach through an Embree instance.
 constexpr size_t rebuilt_triangles = 256;
 // Above this, splitting triangles for a better BVH takes more time and memory than it saves.
 constexpr size_t high_quality_triangles = 400'000;
@@ -43,71 +43,71 @@ EmbreeDevice new_embree_device() {
     return device;
 }
 
-Bvh::Bvh(EmbreeDevice device, const Cast& cast, const std::vector<Vertices>& deformed, FrameData& data)
-    : cast_(cast), data_(data), device_(std::move(device)) {
+Bvh::Bvh(EmbreeDevice device, const SceneGraph& graph, const std::vector<Vertices>& deformed, FrameData& data)
+    : graph_(graph), data_(data), device_(std::move(device)) {
     form_groups();
     const auto triangles_of = [&](const Group& group) {
         size_t triangles = 0;
-        for (const int piece : group.pieces) triangles += cast.pieces()[piece].primitive->triangles.size();
+        for (const int instance : group.instances) triangles += graph.instances()[instance].primitive->triangles.size();
         return triangles;
     };
-    const Moment moment = cast.at(1);
+    const ScenePose scene_pose = graph.at(1);
     const bool has_direct = !groups_.empty() && groups_[0].space == Group::Space::world &&
-                            (groups_.size() == 1 || mask_of(groups_[0].pieces[0]) == opaque_parts) &&
-                            (!cast.moves() || triangles_of(groups_[0]) <= rebuilt_triangles);
+                            (groups_.size() == 1 || mask_of(groups_[0].instances[0]) == opaque_kind) &&
+                            (!graph.moves() || triangles_of(groups_[0]) <= rebuilt_triangles);
     root_ = new_scene(false, has_direct ? triangles_of(groups_[0]) : 0);
     data.bvh = root_.get();
-    data.instance_starts.assign(1, 0);
+    data.geometry_starts.assign(1, 0);
 
     std::map<const Vertices*, SceneHandle> prototypes;
     for (Group& group : groups_) {
-        const auto start = static_cast<uint32_t>(data.geometry_parts.size());
-        data.geometry_parts.insert(data.geometry_parts.end(), group.pieces.begin(), group.pieces.end());
-        const Shader& shader = data.shaders[data.parts[group.pieces[0]].shader];
-        data.part_kinds |= shader.kind;
-        data.has_shells |= shader.tier != 1;
+        const auto start = static_cast<uint32_t>(data.geometry_instances.size());
+        data.geometry_instances.insert(data.geometry_instances.end(), group.instances.begin(), group.instances.end());
+        const LayerStack& stack = data.stacks[data.instances[group.instances[0]].stack];
+        data.kinds |= stack.kind;
+        data.has_shells |= stack.tier != 1;
         if (has_direct && start == 0) {
-            add_meshes(root_.get(), group, moment, deformed);
+            add_meshes(root_.get(), group, scene_pose, deformed);
             continue;
         }
         SceneHandle own;
         SceneHandle& scene =
-            group.space == Group::Space::piece ? prototypes[&cast.pieces()[group.pieces[0]].rest()] : own;
+            group.space == Group::Space::instance ? prototypes[&graph.instances()[group.instances[0]].rest()] : own;
         if (!scene) {
             scene = new_scene(group.deforms, triangles_of(group));
-            add_meshes(scene.get(), group, moment, deformed);
+            add_meshes(scene.get(), group, scene_pose, deformed);
             commit(scene.get());
         }
         group.scene = scene;
-        group.instance = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
-        rtcSetGeometryInstancedScene(group.instance, scene.get());
-        rtcSetGeometryMask(group.instance, mask_of(group.pieces[0]));
-        const unsigned id = rtcAttachGeometry(root_.get(), group.instance);
-        rtcReleaseGeometry(group.instance);
-        data.instance_starts.resize(id + 2);
-        data.instance_starts[id + 1] = start;
+        group.embree_instance = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
+        rtcSetGeometryInstancedScene(group.embree_instance, scene.get());
+        rtcSetGeometryMask(group.embree_instance, mask_of(group.instances[0]));
+        const unsigned id = rtcAttachGeometry(root_.get(), group.embree_instance);
+        rtcReleaseGeometry(group.embree_instance);
+        data.geometry_starts.resize(id + 2);
+        data.geometry_starts[id + 1] = start;
     }
 }
 
-unsigned Bvh::mask_of(int piece) const {
-    const Shader& shader = data_.shaders[data_.parts[piece].shader];
-    return shader.kind * shader.tier;
+unsigned Bvh::mask_of(int instance) const {
+    const LayerStack& stack = data_.stacks[data_.instances[instance].stack];
+    return stack.kind * stack.tier;
 }
 
-// The still, opaque group sorts first. Each kind of part is kept apart, so that ray masks skip it at the root.
+// The still, opaque group sorts first. Each kind of instance is kept apart, so that ray masks skip it at the root.
 void Bvh::form_groups() {
-    const std::vector<Piece>& pieces = cast_.pieces();
+    const std::vector<Instance>& instances = graph_.instances();
     std::map<const Vertices*, size_t> uses;
-    for (const Piece& piece : pieces) ++uses[&piece.rest()];
+    for (const Instance& instance : instances) ++uses[&instance.rest()];
     std::map<std::tuple<Group::Space, int, bool, unsigned>, std::vector<int>> members;
-    for (int index = 0; index < static_cast<int>(pieces.size()); ++index) {
-        const Piece& piece = pieces[index];
-        const Actor& actor = cast_.actors()[piece.actor];
-        const bool repeated = (uses[&piece.rest()] - 1) * piece.primitive->triangles.size() > instanced_triangles;
-        if (!piece.deforms && (piece.node_moves || repeated || actor.spec->size.moves())) {
-            members[{Group::Space::piece, index, false, mask_of(index)}].push_back(index);
-        } else if (piece.deforms || actor.moves) {
-            members[{Group::Space::actor, piece.actor, piece.deforms, mask_of(index)}].push_back(index);
+    for (int index = 0; index < static_cast<int>(instances.size()); ++index) {
+        const Instance& instance = instances[index];
+        const SceneObject& object = graph_.objects()[instance.object];
+        const bool repeated = (uses[&instance.rest()] - 1) * instance.primitive->triangles.size() > instanced_triangles;
+        if (!instance.deforms && (instance.node_moves || repeated || object.spec->size.moves())) {
+            members[{Group::Space::instance, index, false, mask_of(index)}].push_back(index);
+        } else if (instance.deforms || object.moves) {
+            members[{Group::Space::object, instance.object, instance.deforms, mask_of(index)}].push_back(index);
         } else {
             members[{Group::Space::world, 0, false, mask_of(index)}].push_back(index);
         }
@@ -125,26 +125,27 @@ Bvh::SceneHandle Bvh::new_scene(bool deforms, size_t triangles) const {
     return scene;
 }
 
-void Bvh::add_meshes(RTCScene scene, const Group& group, const Moment& moment, const std::vector<Vertices>& deformed) {
-    for (const int index : group.pieces) {
-        const Piece& piece = cast_.pieces()[index];
-        const VertexArray<vec3>* positions = piece.deforms ? &deformed[index].positions : &piece.rest().positions;
-        const mat4 bake = group.space == Group::Space::world   ? cast_.to_world(piece, moment)
-                          : group.space == Group::Space::actor ? cast_.to_model(piece, moment)
-                                                               : mat4(1);
+void Bvh::add_meshes(RTCScene scene, const Group& group, const ScenePose& scene_pose,
+                     const std::vector<Vertices>& deformed) {
+    for (const int index : group.instances) {
+        const Instance& instance = graph_.instances()[index];
+        const VertexArray<vec3>* positions = instance.deforms ? &deformed[index].positions : &instance.rest().positions;
+        const mat4 bake = group.space == Group::Space::world    ? graph_.to_world(instance, scene_pose)
+                          : group.space == Group::Space::object ? graph_.to_model(instance, scene_pose)
+                                                                : mat4(1);
         if (bake != mat4(1)) {
             VertexArray<vec3>& baked = baked_.emplace_back(*positions);
             for (vec3& position : baked) position = transform_point(bake, position);
             positions = &baked;
-            data_.parts[index].bvh_mirrored = glm::determinant(mat3(bake)) < 0;
+            data_.instances[index].bvh_mirrored = glm::determinant(mat3(bake)) < 0;
         }
-        const VertexArray<uvec3>& triangles = piece.primitive->triangles;
+        const VertexArray<uvec3>& triangles = instance.primitive->triangles;
         RTCGeometry mesh = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
         rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, positions->data(), 0,
                                    sizeof(vec3), positions->size());
         rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, triangles.data(), 0, sizeof(uvec3),
                                    triangles.size());
-        rtcSetGeometryMask(mesh, group.space == Group::Space::piece ? ~0U : mask_of(index));
+        rtcSetGeometryMask(mesh, group.space == Group::Space::instance ? ~0U : mask_of(index));
         if (group.deforms) rtcSetGeometryBuildQuality(mesh, RTC_BUILD_QUALITY_REFIT);
         rtcCommitGeometry(mesh);
         rtcAttachGeometry(scene, mesh);
@@ -159,30 +160,30 @@ void Bvh::commit(RTCScene scene) const {
     if (error != RTC_ERROR_NONE) throw IoError(fmt::format("Embree failed with error {}", static_cast<int>(error)));
 }
 
-void Bvh::update(const Moment& moment) {
-    if (placed_ && !cast_.moves()) return;
+void Bvh::update(const ScenePose& scene_pose) {
+    if (placed_ && !graph_.moves()) return;
     for (const Group& group : groups_) {
-        if (group.instance == nullptr) continue;
+        if (group.embree_instance == nullptr) continue;
         if (group.deforms) {
-            for (unsigned id = 0; id < group.pieces.size(); ++id) {
+            for (unsigned id = 0; id < group.instances.size(); ++id) {
                 RTCGeometry mesh = rtcGetGeometry(group.scene.get(), id);
                 rtcUpdateGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0);
                 rtcCommitGeometry(mesh);
             }
             commit(group.scene.get());
         }
-        const Piece& piece = cast_.pieces()[group.pieces[0]];
-        const mat4 to_world = group.space == Group::Space::piece   ? cast_.to_world(piece, moment)
-                              : group.space == Group::Space::actor ? moment.to_world[piece.actor]
-                                                                   : mat4(1);
+        const Instance& instance = graph_.instances()[group.instances[0]];
+        const mat4 to_world = group.space == Group::Space::instance ? graph_.to_world(instance, scene_pose)
+                              : group.space == Group::Space::object ? scene_pose.to_world[instance.object]
+                                                                    : mat4(1);
         // Animators hide things by scaling them to nothing.
         if (is_invertible(to_world)) {
-            rtcSetGeometryTransform(group.instance, 0, RTC_FORMAT_FLOAT4X4_COLUMN_MAJOR, &to_world[0][0]);
-            rtcEnableGeometry(group.instance);
+            rtcSetGeometryTransform(group.embree_instance, 0, RTC_FORMAT_FLOAT4X4_COLUMN_MAJOR, &to_world[0][0]);
+            rtcEnableGeometry(group.embree_instance);
         } else {
-            rtcDisableGeometry(group.instance);
+            rtcDisableGeometry(group.embree_instance);
         }
-        rtcCommitGeometry(group.instance);
+        rtcCommitGeometry(group.embree_instance);
     }
     commit(root_.get());
     placed_ = true;

@@ -14,36 +14,37 @@ using EmbreeDevice = std::shared_ptr<RTCDeviceTy>;
 // Throws InputError if this Embree was built without what the kernel relies on.
 EmbreeDevice new_embree_device();
 
-// Embree's scenes for a cast. Pieces that move together share one BVH, which is built once; a frame only places
-// instances and refits what deforms. Deforming meshes are built at rest, because hits on coincident triangles
-// depend on the pose that a BVH was built in.
+// Embree's scenes for a scene graph. Instances that move together share one BVH, which is built once; a frame only
+// places Embree instances and refits what deforms. Deforming meshes are built at rest, because hits on coincident
+// triangles depend on the pose that a BVH was built in.
 class Bvh {
 public:
-    // `deformed` holds each deforming piece's vertices, at rest for now, and must not move.
-    Bvh(EmbreeDevice device, const Cast& cast, const std::vector<Vertices>& deformed, FrameData& data);
+    // `deformed` holds each deforming instance's vertices, at rest for now, and must not move.
+    Bvh(EmbreeDevice device, const SceneGraph& graph, const std::vector<Vertices>& deformed, FrameData& data);
 
-    void update(const Moment& moment);
+    void update(const ScenePose& scene_pose);
 
 private:
     using SceneHandle = std::shared_ptr<RTCSceneTy>;
 
-    // Pieces in one BVH, and how it is placed.
+    // Instances in one BVH, and how it is placed.
     struct Group {
-        enum class Space { world, actor, piece };
+        enum class Space { world, object, instance };
         Space space = Space::world;
         bool deforms = false;
-        std::vector<int> pieces;
+        std::vector<int> instances;
         SceneHandle scene;
-        RTCGeometry instance = nullptr;  // owned by the root
+        RTCGeometry embree_instance = nullptr;  // owned by the root
     };
 
     void form_groups();
     SceneHandle new_scene(bool deforms, size_t triangles) const;
-    void add_meshes(RTCScene scene, const Group& group, const Moment& moment, const std::vector<Vertices>& deformed);
-    unsigned mask_of(int piece) const;
+    void add_meshes(RTCScene scene, const Group& group, const ScenePose& scene_pose,
+                    const std::vector<Vertices>& deformed);
+    unsigned mask_of(int instance) const;
     void commit(RTCScene scene) const;
 
-    const Cast& cast_;
+    const SceneGraph& graph_;
     FrameData& data_;
     EmbreeDevice device_;
     std::deque<VertexArray<vec3>> baked_;

@@ -5,15 +5,15 @@
 
 namespace hoarfrost {
 
-std::vector<Bounds> rooms_seen_from_outside(const Cast& cast, const FrameData& data) {
+std::vector<Bounds> rooms_seen_from_outside(const SceneGraph& graph, const FrameData& data) {
     std::map<std::pair<bool, uint32_t>, Bounds> shells;
-    for (size_t index = 0; data.has_shells && index < data.parts.size(); ++index) {
-        const Part& part = data.parts[index];
-        if (data.shaders[part.shader].tier != inside_out_tier) continue;
-        const bool is_wall = cast.pieces()[index].primitive->shell == Shell::wall;
-        Bounds& bounds = shells[{is_wall, is_wall ? part.object : part.body}];
-        const size_t vertices = cast.pieces()[index].rest().positions.size();
-        for (size_t i = 0; i < vertices; ++i) bounds.extend(part.now.to_world.point(part.now.positions[i]));
+    for (size_t index = 0; data.has_shells && index < data.instances.size(); ++index) {
+        const KernelInstance& instance = data.instances[index];
+        if (data.stacks[instance.stack].tier != inside_out_tier) continue;
+        const bool is_wall = graph.instances()[index].primitive->shell == Shell::wall;
+        Bounds& bounds = shells[{is_wall, is_wall ? instance.object : instance.mesh_id}];
+        const size_t vertices = graph.instances()[index].rest().positions.size();
+        for (size_t i = 0; i < vertices; ++i) bounds.extend(instance.now.to_world.point(instance.now.positions[i]));
     }
     // Every ray is tested against each, so past this many the nearest share a box.
     constexpr size_t most_rooms = 32;

@@ -5,7 +5,7 @@
 
 namespace hoarfrost {
 
-// For FrameData::lit_through, once the parts and the camera are placed.
-std::vector<Bounds> rooms_seen_from_outside(const Cast& cast, const FrameData& data);
+// For FrameData::lit_through, once the instances and the camera are placed.
+std::vector<Bounds> rooms_seen_from_outside(const SceneGraph& graph, const FrameData& data);
 
 }  // namespace hoarfrost

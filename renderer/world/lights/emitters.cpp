@@ -16,8 +16,8 @@ namespace hoarfrost {
 namespace {
 
 constexpr uint32_t chunk_triangles = 2048;
-// Triangles are divided only while that gives no more cells than this, in one part and in all.
-constexpr float part_cell_budget = 100'000, scene_cell_budget = 800'000;
+// Triangles are divided only while that gives no more cells than this, in one instance and in all.
+constexpr float instance_cell_budget = 100'000, scene_cell_budget = 800'000;
 // Of copies of a mesh, the triangles that are sampled as lights. Each copy needs cells of its own.
 constexpr size_t copied_triangle_budget = 500'000;
 // What CellGrid can index, at two entries a cell.
@@ -33,9 +33,9 @@ struct Border {
     int middle_frame = 0;  // of those that it shows in
 };
 
-std::vector<Border> borders_of(const FrameData& data, const Shader& shader) {
+std::vector<Border> borders_of(const FrameData& data, const LayerStack& stack) {
     std::vector<Border> borders;
-    for (const Cut& cut : shader.cuts) {
+    for (const Cut& cut : stack.cuts) {
         if (cut.border == Cut::hole) continue;
         Border border{&data.dissolves[cut.dissolve], luminance(data.surfaces[cut.border].material.emission)};
         std::vector<int> showing;
@@ -71,25 +71,25 @@ float blurred_luminance(const TextureSlot& slot, vec2 uv, float width) {
     return luminance(encoded * encoded) * (texture.gains.empty() ? 1 : texture.gains[index]);
 }
 
-// The cells of a run of one part's triangles.
+// The cells of a run of one instance's triangles.
 class Chunk {
 public:
-    uint32_t part_index, begin, end;
+    uint32_t instance_index, begin, end;
     std::vector<EmitterCell> cells;
 
-    void find(const FrameData& data, const LayerProbe& probe, size_t part_triangles, float cell_budget) {
-        const Part& part = data.parts[part_index];
-        const Shader& shader = data.shaders[part.shader];
-        const Material& material = data.surfaces[shader.surface].material;
-        const std::vector<Border> borders = borders_of(data, shader);
+    void find(const FrameData& data, const LayerProbe& probe, size_t instance_triangles, float cell_budget) {
+        const KernelInstance& instance = data.instances[instance_index];
+        const LayerStack& stack = data.stacks[instance.stack];
+        const Material& material = data.surfaces[stack.surface].material;
+        const std::vector<Border> borders = borders_of(data, stack);
         const float own_radiance = material.unlit ? 0 : luminance(material.emission);
         const int most_divisions =
-            std::clamp(static_cast<int>(std::sqrt(cell_budget / static_cast<float>(part_triangles))), 1, 64);
+            std::clamp(static_cast<int>(std::sqrt(cell_budget / static_cast<float>(instance_triangles))), 1, 64);
         for (uint32_t triangle = begin; triangle < end; ++triangle) {
-            divide(part, triangle, borders, own_radiance > 0, bool(material.emission_texture), most_divisions);
+            divide(instance, triangle, borders, own_radiance > 0, bool(material.emission_texture), most_divisions);
         }
-        if (own_radiance > 0) add_own_emission(part, material, own_radiance);
-        for (const Border& border : borders) add_border(part, border, probe);
+        if (own_radiance > 0) add_own_emission(instance, material, own_radiance);
+        for (const Border& border : borders) add_border(instance, border, probe);
         std::erase_if(cells, [](const EmitterCell& cell) { return !(cell.radiance > 0); });
         cells.shrink_to_fit();
     }
@@ -100,10 +100,10 @@ private:
                 cell.barycentric + cell.span / 3};
     }
 
-    void divide(const Part& part, uint32_t triangle, const std::vector<Border>& borders, bool glows, bool textured,
-                int most_divisions) {
-        const uvec3 corners = part.triangles[triangle];
-        const auto corner = [&](int i) { return part.now.to_world.point(part.now.positions[corners[i]]); };
+    void divide(const KernelInstance& instance, uint32_t triangle, const std::vector<Border>& borders, bool glows,
+                bool textured, int most_divisions) {
+        const uvec3 corners = instance.triangles[triangle];
+        const auto corner = [&](int i) { return instance.now.to_world.point(instance.now.positions[corners[i]]); };
         const vec3 origin = corner(0), edge_u = corner(1) - origin, edge_v = corner(2) - origin;
         const auto in_reach = [&](const Border& border, float y, float rise_u, float rise_v) {
             return y + std::max({0.0f, rise_u, rise_v}) >= border.lowest_y &&
@@ -127,7 +127,7 @@ private:
                                        0,
                                        edge_v * span,
                                        span,
-                                       part_index,
+                                       instance_index,
                                        triangle,
                                        at};
                 if (glows || std::ranges::any_of(borders, [&](const Border& border) {
@@ -139,14 +139,14 @@ private:
         }
     }
 
-    void add_own_emission(const Part& part, const Material& material, float radiance) {
+    void add_own_emission(const KernelInstance& instance, const Material& material, float radiance) {
         const TextureSlot& slot = material.emission_texture;
         for (EmitterCell& cell : cells) {
             cell.radiance = radiance;
             if (!slot || slot.projection != Projection::uv) continue;
             std::array<vec2, 4> uvs;
             std::ranges::transform(test_points(cell), uvs.begin(), [&](vec2 at) {
-                return vec2(probe_point(part, cell.triangle, at, false, slot.uv_set).uv);
+                return vec2(probe_point(instance, cell.triangle, at, false, slot.uv_set).uv);
             });
             float sum = 0;
             for (const vec2 uv : uvs) sum += blurred_luminance(slot, uv, glm::distance(uvs[0], uvs[3]));
@@ -154,13 +154,13 @@ private:
         }
     }
 
-    void add_border(const Part& part, const Border& border, const LayerProbe& probe) {
+    void add_border(const KernelInstance& instance, const Border& border, const LayerProbe& probe) {
         std::vector<ProbePoint> points;
         points.reserve(3 * cells.size());
         for (const EmitterCell& cell : cells) {
             const auto corners = test_points(cell);
             for (const vec2 at : std::span(corners).first(3)) {
-                points.push_back(probe_point(part, cell.triangle, at, false, border.layer->noise_texture.uv_set));
+                points.push_back(probe_point(instance, cell.triangle, at, false, border.layer->noise_texture.uv_set));
             }
         }
         std::vector<float> offsets(points.size());
@@ -191,47 +191,49 @@ float& grid_entry(CellGrid& grid, const EmitterCell& cell) {
     return grid.density[triangle.first + 2 * (at.y * divisions + at.x) + down];
 }
 
-// The glowing parts. Where copies pass their budget the smallest are left out, for BSDF rays to find.
-std::vector<uint32_t> sampled_parts(const Cast& cast, const FrameData& data) {
+// The glowing instances. Where copies pass their budget the smallest are left out, for BSDF rays to find.
+std::vector<uint32_t> sampled_instances(const SceneGraph& graph, const FrameData& data) {
     std::vector<std::pair<float, uint32_t>> by_size;
-    for (uint32_t index = 0; index < data.parts.size(); ++index) {
-        const Shader& shader = data.shaders[data.parts[index].shader];
-        if (max_component(data.surfaces[shader.surface].material.emission) <= 0 && borders_of(data, shader).empty())
+    for (uint32_t index = 0; index < data.instances.size(); ++index) {
+        const LayerStack& stack = data.stacks[data.instances[index].stack];
+        if (max_component(data.surfaces[stack.surface].material.emission) <= 0 && borders_of(data, stack).empty())
             continue;
-        const Rows& rows = data.parts[index].now.to_world;
+        const Rows& rows = data.instances[index].now.to_world;
         by_size.emplace_back(-glm::length(vec3(rows.x)) - glm::length(vec3(rows.y)) - glm::length(vec3(rows.z)), index);
     }
     std::ranges::sort(by_size);
     std::set<const Primitive*> seen;
     size_t copied = 0;
-    std::vector<uint32_t> parts;
+    std::vector<uint32_t> instances;
     for (const auto& [size, index] : by_size) {
-        const Primitive* primitive = cast.pieces()[index].primitive;
+        const Primitive* primitive = graph.instances()[index].primitive;
         if (seen.insert(primitive).second || (copied += primitive->triangles.size()) <= copied_triangle_budget) {
-            parts.push_back(index);
+            instances.push_back(index);
         }
     }
-    std::ranges::sort(parts);
-    return parts;
+    std::ranges::sort(instances);
+    return instances;
 }
 
 }  // namespace
 
-float find_emitters(const Cast& cast, const LayerProbe& probe, FrameData& data, std::vector<CellGrid>& grids) {
-    const auto triangles_of = [&](size_t part) {
-        return static_cast<uint32_t>(cast.pieces()[part].primitive->triangles.size());
+float find_emitters(const SceneGraph& graph, const LayerProbe& probe, FrameData& data, std::vector<CellGrid>& grids) {
+    const auto triangles_of = [&](size_t instance) {
+        return static_cast<uint32_t>(graph.instances()[instance].primitive->triangles.size());
     };
-    for (Part& part : data.parts) part.cells = nullptr;
-    const std::vector<uint32_t> parts = sampled_parts(cast, data);
-    const float cell_budget = std::min(part_cell_budget, scene_cell_budget / static_cast<float>(parts.size() + 1));
+    for (KernelInstance& instance : data.instances) instance.cells = nullptr;
+    const std::vector<uint32_t> instances = sampled_instances(graph, data);
+    const float cell_budget =
+        std::min(instance_cell_budget, scene_cell_budget / static_cast<float>(instances.size() + 1));
     std::vector<Chunk> chunks;
-    for (const uint32_t index : parts) {
+    for (const uint32_t index : instances) {
         for (uint32_t begin = 0; begin < triangles_of(index); begin += chunk_triangles) {
             chunks.push_back({index, begin, std::min(begin + chunk_triangles, triangles_of(index))});
         }
     }
-    tbb::parallel_for(size_t{0}, chunks.size(),
-                      [&](size_t i) { chunks[i].find(data, probe, triangles_of(chunks[i].part_index), cell_budget); });
+    tbb::parallel_for(size_t{0}, chunks.size(), [&](size_t i) {
+        chunks[i].find(data, probe, triangles_of(chunks[i].instance_index), cell_budget);
+    });
 
     Emitters& emitters = data.emitters;
     emitters = {};
@@ -248,14 +250,14 @@ float find_emitters(const Cast& cast, const LayerProbe& probe, FrameData& data, 
 
     // A power of two, so that a random number's 24 bits pick each entry equally often.
     emitters.table.resize(std::clamp<size_t>(std::bit_ceil(3 * powers.size()), 4096, size_t{1} << 24));
-    const std::vector<float> chances = fill_equal_entries<uint32_t>(powers, emitters.table);
-    grids.assign(data.parts.size(), {});
+    const std::vector<float> chances = fill_inverse_cdf<uint32_t>(powers, emitters.table);
+    grids.assign(data.instances.size(), {});
     for (size_t i = 0; i < powers.size(); ++i) {
         EmitterCell& cell = emitters.cells[i];
-        CellGrid& grid = grids[cell.part];
-        if (data.parts[cell.part].cells == nullptr) {
-            grid.triangles.assign(triangles_of(cell.part), {});
-            data.parts[cell.part].cells = &grid;
+        CellGrid& grid = grids[cell.instance];
+        if (data.instances[cell.instance].cells == nullptr) {
+            grid.triangles.assign(triangles_of(cell.instance), {});
+            data.instances[cell.instance].cells = &grid;
         }
         cell.density = chances[i] / area_of(cell);
         grid_entry(grid, cell) = cell.density;

@@ -82,11 +82,11 @@ void fill_tables(EnvironmentMap& map, const std::vector<float>& row_weights) {
     const size_t entries = size_t{EnvironmentMap::entries_per_column} * cells.width;
     map.row_table.resize(EnvironmentMap::row_entries);
     map.column_table.resize(entries * cells.height);
-    const std::vector<float> row_chances = fill_equal_entries<uint16_t>(row_weights, map.row_table);
+    const std::vector<float> row_chances = fill_inverse_cdf<uint16_t>(row_weights, map.row_table);
     tbb::parallel_for(0, cells.height, [&](int y) {
         const std::vector<float> chances =
-            fill_equal_entries<uint16_t>(excess_in_row(cells, y, compensation * map.mean),
-                                         std::span(map.column_table).subspan(y * entries, entries));
+            fill_inverse_cdf<uint16_t>(excess_in_row(cells, y, compensation * map.mean),
+                                       std::span(map.column_table).subspan(y * entries, entries));
         for (int x = 0; x < cells.width; ++x)
             cells.at(x, y).w = chances[x] * row_chances[y] * static_cast<float>(cells.pixels.size());
     });

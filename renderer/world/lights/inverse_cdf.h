@@ -9,7 +9,7 @@ namespace hoarfrost {
 // Fills a table of equally likely entries with indices into `weights`, each about as often as its weight asks, and
 // returns the exact chance of each. An index that is too light gets none, and is left to BSDF sampling.
 template <class Index>
-std::vector<float> fill_equal_entries(std::span<const float> weights, std::span<Index> table) {
+std::vector<float> fill_inverse_cdf(std::span<const float> weights, std::span<Index> table) {
     std::vector<float> chances(weights.size());
     const double step = std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(table.size());
     double passed = 0;

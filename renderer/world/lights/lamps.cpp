@@ -42,17 +42,18 @@ LightData model_lamp(const ModelLight& light, const mat4& to_world) {
 
 }  // namespace
 
-std::vector<LightData> lamps_at(const Scene& scene, const Cast& cast, const Moment& moment, double frame) {
+std::vector<LightData> lamps_at(const Scene& scene, const SceneGraph& graph, const ScenePose& scene_pose,
+                                double frame) {
     std::vector<LightData> lamps;
     for (const LightSpec& spec : scene.lights) lamps.push_back(scene_lamp(spec, frame));
-    for (size_t index = 0; index < cast.actors().size(); ++index) {
-        const Actor& actor = cast.actors()[index];
-        if (!actor.model || !actor.spec->lights) continue;
-        const Pose& pose = *moment.poses[index];
-        for (int i = 0; i < std::ssize(actor.model->lights); ++i) {
-            const ModelLight light = changed(actor.model->lights[i], i, pose.clip, &Clip::lights, pose.seconds);
-            if (!actor.shown[light.node] || pose.hidden[light.node]) continue;
-            lamps.push_back(model_lamp(light, moment.to_world[index] * pose.to_model[light.node]));
+    for (size_t index = 0; index < graph.objects().size(); ++index) {
+        const SceneObject& object = graph.objects()[index];
+        if (!object.model || !object.spec->lights) continue;
+        const Pose& pose = *scene_pose.poses[index];
+        for (int i = 0; i < std::ssize(object.model->lights); ++i) {
+            const ModelLight light = changed(object.model->lights[i], i, pose.clip, &Clip::lights, pose.seconds);
+            if (!object.shown[light.node] || pose.hidden[light.node]) continue;
+            lamps.push_back(model_lamp(light, scene_pose.to_world[index] * pose.to_model[light.node]));
         }
     }
     std::erase_if(lamps, [](const LightData& lamp) {

@@ -6,11 +6,11 @@ namespace hoarfrost {
 namespace {
 
 // With room for rounding errors.
-Bounds world_bounds(const Part& part, const Bounds& local) {
+Bounds world_bounds(const KernelInstance& instance, const Bounds& local) {
     Bounds bounds;
     for (int corner = 0; corner < 8; ++corner) {
-        bounds.extend(
-            part.now.to_world.point(glm::mix(local.low, local.high, glm::bvec3(corner & 1, corner & 2, corner & 4))));
+        bounds.extend(instance.now.to_world.point(
+            glm::mix(local.low, local.high, glm::bvec3(corner & 1, corner & 2, corner & 4))));
     }
     const float margin = 1e-3f * max_component(bounds.size()) + 1e-5f * max_component(glm::abs(bounds.center()));
     return {bounds.low - margin, bounds.high + margin};
@@ -37,16 +37,16 @@ CutZone find_cut_zone(const FrameData& data, const std::vector<Bounds>& bounds) 
     zone.heights.fill({infinity, -infinity});
     vec2 solid(-infinity, infinity);
     bool first = true;
-    for (size_t index = 0; index < data.parts.size(); ++index) {
-        const Part& part = data.parts[index];
-        const Shader& shader = data.shaders[part.shader];
-        if (shader.kind != dissolving_parts) continue;
-        zone.only_object = first || zone.only_object == part.object ? part.object : ~0U;
+    for (size_t index = 0; index < data.instances.size(); ++index) {
+        const KernelInstance& instance = data.instances[index];
+        const LayerStack& stack = data.stacks[instance.stack];
+        if (stack.kind != dissolving_kind) continue;
+        zone.only_object = first || zone.only_object == instance.object ? instance.object : ~0U;
         first = false;
-        const Bounds whole = world_bounds(part, bounds[index]);
+        const Bounds whole = world_bounds(instance, bounds[index]);
         for (int frame = 0; frame < data.frames; ++frame) {
             vec2 present(-infinity, infinity);
-            for (const Cut& cut : shader.cuts) {
+            for (const Cut& cut : stack.cuts) {
                 if (cut.inside == Cut::hole) continue;
                 const DissolveData& layer = data.dissolves[cut.dissolve];
                 const vec2 front = border_heights(layer, layer.frames[frame]);

@@ -51,13 +51,13 @@ constexpr size_t fewest_samples = 128, most_samples = 4096;
 
 }  // namespace
 
-struct Shaders::Lookups {
+struct LayerStacks::Lookups {
     // A fitted layer is one for each owner. Any other is one wherever it is used.
     std::map<std::pair<uint64_t, int>, int> layers;
     std::map<const void*, uint64_t> identities;
     std::map<std::pair<const Clip*, int>, bool> clips_transmit;
-    // Of the actor in hand, by the name of the model's material.
-    int actor = -1;
+    // Of the object in hand, by the name of the model's material.
+    int object = -1;
     std::map<std::string, std::vector<const MaterialSpec*>> overrides;
 
     template <class Spec, class... Options>
@@ -67,8 +67,8 @@ struct Shaders::Lookups {
         return entry->second;
     }
 
-    void turn_to(int index, const Actor& next) {
-        if (std::exchange(actor, index) == index) return;
+    void turn_to(int index, const SceneObject& next) {
+        if (std::exchange(object, index) == index) return;
         overrides.clear();
         if (next.spec->materials.empty()) return;
         const std::vector<std::string> names = names_of(next.model->materials);
@@ -78,18 +78,18 @@ struct Shaders::Lookups {
     }
 };
 
-Shaders::Shaders(const Cast& cast, AssetLibrary& assets) : cast_(cast), assets_(assets) {
+LayerStacks::LayerStacks(const SceneGraph& graph, AssetLibrary& assets) : graph_(graph), assets_(assets) {
     Lookups lookups;
     std::map<Recipe, uint32_t> recipe_indices;
     std::map<MatteName, uint32_t> matte_indices;
-    for (int index = 0; index < static_cast<int>(cast.pieces().size()); ++index) {
+    for (int index = 0; index < static_cast<int>(graph.instances().size()); ++index) {
         Recipe recipe = recipe_for(index, lookups);
-        const Actor& actor = cast.actors()[cast.pieces()[index].actor];
-        MatteName name{actor.name, recipe.own != nullptr ? recipe.own->name : recipe.specs[0].spec->name};
-        if (name.material.empty()) name.material = actor.name;
-        piece_mattes_.push_back(intern(name, matte_indices, matte_names_));
-        piece_shaders_.push_back(intern(std::move(recipe), recipe_indices, recipes_));
-        structure_.add(piece_shaders_.back());
+        const SceneObject& object = graph.objects()[graph.instances()[index].object];
+        MatteName name{object.name, recipe.own != nullptr ? recipe.own->name : recipe.specs[0].spec->name};
+        if (name.material.empty()) name.material = object.name;
+        instance_mattes_.push_back(intern(name, matte_indices, matte_names_));
+        instance_stacks_.push_back(intern(std::move(recipe), recipe_indices, recipes_));
+        structure_.add(instance_stacks_.back());
     }
     plan_samples();
     // Asks for every texture now, so that they are decoded together and a bad one is found before any rendering.
@@ -111,13 +111,13 @@ Shaders::Shaders(const Cast& cast, AssetLibrary& assets) : cast_(cast), assets_(
     }
 }
 
-void Shaders::plan_samples() {
-    const Moment grown = cast_.at(1, true);
+void LayerStacks::plan_samples() {
+    const ScenePose grown = graph_.at(1, true);
     std::vector<std::pair<LayerFit*, CoveredShape>> fitted;
     double triangles = 0;
     const auto add = [&](auto& layer, bool base_shows) {
         if (!is_fitted(*layer.spec)) return;
-        fitted.emplace_back(&layer.fit, CoveredShape(cast_, grown, layer.fit.owner, layer.fit.pieces, base_shows));
+        fitted.emplace_back(&layer.fit, CoveredShape(graph_, grown, layer.fit.owner, layer.fit.instances, base_shows));
         triangles += static_cast<double>(fitted.back().second.triangles());
     };
     for (auto& layer : frosts_) add(layer, false);
@@ -135,39 +135,39 @@ void Shaders::plan_samples() {
     }
 }
 
-Shaders::Recipe Shaders::recipe_for(int piece_index, Lookups& lookups) {
-    const Piece& piece = cast_.pieces()[piece_index];
-    const Actor& actor = cast_.actors()[piece.actor];
-    const ObjectSpec& spec = *actor.spec;
-    Recipe recipe{.own = &actor.model->materials[piece.material],
-                  .attributes = attributes_of(*piece.primitive),
+LayerStacks::Recipe LayerStacks::recipe_for(int instance_index, Lookups& lookups) {
+    const Instance& instance = graph_.instances()[instance_index];
+    const SceneObject& object = graph_.objects()[instance.object];
+    const ObjectSpec& spec = *object.spec;
+    Recipe recipe{.own = &object.model->materials[instance.material],
+                  .attributes = attributes_of(*instance.primitive),
                   .normal_format = spec.normal_format,
                   .nearest = spec.nearest,
-                  .shell = piece.primitive->shell,
+                  .shell = instance.primitive->shell,
                   .catcher = spec.shadow_catcher ? &spec : nullptr};
-    if (actor.material != nullptr) {
+    if (object.material != nullptr) {
         recipe.own = nullptr;
-        recipe.specs.push_back({actor.material, lookups.identity(*actor.material, false)});
+        recipe.specs.push_back({object.material, lookups.identity(*object.material, false)});
         recipe.attributes.colors = false;
-    } else if (actor.clip != nullptr && actor.clip->materials.contains(piece.material)) {
-        recipe.player = &actor;
-        const auto [known, added] = lookups.clips_transmit.try_emplace({actor.clip, piece.material});
-        if (added) known->second = ever_transmits(*recipe.own, actor.clip->materials.at(piece.material));
+    } else if (object.clip != nullptr && object.clip->materials.contains(instance.material)) {
+        recipe.player = &object;
+        const auto [known, added] = lookups.clips_transmit.try_emplace({object.clip, instance.material});
+        if (added) known->second = ever_transmits(*recipe.own, object.clip->materials.at(instance.material));
         recipe.clip_transmits = known->second;
     }
-    lookups.turn_to(piece.actor, actor);
-    for (const MaterialSpec* changes : lookups.overrides[actor.model->materials[piece.material].name]) {
+    lookups.turn_to(instance.object, object);
+    for (const MaterialSpec* changes : lookups.overrides[object.model->materials[instance.material].name]) {
         recipe.specs.push_back({changes, lookups.identity(*changes, true)});
     }
     for (const MaterialRef& material : recipe.specs) {
-        stack_layers(material.spec->layers, piece.actor, piece_index, lookups, recipe.stack);
+        stack_layers(material.spec->layers, instance.object, instance_index, lookups, recipe.entries);
     }
-    for (int owner = piece.actor; owner >= 0; owner = cast_.actors()[owner].parent) {
-        stack_layers(cast_.actors()[owner].spec->layers, owner, piece_index, lookups, recipe.stack);
+    for (int owner = instance.object; owner >= 0; owner = graph_.objects()[owner].parent) {
+        stack_layers(graph_.objects()[owner].spec->layers, owner, instance_index, lookups, recipe.entries);
     }
 
     size_t frosts = 0, dissolves = 0;
-    for (const StackEntry& entry : recipe.stack) {
+    for (const StackEntry& entry : recipe.entries) {
         frosts += entry.frost >= 0 ? 1 : entry.blend_frosts.size();
         dissolves += entry.dissolve >= 0 ? 1 : 0;
     }
@@ -178,20 +178,20 @@ Shaders::Recipe Shaders::recipe_for(int piece_index, Lookups& lookups) {
     return recipe;
 }
 
-void Shaders::stack_layers(const std::vector<LayerSpec>& layers, int owner, int piece, Lookups& lookups,
-                           std::vector<StackEntry>& stack) {
+void LayerStacks::stack_layers(const std::vector<LayerSpec>& layers, int owner, int instance, Lookups& lookups,
+                               std::vector<StackEntry>& entries) {
     const auto use = [&]<class Spec>(const LayerSpec& layer, std::vector<Layer<Spec>>& list) {
         const Spec& spec = std::get<Spec>(layer);
         const auto key = is_fitted(spec) ? std::pair<uint64_t, int>(reinterpret_cast<uintptr_t>(&spec), owner)
                                          : std::pair(lookups.identity(layer), -1);
         const auto [entry, added] = lookups.layers.try_emplace(key, static_cast<int>(list.size()));
         if (added) list.push_back({&spec, {owner}});
-        list[entry->second].fit.pieces.push_back(piece);
+        list[entry->second].fit.instances.push_back(instance);
         return entry->second;
     };
     for (const LayerSpec& layer : layers) {
         if (std::holds_alternative<FrostSpec>(layer)) {
-            stack.push_back({.frost = use(layer, frosts_)});
+            entries.push_back({.frost = use(layer, frosts_)});
             continue;
         }
         const auto& dissolve = std::get<DissolveSpec>(layer);
@@ -201,16 +201,16 @@ void Shaders::stack_layers(const std::vector<LayerSpec>& layers, int owner, int 
                 entry.blend_frosts.push_back(use(inner, frosts_));
             }
         }
-        stack.push_back(std::move(entry));
+        entries.push_back(std::move(entry));
     }
 }
 
-Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const {
+LayerStack LayerStacks::flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const {
     Surface base{recipe.own != nullptr ? *recipe.own : Material(), recipe.attributes};
-    if (const Actor* player = recipe.player) {
+    if (const SceneObject* player = recipe.player) {
         const auto index = static_cast<int>(recipe.own - player->model->materials.data());
         base.material =
-            changed(base.material, index, player->clip, &Clip::materials, cast_.clip_seconds(*player, frame));
+            changed(base.material, index, player->clip, &Clip::materials, graph_.clip_seconds(*player, frame));
     }
     for (const MaterialRef& laid : recipe.specs)
         base.material = with_overrides(base.material, *laid.spec, frame, assets_);
@@ -227,14 +227,14 @@ Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>
     }
     base.culls = !base.material.double_sided && base.material.transmission == 0;
 
-    Shader shader{.surface = static_cast<int>(surfaces.size())};
+    LayerStack stack{.surface = static_cast<int>(surfaces.size())};
     const bool has_alpha = base.material.alpha_mode != AlphaMode::opaque;
     const auto may_be_glass = [](const MaterialRef& laid) { return laid.spec->transmission.moves(); };
     const bool transmits =
         base.material.transmission > 0 || recipe.clip_transmits || std::ranges::any_of(recipe.specs, may_be_glass);
-    if (has_alpha || transmits) shader.kind = see_through_parts;
+    if (has_alpha || transmits) stack.kind = see_through_kind;
     if (recipe.shell != Shell::none && !base.material.double_sided && !transmits) {
-        shader.tier = recipe.shell == Shell::outline ? outline_tier : inside_out_tier;
+        stack.tier = recipe.shell == Shell::outline ? outline_tier : inside_out_tier;
     }
     surfaces.push_back(std::move(base));
 
@@ -245,8 +245,8 @@ Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>
         return static_cast<int>(surfaces.size()) - 1;
     };
     // Each layer acts on all the surfaces that the ones below it have made.
-    for (const StackEntry& entry : recipe.stack) {
-        const std::span below(surfaces.begin() + shader.surface, surfaces.end());
+    for (const StackEntry& entry : recipe.entries) {
+        const std::span below(surfaces.begin() + stack.surface, surfaces.end());
         if (entry.frost >= 0) {
             for (Surface& surface : below) surface.frosts.push_back(entry.frost);
             continue;
@@ -265,25 +265,25 @@ Shader Shaders::flatten(const Recipe& recipe, double frame, std::vector<Surface>
             Material blend = with_overrides({}, *spec.blend_texture, frame, assets_);
             scale_uvs(blend, spec.blend_uv_scale.at(frame));
             has_holes = has_holes || blend.alpha_mode != AlphaMode::opaque;
-            if (blend.transmission > 0 || spec.blend_texture->transmission.moves()) shader.kind = see_through_parts;
+            if (blend.transmission > 0 || spec.blend_texture->transmission.moves()) stack.kind = see_through_kind;
             cut.blend = add(blend, Surface::Role::plain, entry.blend_frosts);
         }
         if (has_holes) {
             cut.inside = add(inside, Surface::Role::inside);
             cut.inside_border = add(border, Surface::Role::inside_border);
-            if (shader.kind == opaque_parts) shader.kind = dissolving_parts;
+            if (stack.kind == opaque_kind) stack.kind = dissolving_kind;
         }
-        shader.cuts.push_back(cut);
+        stack.cuts.push_back(cut);
     }
-    shader.gated = has_alpha || !shader.cuts.empty();
-    shader.glows = std::any_of(surfaces.begin() + shader.surface, surfaces.end(), glows);
-    return shader;
+    stack.needs_any_hit = has_alpha || !stack.cuts.empty();
+    stack.glows = std::any_of(surfaces.begin() + stack.surface, surfaces.end(), glows);
+    return stack;
 }
 
-void Shaders::update_surfaces(double frame, FrameData& data) const {
-    data.shaders.clear();
+void LayerStacks::update_surfaces(double frame, FrameData& data) const {
+    data.stacks.clear();
     data.surfaces.clear();
-    for (const Recipe& recipe : recipes_) data.shaders.push_back(flatten(recipe, frame, data.surfaces));
+    for (const Recipe& recipe : recipes_) data.stacks.push_back(flatten(recipe, frame, data.surfaces));
     number_media(data);
     data.has_frosted_glass = std::ranges::any_of(data.surfaces, [](const Surface& surface) {
         const Material& material = surface.material;
@@ -292,7 +292,7 @@ void Shaders::update_surfaces(double frame, FrameData& data) const {
     });
 }
 
-void Shaders::update_layers(const LayerContext& context, FrameData& data) {
+void LayerStacks::update_layers(const LayerContext& context, FrameData& data) {
     tbb::parallel_for_each(sampled_, [](SampledShape& sampled) {
         if (sampled.samples.points.empty()) sampled.samples = sampled.shape.sample(sampled.by_area);
     });

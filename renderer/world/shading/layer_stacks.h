@@ -10,22 +10,22 @@
 
 namespace hoarfrost {
 
-// Works out each piece's material and layer stack, and flattens them for the kernel.
-class Shaders {
+// Works out each instance's material and layer stack, and flattens them for the kernel.
+class LayerStacks {
 public:
-    Shaders(const Cast& cast, AssetLibrary& assets);
+    LayerStacks(const SceneGraph& graph, AssetLibrary& assets);
 
-    uint32_t shader_of(size_t piece) const { return piece_shaders_[piece]; }
-    uint32_t matte_of(size_t piece) const { return piece_mattes_[piece]; }
+    uint32_t stack_of(size_t instance) const { return instance_stacks_[instance]; }
+    uint32_t matte_of(size_t instance) const { return instance_mattes_[instance]; }
     bool has_unlit() const { return has_unlit_; }
     // In every frame.
-    bool is_invisible(size_t piece) const { return invisible_[piece_shaders_[piece]]; }
+    bool is_invisible(size_t instance) const { return invisible_[instance_stacks_[instance]]; }
     const std::vector<MatteName>& matte_names() const { return matte_names_; }
 
-    // Of all that a picture owes to how layers are fitted and shaders shared, beyond its own frame's values.
+    // Of all that a picture owes to how layers are fitted and layer stacks shared, beyond its own frame's values.
     uint64_t structure() const { return structure_.value(); }
 
-    // Sets data.shaders and data.surfaces.
+    // Sets data.stacks and data.surfaces.
     void update_surfaces(double frame, FrameData& data) const;
     // Sets data.frosts and data.dissolves.
     void update_layers(const LayerContext& context, FrameData& data);
@@ -55,37 +55,37 @@ private:
         std::strong_ordering operator<=>(const MaterialRef& other) const { return identity <=> other.identity; }
     };
 
-    // Pieces with equal recipes share a shader, and so fill the same packets.
+    // Instances with equal recipes share a layer stack, and so fill the same packets.
     struct Recipe {
         const Material* own = nullptr;
         std::vector<MaterialRef> specs;
-        std::vector<StackEntry> stack;
+        std::vector<StackEntry> entries;
         Attributes attributes;
         std::optional<NormalFormat> normal_format;
         std::optional<bool> nearest;
         Shell shell = Shell::none;
         const ObjectSpec* catcher = nullptr;
-        const Actor* player = nullptr;  // if its clip changes `own`
+        const SceneObject* player = nullptr;  // if its clip changes `own`
         bool clip_transmits = false;
 
         auto operator<=>(const Recipe&) const = default;
     };
 
     struct Lookups;
-    Recipe recipe_for(int piece_index, Lookups& lookups);
-    void stack_layers(const std::vector<LayerSpec>& layers, int owner, int piece, Lookups& lookups,
-                      std::vector<StackEntry>& stack);
+    Recipe recipe_for(int instance_index, Lookups& lookups);
+    void stack_layers(const std::vector<LayerSpec>& layers, int owner, int instance, Lookups& lookups,
+                      std::vector<StackEntry>& entries);
     void plan_samples();
-    Shader flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const;
+    LayerStack flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const;
 
-    const Cast& cast_;
+    const SceneGraph& graph_;
     AssetLibrary& assets_;
     std::vector<Recipe> recipes_;
     std::vector<bool> invisible_;
     bool has_unlit_ = false;
     std::vector<Layer<FrostSpec>> frosts_;
     std::vector<Layer<DissolveSpec>> dissolves_;
-    std::vector<uint32_t> piece_shaders_, piece_mattes_;
+    std::vector<uint32_t> instance_stacks_, instance_mattes_;
     std::vector<MatteName> matte_names_;
     Hash structure_;
 

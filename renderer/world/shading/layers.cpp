@@ -66,25 +66,26 @@ vec2 noise_scroll(const DissolveSpec& spec, double frame, float fps) {
     return glm::dvec2(1 - std::cos(angle), std::sin(angle)) * (radius / fps);
 }
 
-ProbePoint probe_point(const Part& part, uint32_t triangle, vec2 barycentric, bool mesh_space, int uv_set) {
-    const uvec3 corners = part.triangles[triangle];
+ProbePoint probe_point(const KernelInstance& instance, uint32_t triangle, vec2 barycentric, bool mesh_space,
+                       int uv_set) {
+    const uvec3 corners = instance.triangles[triangle];
     const auto blend = [&](const auto* values) {
         return values[corners.x] * (1 - barycentric.x - barycentric.y) + values[corners.y] * barycentric.x +
                values[corners.z] * barycentric.y;
     };
-    const Placement& pattern = part.pattern[mesh_space ? 1 : 0];
-    const vec2* uvs = part.uvs[uv_set] != nullptr ? part.uvs[uv_set] : part.uvs[0];
-    return {vec4(part.now.to_world.point(blend(part.now.positions)), 0),
+    const Placement& pattern = instance.pattern[mesh_space ? 1 : 0];
+    const vec2* uvs = instance.uvs[uv_set] != nullptr ? instance.uvs[uv_set] : instance.uvs[0];
+    return {vec4(instance.now.to_world.point(blend(instance.now.positions)), 0),
             vec4(pattern.to_world.point(blend(pattern.positions)), 0),
             vec4(uvs != nullptr ? blend(uvs) : vec2(0), 0, 0)};
 }
 
 vec3 LayerFit::pattern_size(const LayerContext& context, bool mesh_space) const {
     Bounds all;
-    for (size_t i = 0; i < pieces.size(); ++i) {
-        const int actor = context.cast.pieces()[pieces[i]].actor;
+    for (size_t i = 0; i < instances.size(); ++i) {
+        const int object = context.graph.instances()[instances[i]].object;
         const vec3 size =
-            context.moment.sizes[actor] * (mesh_space ? context.cast.actors()[actor].model->mesh_unit : 1);
+            context.scene_pose.sizes[object] * (mesh_space ? context.graph.objects()[object].model->mesh_unit : 1);
         const Bounds& bounds = mesh_space ? samples->mesh_bounds[i] : samples->model_bounds[i];
         all.extend(Bounds{bounds.low * size, bounds.high * size});
     }
@@ -92,15 +93,15 @@ vec3 LayerFit::pattern_size(const LayerContext& context, bool mesh_space) const 
 }
 
 vec3 LayerFit::current_size(const LayerContext& context, const std::vector<ProbePoint>& points) const {
-    const mat4& to_world = context.moment.to_world[owner];
+    const mat4& to_world = context.scene_pose.to_world[owner];
     const mat4 from_world = glm::inverse(to_world);
     const bool is_flat = !std::isfinite(glm::determinant(from_world));
     Bounds bounds;
     for (size_t i = samples->by_area; i < points.size(); ++i) {
-        const int actor = context.cast.pieces()[pieces[samples->points[i].piece]].actor;
+        const int object = context.graph.instances()[instances[samples->points[i].instance]].object;
         const vec4 in_model(vec3(points[i].pattern), 1);
-        bounds.extend(
-            vec3(actor == owner || is_flat ? in_model : from_world * (context.moment.to_world[actor] * in_model)));
+        bounds.extend(vec3(object == owner || is_flat ? in_model
+                                                      : from_world * (context.scene_pose.to_world[object] * in_model)));
     }
     return bounds.size() * vec3(glm::length(to_world[0]), glm::length(to_world[1]), glm::length(to_world[2]));
 }
@@ -110,12 +111,12 @@ std::vector<ProbePoint> LayerFit::probe_points(const LayerContext& context, bool
     std::vector<ProbePoint> points;
     points.reserve(samples->points.size());
     for (const CoveredShape::Samples::Point& sample : samples->points) {
-        const Part& part = context.parts[pieces[sample.piece]];
-        ProbePoint point = probe_point(part, sample.triangle, sample.barycentric, mesh_space, uv_set);
+        const KernelInstance& instance = context.instances[instances[sample.instance]];
+        ProbePoint point = probe_point(instance, sample.triangle, sample.barycentric, mesh_space, uv_set);
         if (at_rest) {
-            const vec3 in_model(probe_point(part, sample.triangle, sample.barycentric, false, 0).pattern);
-            point.world =
-                context.moment.to_world[context.cast.pieces()[pieces[sample.piece]].actor] * vec4(in_model, 1);
+            const vec3 in_model(probe_point(instance, sample.triangle, sample.barycentric, false, 0).pattern);
+            point.world = context.scene_pose.to_world[context.graph.instances()[instances[sample.instance]].object] *
+                          vec4(in_model, 1);
         }
         points.push_back(point);
     }

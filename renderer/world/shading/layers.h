@@ -8,16 +8,17 @@
 
 namespace hoarfrost {
 
-// A point of a part, for a LayerProbe.
-ProbePoint probe_point(const Part& part, uint32_t triangle, vec2 barycentric, bool mesh_space, int uv_set);
+// A point of an instance, for a LayerProbe.
+ProbePoint probe_point(const KernelInstance& instance, uint32_t triangle, vec2 barycentric, bool mesh_space,
+                       int uv_set);
 
 vec2 noise_scroll(const DissolveSpec& spec, double frame, float fps);
 
 // What a layer's data is made from, for one block of frames.
 struct LayerContext {
-    const Cast& cast;
-    const Moment& moment;
-    const std::vector<Part>& parts;
+    const SceneGraph& graph;
+    const ScenePose& scene_pose;
+    const std::vector<KernelInstance>& instances;
     std::span<const double> frames;
     float fps;
     const LayerProbe& probe;
@@ -27,10 +28,10 @@ struct LayerContext {
 inline bool is_fitted(const FrostSpec& spec) { return spec.progress.given || spec.origin.given; }
 inline bool is_fitted(const DissolveSpec& spec) { return spec.progress.given; }
 
-// The pieces that one layer covers.
+// The instances that one layer covers.
 struct LayerFit {
-    int owner = 0;  // the actor that the layer was put on
-    std::vector<int> pieces;
+    int owner = 0;  // the object that the layer was put on
+    std::vector<int> instances;
     const CoveredShape::Samples* samples = nullptr;  // if it is fitted
 
     FrostData frost(const FrostSpec& spec, const LayerContext& context) const;
@@ -38,7 +39,7 @@ struct LayerFit {
 
 private:
     vec3 pattern_size(const LayerContext& context, bool mesh_space) const;
-    // Of the pieces as they stand now, at rest, along the owner's axes but in metres.
+    // Of the instances as they stand now, at rest, along the owner's axes but in metres.
     vec3 current_size(const LayerContext& context, const std::vector<ProbePoint>& points) const;
     std::vector<ProbePoint> probe_points(const LayerContext& context, bool at_rest, bool mesh_space, int uv_set) const;
 };

@@ -53,7 +53,7 @@ bool needs_wipe(const Frame& before, const Frame& frame) {
                                [](Rgba8 a, Rgba8 b) { return !is_solid(a) || is_solid(b); });
 }
 
-// What the frames of one pass over the film share.
+// What the frames of one pass over the movie share.
 struct Screen {
     const Palette& palette;
     std::optional<Rgba8> page;
@@ -66,9 +66,9 @@ struct Screen {
 // One frame, coded band by band from the top.
 class FrameCoder {
 public:
-    FrameCoder(Screen& screen, Shot shot, long delay)
+    FrameCoder(Screen& screen, FrameWindow window, long delay)
         : screen_(screen),
-          shot_(std::move(shot)),
+          window_(std::move(window)),
           delay_(delay),
           targeter_(screen.palette, screen.page, screen.loss),
           lzw_(screen.palette, code_cost(screen.loss)) {}
@@ -87,9 +87,9 @@ public:
         std::vector<Target> targets;
         targets.reserve(width * (bottom - top));
         for (int y = top; y < bottom; ++y) {
-            if (shot_.fresh) std::fill_n(&canvas.at(0, y), canvas.width, transparent);
+            if (window_.fresh) std::fill_n(&canvas.at(0, y), canvas.width, transparent);
             if (y < rect_.low.y || y >= rect_.high.y) continue;
-            targeter_.add_row(shot_, y, rect_.low.x, rows.emplace_back(&canvas.at(rect_.low.x, y), width), targets);
+            targeter_.add_row(window_, y, rect_.low.x, rows.emplace_back(&canvas.at(rect_.low.x, y), width), targets);
         }
         std::vector<uint8_t> indices(targets.size());
         lzw_.encode(targets, indices);
@@ -115,11 +115,11 @@ private:
     // The least rectangle that holds what changed. Only a frame's rectangle can be wiped, so that must hold all it
     // shows.
     void plan() {
-        const Frame& frame = *shot_.frame;
-        const bool first = shot_.fresh;
-        shot_.fresh = first || (screen_.has_alpha && needs_wipe(*shot_.before, frame));
-        wipe_after_ = screen_.has_alpha && needs_wipe(frame, *shot_.after);
-        const Frame* before = wipe_after_ || shot_.fresh ? nullptr : shot_.before.get();
+        const Frame& frame = *window_.frame;
+        const bool first = window_.fresh;
+        window_.fresh = first || (screen_.has_alpha && needs_wipe(*window_.before, frame));
+        wipe_after_ = screen_.has_alpha && needs_wipe(frame, *window_.after);
+        const Frame* before = wipe_after_ || window_.fresh ? nullptr : window_.before.get();
         rect_.cover(size_of(frame), [&](int x, int y) {
             return first || (is_solid(frame.at(x, y)) &&
                              (before == nullptr || packed(before->at(x, y)) != packed(frame.at(x, y))));
@@ -128,7 +128,7 @@ private:
     }
 
     Screen& screen_;
-    Shot shot_;
+    FrameWindow window_;
     long delay_;
     Targeter targeter_;
     Lzw lzw_;
@@ -150,13 +150,13 @@ std::string file_header(ivec2 size, const Palette& palette, int background) {
 
 class GifCoder {
 public:
-    explicit GifCoder(Reel& reel) : reel_(reel) {
-        if (reel.page() && reel.page()->a == 255) page_ = reel.page();
+    explicit GifCoder(FrameSequence& sequence) : sequence_(sequence) {
+        if (sequence.page() && sequence.page()->a == 255) page_ = sequence.page();
     }
 
     void write(const Rendition& rendition, double loss, PendingFile& file) {
         const Palette& palette = palette_for(rendition, loss);
-        const bool on_page = page_ && !reel_.has_alpha();
+        const bool on_page = page_ && !sequence_.has_alpha();
         file.append(file_header(rendition.size, palette, on_page ? palette.nearest(*page_) : palette.transparent()));
         std::vector<int> frames(rendition.frames);
         std::iota(frames.begin(), frames.end(), 0);
@@ -164,7 +164,7 @@ public:
         file.append(";");
     }
 
-    // The first of each pair is drawn whole, as a film's first frame is. The second is like all the rest.
+    // The first of each pair is drawn whole, as a movie's first frame is. The second is like all the rest.
     double estimate(const Rendition& rendition, double loss) {
         std::vector<int> frames;
         for (int pair = 0; pair < sample_pairs; ++pair) {
@@ -188,25 +188,25 @@ private:
             std::clamp((32 << 20) / (rendition.size.x * rendition.size.y), 4, 16);  // a frame in memory for each
         Screen screen{palette_for(rendition, loss),
                       page_,
-                      reel_.has_alpha(),
+                      sequence_.has_alpha(),
                       loss,
                       std::min(affordable, (rendition.size.y + 15) / 16),
                       {rendition.size.x, rendition.size.y}};
 
         // Delays are differences of rounded times, so that rounding does not add up.
-        const long total = std::max(centiseconds(reel_.seconds()), 2L);
+        const long total = std::max(centiseconds(sequence_.seconds()), 2L);
         const auto time_of = [&](long frame) { return (frame * total + rendition.frames / 2) / rendition.frames; };
-        Player player(reel_, rendition);
-        Shot shot;
+        FrameReader reader(sequence_, rendition);
+        FrameWindow window;
         std::deque<FrameCoder> under_way;
         for (size_t i = 0; i < frames.size() || !under_way.empty(); ++i) {
-            throw_if_stopped(reel_.stop());
+            throw_if_stopped(sequence_.stop());
             if (i < frames.size()) {
                 const int frame = frames[i];
                 const bool follows = i > 0 && frames[i - 1] == frame - 1;
-                shot = {follows ? shot.frame : player.frame((frame + rendition.frames - 1) % rendition.frames),
-                        player.frame(frame), player.frame((frame + 1) % rendition.frames), !follows};
-                under_way.emplace_back(screen, shot, time_of(frame + 1) - time_of(frame));
+                window = {follows ? window.frame : reader.frame((frame + rendition.frames - 1) % rendition.frames),
+                          reader.frame(frame), reader.frame((frame + 1) % rendition.frames), !follows};
+                under_way.emplace_back(screen, window, time_of(frame + 1) - time_of(frame));
             }
             tbb::parallel_for_each(under_way, [](FrameCoder& coder) { coder.code_band(); });
             if (!under_way.front().done()) continue;
@@ -217,12 +217,12 @@ private:
 
     const Palette& palette_for(const Rendition& rendition, double loss) {
         const int count = color_count(loss);
-        if (palettes_.empty()) samples_ = sample_colors(reel_, rendition);
+        if (palettes_.empty()) samples_ = sample_colors(sequence_, rendition);
         if (!palettes_.contains(count)) palettes_.emplace(count, Palette::fit(samples_, count, page_));
         return palettes_.at(count);
     }
 
-    Reel& reel_;
+    FrameSequence& sequence_;
     std::optional<Rgba8> page_;
     std::vector<Sample> samples_;
     std::map<int, Palette> palettes_;
@@ -232,8 +232,8 @@ private:
 
 int most_gif_frames(double seconds) { return static_cast<int>(std::clamp(centiseconds(seconds) / 2, 1L, 1L << 30)); }
 
-Encoder gif_encoder(Reel& reel) {
-    const auto coder = std::make_shared<GifCoder>(reel);
+Encoder gif_encoder(FrameSequence& sequence) {
+    const auto coder = std::make_shared<GifCoder>(sequence);
     Encoder encoder;
     encoder.encode = [coder](const Rendition& rendition, double loss, PendingFile& file) {
         coder->write(rendition, loss, file);
@@ -245,7 +245,7 @@ Encoder gif_encoder(Reel& reel) {
                                                 : "much coarser texture";
         return color_count(loss) == color_count(0) ? detail : fmt::format("{}, {} colours", detail, color_count(loss));
     };
-    if (reel.frame_count() < 4 * sample_pairs) return encoder;
+    if (sequence.frame_count() < 4 * sample_pairs) return encoder;
     encoder.estimate = [coder](const Rendition& rendition, double loss) { return coder->estimate(rendition, loss); };
     return encoder;
 }

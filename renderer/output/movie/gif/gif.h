@@ -7,7 +7,7 @@ namespace hoarfrost {
 // Browsers slow down any frame shorter than 2 cs, so a GIF holds at most 50 frames a second.
 int most_gif_frames(double seconds);
 
-// A looping GIF with one palette. `reel` must outlive the result.
-Encoder gif_encoder(Reel& reel);
+// A looping GIF with one palette. `sequence` must outlive the result.
+Encoder gif_encoder(FrameSequence& sequence);
 
 }  // namespace hoarfrost

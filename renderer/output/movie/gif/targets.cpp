@@ -82,14 +82,14 @@ void favour_rare_colors(std::vector<Sample>& samples) {
 
 }  // namespace
 
-std::vector<Sample> sample_colors(Reel& reel, const Rendition& rendition) {
+std::vector<Sample> sample_colors(FrameSequence& sequence, const Rendition& rendition) {
     const auto stride = static_cast<size_t>(
         std::ceil(static_cast<double>(rendition.frames) * rendition.size.x * rendition.size.y / most_samples));
     std::vector<std::vector<Sample>> by_frame(rendition.frames);
-    for (int first = 0; first < rendition.frames; first += reel.batch_size()) {
-        const std::vector<SharedFrame> frames = reel.load(rendition, first, reel.batch_size());
+    for (int first = 0; first < rendition.frames; first += sequence.batch_size()) {
+        const std::vector<SharedFrame> frames = sequence.load(rendition, first, sequence.batch_size());
         tbb::parallel_for(0, static_cast<int>(frames.size()), [&](int i) {
-            by_frame[first + i] = sample_frame(*frames[i], first + i, stride, reel.page());
+            by_frame[first + i] = sample_frame(*frames[i], first + i, stride, sequence.page());
         });
     }
     std::vector<Sample> all;
@@ -136,16 +136,16 @@ const Targeter::Blend& Targeter::blend_for(Rgba8 color) {
 
 // A pixel that is about to stand still is drawn exactly and then left alone. So whatever the coder did to it while
 // it moved leaves no trail, and a still backdrop is the same in every frame.
-void Targeter::add_row(const Shot& shot, int y, int left, std::span<const uint8_t> shown,
+void Targeter::add_row(const FrameWindow& window, int y, int left, std::span<const uint8_t> shown,
                        std::vector<Target>& targets) {
-    const Frame& frame = *shot.frame;
-    mark_still(frame, *shot.before, y, was_still_);
-    mark_still(frame, *shot.after, y, stays_still_);
+    const Frame& frame = *window.frame;
+    mark_still(frame, *window.before, y, was_still_);
+    mark_still(frame, *window.after, y, stays_still_);
     for (int x = left; x < left + static_cast<int>(shown.size()); ++x) {
         const Rgba8 pixel = frame.at(x, y);
         const uint8_t behind = shown[x - left];
         const bool covered = behind != palette_.transparent();
-        if (!is_solid(pixel) || (was_still_[x] != 0 && !shot.fresh)) {
+        if (!is_solid(pixel) || (was_still_[x] != 0 && !window.fresh)) {
             targets.push_back({covered ? palette_[behind] : no_color, Target::forbidden, 0});
             continue;
         }

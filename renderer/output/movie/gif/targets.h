@@ -13,11 +13,11 @@ namespace hoarfrost::gif {
 // GIF's transparency is all or nothing.
 inline bool is_solid(Rgba8 pixel) { return pixel.a >= 128; }
 
-// Colours from all over the film, each once, weighted by how often it occurs and how visible its error would be.
-std::vector<Sample> sample_colors(Reel& reel, const Rendition& rendition);
+// Colours from all over the movie, each once, weighted by how often it occurs and how visible its error would be.
+std::vector<Sample> sample_colors(FrameSequence& sequence, const Rendition& rendition);
 
 // A frame and those around it in the loop.
-struct Shot {
+struct FrameWindow {
     SharedFrame before;
     SharedFrame frame;
     SharedFrame after;
@@ -30,7 +30,8 @@ public:
     Targeter(const Palette& palette, std::optional<Rgba8> page, double loss);
 
     // Appends the targets of row `y` from column `left`. `shown` holds the indices that are on the canvas there.
-    void add_row(const Shot& shot, int y, int left, std::span<const uint8_t> shown, std::vector<Target>& targets);
+    void add_row(const FrameWindow& window, int y, int left, std::span<const uint8_t> shown,
+                 std::vector<Target>& targets);
 
 private:
     // A colour as a blend of two in the palette.

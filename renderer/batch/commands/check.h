@@ -1,0 +1,10 @@
+#pragma once
+
+#include "batch/job/job.h"
+
+namespace hoarfrost {
+
+// Loads all that the job reads, and says on stdout what it would write and what that would take. Throws InputError.
+void check_job(Job& job, int threads);
+
+}  // namespace hoarfrost
