@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the linters, installing those that are missing: all of them, or those named (format, layers, shell,
-# python, tidy).
+# python, includes, tidy).
 source "$(dirname "$0")/common.sh"
 
 sources() { git ls-files --cached --others --exclude-standard -z -- "$@"; }
@@ -44,24 +44,36 @@ lint_python() {
     /usr/bin/python3 -m mypy
 }
 
-lint_tidy() {
+# configure_alone FOLDER UNITY: compile commands that need nothing built. Clang cannot read GCC's precompiled headers.
+configure_alone() {
     scripts/setup.sh
-    install_packages clang-tidy jq
-    # Clang cannot read GCC's precompiled headers.
-    cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DHOARFROST_DENOISER="${HOARFROST_DENOISER:-on}" \
-        -DCMAKE_UNITY_BUILD=on -DCMAKE_DISABLE_PRECOMPILE_HEADERS=on
-    cmake --build build/tidy --target renderer/render/code_hash.h
+    install_packages jq
+    cmake -S . -B "$1" -G Ninja --log-level=WARNING -DHOARFROST_DENOISER="${HOARFROST_DENOISER:-on}" \
+        -DCMAKE_UNITY_BUILD="$2" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=on
+    cmake -DROOT="$PWD" -DHEADER="$1/renderer/render/code_hash.h" -P cmake/code_hash.cmake
     # The kernel is compiled once for each instruction set. Checking one of them is enough.
-    mkdir -p build/tidy/once
-    jq 'unique_by(.file)' build/tidy/compile_commands.json >build/tidy/once/compile_commands.json
+    mkdir -p "$1/once"
+    jq 'unique_by(.file)' "$1/compile_commands.json" >"$1/once/compile_commands.json"
+}
+
+# A folder is compiled as one file, which would hide a missing #include.
+lint_includes() {
+    configure_alone build/includes off
+    jq --join-output '.[] | select(.file | startswith($root + "/renderer/")) | .command + " -fsyntax-only\u0000"' \
+        --arg root "$PWD" build/includes/once/compile_commands.json | xargs -0 -n 1 -P "$(nproc)" sh -c
+}
+
+lint_tidy() {
+    install_packages clang-tidy
+    configure_alone build/tidy on
     jq --join-output '.[].file + "\u0000"' build/tidy/once/compile_commands.json |
         xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/tidy/once --quiet --extra-arg=-fno-caret-diagnostics
 }
 
-(($#)) || set -- format layers shell python tidy
+(($#)) || set -- format layers shell python includes tidy
 for linter in "$@"; do
     if ! declare -F "lint_$linter" >/dev/null; then
-        echo "There is no linter '$linter': choose from format, layers, shell, python and tidy." >&2
+        echo "There is no linter '$linter': choose from format, layers, shell, python, includes and tidy." >&2
         exit 2
     fi
     echo "lint: $linter" >&2

@@ -49,7 +49,9 @@ TEST_F(Colors, AGradientHasNoBands) {
     const Frame dithered = to_srgb8(page, true);
     for (int y = 0; y < 64; y += 4) {
         float sum = 0;
-        for (int i = 0; i < 16; ++i) sum += static_cast<float>(dithered.at(i % 4, y + i / 4).g);
+        for (int row = y; row < y + 4; ++row) {
+            for (int x = 0; x < 4; ++x) sum += static_cast<float>(dithered.at(x, row).g);
+        }
         EXPECT_NEAR(sum / 16, 32 + 4 * (y + 2) / 64.0, 0.1) << y;
     }
     const Frame flat = to_srgb8(Image(4, 4, vec4(Color::srgb(0.2f, 0.4f, 1).rgb, 1)), true);
