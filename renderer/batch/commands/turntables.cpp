@@ -192,13 +192,12 @@ void require_name_mark(const Path& file) {
 }  // namespace
 
 std::vector<std::string> model_names(const std::vector<Path>& models) {
-    // Some file systems ignore case.
     const auto candidates = [](const Path& model) -> std::array<std::string, 3> {
         const std::string stem = model.stem();
         const std::string folder = absolute(model).lexically_normal().parent_path().filename();
         return {stem, folder + "-" + stem, stem + "-" + model.extension().string().erase(0, 1)};
     };
-    std::map<std::string, int> uses;
+    std::map<std::string, int> uses;  // in lower case, since some file systems ignore it
     for (const Path& model : models) {
         for (const std::string& name : candidates(model)) ++uses[lower_case(name)];
     }
