@@ -25,7 +25,7 @@ include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
 # Each may include only those before it, which scripts/lint.sh checks.
-foreach(layer core platform image scene assets kernel world post render output studio batch cli)
+foreach(layer core platform image scene assets kernel world effects post render output studio batch cli)
     add_subdirectory(renderer/${layer})
 endforeach()
 

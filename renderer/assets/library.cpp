@@ -1,5 +1,6 @@
 #include "assets/library.h"
 
+#include <mutex>
 #include <tuple>
 
 #include "assets/assimp/load.h"
@@ -33,6 +34,7 @@ struct AssetLibrary::Cache {
     std::map<std::tuple<Path, std::optional<float>, std::optional<UpAxis>, bool, bool>, std::shared_ptr<Model>> models;
     std::map<Shape, std::shared_ptr<const Model>> shapes;
     std::vector<std::shared_ptr<Model>> unsettled;
+    std::mutex textures_mutex;
 };
 
 AssetLibrary::AssetLibrary() : cache_(std::make_unique<Cache>()) {}
@@ -67,6 +69,7 @@ std::shared_ptr<const Model> AssetLibrary::shape(Shape shape) {
 }
 
 std::shared_ptr<const Texture> AssetLibrary::texture(const Path& file, TextureRole role) {
+    const std::lock_guard lock(cache_->textures_mutex);
     return cache_->images.from_file(file, role);
 }
 

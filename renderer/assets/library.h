@@ -19,7 +19,8 @@ struct ModelOptions {
 enum class TextureRole { color, data };
 
 // Reads each model once. Images stay empty until `decode`.
-// Everything throws InputError naming the file and the cause. For one thread at a time.
+// Everything throws InputError naming the file and the cause. Only `texture` may be called from several threads at
+// once.
 class AssetLibrary {
 public:
     AssetLibrary();

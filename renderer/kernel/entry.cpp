@@ -1,7 +1,6 @@
 // Compiled once for each instruction set.
 
 #include "kernel/integrator/tile.h"
-#include "kernel/layers/probe.h"
 
 #ifdef __x86_64__
 #include <pmmintrin.h>
@@ -34,6 +33,6 @@ void render_tile(const TileJob& job) {
 }  // namespace
 
 extern const Kernel kernel;
-const Kernel kernel{HOARFROST_ISA_NAME, render_tile, {probe_frost, probe_dissolve}};
+const Kernel kernel{HOARFROST_ISA_NAME, render_tile};
 
 }  // namespace hoarfrost::HOARFROST_ISA

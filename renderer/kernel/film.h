@@ -32,14 +32,15 @@ struct MatteName {
 
 // What the kernel gathers for one frame, as means over each pixel. It fills the planes that are not empty.
 struct Film {
-    Image color;          // light, and alpha; only scattered light when `direct` is in use
-    Image direct;         // emission and sky seen by the camera, which have no noise to remove
-    Image emission;       // and the dissolve border's coverage
-    Image albedo;         // and the frost's coverage
+    Image color;   // light, and alpha; only scattered light when `direct` is in use
+    Image direct;  // emission and sky seen by the camera, which have no noise to remove
+    Image emission;
+    Image albedo;
     Image normal;         // and the coverage of all surfaces
     Image catcher_glow;   // the light that glowing surfaces put on a shadow catcher
     Image catcher_shade;  // the luminance of all other light on it, the same with nothing near, and in w its coverage
     Image unlit;          // the part of the light that is unlit colour, and its coverage
+    std::vector<Grid<float>> layer_passes;  // the share of each pixel that a type of layer covers
     Grid<CentralHit> central;
     Grid<Mattes> mattes;
     float exposure = 1;  // at which its noise was judged

@@ -38,7 +38,6 @@ struct Kernel {
     const char* name;
     // Adds a tile to the films. Its result depends on the job alone, never on the thread or on earlier tiles.
     void (*render_tile)(const TileJob& job);
-    LayerProbe probe;
 };
 
 // Those that this processor can run, fastest first.

@@ -22,24 +22,32 @@ PassImage copy_pass(const Grid<Pixel>& plane, std::vector<std::string> channels,
 
 FilmPlanes::FilmPlanes(const std::set<Pass>& passes, bool denoised, bool has_catcher, bool has_unlit)
     : direct(denoised || has_catcher),
-      emission(passes.contains(Pass::emission) || passes.contains(Pass::border)),
-      guides(denoised || passes.contains(Pass::frost) || passes.contains(Pass::albedo) ||
-             passes.contains(Pass::normal)),
+      emission(passes.contains(Pass::emission)),
+      guides(denoised || passes.contains(Pass::albedo) || passes.contains(Pass::normal)),
       catcher(has_catcher),
       unlit(has_unlit),
       central(passes.contains(Pass::depth) || passes.contains(Pass::motion)),
-      mattes(passes.contains(Pass::crypto_object) || passes.contains(Pass::crypto_material)) {}
+      mattes(passes.contains(Pass::crypto_object) || passes.contains(Pass::crypto_material)) {
+    for (const Pass pass : passes) {
+        if (layer_pass_index(pass) >= 0) layer_passes.push_back(layer_pass_index(pass));
+    }
+}
 
 size_t FilmPlanes::bytes_per_pixel() const {
     const size_t images =
         1 + (direct ? 1 : 0) + (emission ? 1 : 0) + (guides ? 2 : 0) + (catcher ? 2 : 0) + (unlit ? 1 : 0);
-    return images * sizeof(vec4) + (central ? sizeof(CentralHit) : 0) + (mattes ? sizeof(Mattes) : 0);
+    return images * sizeof(vec4) + layer_passes.size() * sizeof(float) + (central ? sizeof(CentralHit) : 0) +
+           (mattes ? sizeof(Mattes) : 0);
 }
 
 Film FilmPlanes::blank(ivec2 size) const {
     const auto image = [&](bool needed) { return needed ? Image(size.x, size.y) : Image(); };
     Film film{image(true),   image(direct),  image(emission), image(guides),
               image(guides), image(catcher), image(catcher),  image(unlit)};
+    for (const int index : layer_passes) {
+        film.layer_passes.resize(index + 1);
+        film.layer_passes[index] = {size.x, size.y};
+    }
     if (central) film.central = {size.x, size.y, {}};
     if (mattes) film.mattes = {size.x, size.y, {}};
     return film;
@@ -49,11 +57,12 @@ int channel_count(Pass pass) { return static_cast<int>(extract_pass({}, pass, {}
 
 PassImage extract_pass(const Film& film, Pass pass, const std::vector<MatteName>& matte_names) {
     const std::identity whole;
+    if (const int index = layer_pass_index(pass); index >= 0) {
+        return {.channels = {choices(pass)[static_cast<size_t>(pass)] + ".A"},
+                .values = film.layer_passes.empty() ? std::vector<float>() : film.layer_passes[index].pixels,
+                .is_data = true};
+    }
     switch (pass) {
-        case Pass::frost:
-            return copy_pass(film.albedo, {"frost.A"}, 3, true, whole);
-        case Pass::border:
-            return copy_pass(film.emission, {"border.A"}, 3, true, whole);
         case Pass::emission:
             return copy_pass(film.emission, {"emission.R", "emission.G", "emission.B"}, 0, false, whole);
         case Pass::albedo:
@@ -65,8 +74,7 @@ PassImage extract_pass(const Film& film, Pass pass, const std::vector<MatteName>
         case Pass::motion:
             return copy_pass(film.central, {"motion.X", "motion.Y", "motion_back.X", "motion_back.Y"}, 0, true,
                              [](const CentralHit& hit) { return hit.motion; });
-        case Pass::crypto_object:
-        case Pass::crypto_material:
+        default:
             break;
     }
     const bool objects = pass == Pass::crypto_object;

@@ -12,6 +12,7 @@ namespace hoarfrost {
 struct FilmPlanes {
     bool direct = false, emission = false, guides = false, catcher = false, unlit = false, central = false,
          mattes = false;
+    std::vector<int> layer_passes;  // in rising order
 
     FilmPlanes(const std::set<Pass>& passes, bool denoised, bool has_catcher, bool has_unlit);
 

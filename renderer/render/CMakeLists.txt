@@ -1,5 +1,5 @@
 hoarfrost_layer(render hoarfrost_assets)
-target_link_libraries(hoarfrost_render PRIVATE hoarfrost_world hoarfrost_post)
+target_link_libraries(hoarfrost_render PRIVATE hoarfrost_effects hoarfrost_post)
 set_property(SOURCE frame_renderer.cpp PROPERTY COMPILE_DEFINITIONS HOARFROST_VERSION="${PROJECT_VERSION}")
 
 file(GLOB_RECURSE code CONFIGURE_DEPENDS ../*.cpp ../*.h ../*.txt)

@@ -104,7 +104,7 @@ struct FrameRenderer::State {
         : scene(to_render),
           assets(library),
           passes(std::move(wanted)),
-          world(scene, assets, kernel.probe, passes.contains(Pass::motion)) {
+          world(scene, assets, kernel.name, passes.contains(Pass::motion)) {
         sampling.motion_vectors = passes.contains(Pass::motion);
         for (size_t instance = 0; instance < world.graph().instances().size(); ++instance) {
             const uint32_t matte = world.matte_of(instance);
@@ -119,7 +119,7 @@ struct FrameRenderer::State {
         for (Film* film : films) {
             if (film == nullptr) continue;
             film->exposure = data.exposure;
-            film->has_noisy_alpha = data.has_frosted_glass && !data.environment_visible;
+            film->has_noisy_alpha = data.has_rough_glass && !data.environment_visible;
         }
         // A block's sums for a full-sized tile would not stay in cache.
         if (data.frames > 2) settings.tile_size = 16;
@@ -142,7 +142,7 @@ struct FrameRenderer::State {
                const std::function<void(float)>& on_tile) {
         const std::vector<double> times = shutter_times(scene, sampling, block[0]);
         if (times.empty()) {
-            return trace_tiles(world.at(std::vector<double>(block.begin(), block.end())), sampling, films, stop,
+            return trace_tiles(*world.at(std::vector<double>(block.begin(), block.end())), sampling, films, stop,
                                on_tile);
         }
         const int moments = static_cast<int>(times.size());
@@ -153,7 +153,7 @@ struct FrameRenderer::State {
             slice.first_sample = moment * sampling.max_samples / moments;
             slice.max_samples = (moment + 1) * sampling.max_samples / moments - slice.first_sample;
             slice.min_samples = slice.max_samples;
-            trace_tiles(world.at({&times[moment], 1}), slice, films, stop, on_tile);
+            trace_tiles(*world.at({&times[moment], 1}), slice, films, stop, on_tile);
         }
     }
 
@@ -276,12 +276,12 @@ FrameRenderer::Trial FrameRenderer::try_fullest(const std::vector<FrameList>& bl
     state.world.at(frames);
     trial.building_seconds = building.seconds();
     const Stopwatch updating;
-    const FrameData& data = state.world.at(frames);
+    const std::shared_ptr<const FrameData> data = state.world.at(frames);
     trial.tracing_seconds = updating.seconds() * static_cast<double>(std::max<size_t>(moments, 1));
     trial.tracing_core_seconds = trial.tracing_seconds;
     const Stopwatch tracing;
     const std::clock_t started = std::clock();
-    state.trace_tiles(data, small, films, std::atomic(false), [](float) {});
+    state.trace_tiles(*data, small, films, std::atomic(false), [](float) {});
     const double scale = fewer_samples * pixels / static_cast<double>(film.color.pixels.size());
     trial.tracing_seconds += tracing.seconds() * scale;
     trial.tracing_core_seconds += static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC * scale;

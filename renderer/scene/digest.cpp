@@ -18,14 +18,7 @@ Members telling_members(const auto& /*spec*/) { return {}; }
 Members telling_members(const CameraSpec& camera) { return camera.from ? Members{&camera.fov} : Members{}; }
 Members telling_members(const ObjectSpec& object) { return object.mesh ? Members{&object.size} : Members{}; }
 
-Members telling_members(const FrostSpec& frost) {
-    return frost.progress.given ? Members{&frost.frost_scale, &frost.ground_height} : Members{};
-}
-
-Members telling_members(const DissolveSpec& dissolve) {
-    if (!dissolve.progress.given) return {};
-    return {&dissolve.border_height, &dissolve.wave_amplitude, &dissolve.wave_frequency, &dissolve.noise_influence};
-}
+Members telling_members(const Layer& layer) { return layer.telling_values(); }
 
 Members telling_members(const MaterialSpec& material) {
     Members members{&material.alpha_cutoff, &material.attenuation_color, &material.attenuation_distance};
@@ -40,7 +33,6 @@ Members telling_members(const MaterialSpec& material) {
 // What the renderer asks of whole tracks, so that a key at one frame can change every other.
 void add_traits(Hash& /*hash*/, const auto& /*spec*/) {}
 void add_traits(Hash& hash, const ObjectSpec& object) { hash.add(object.moves(), object.size.moves()); }
-void add_traits(Hash& hash, const DissolveSpec& dissolve) { hash.add(dissolve.border_may_be_clear()); }
 void add_traits(Hash& hash, const MaterialSpec& material) {
     hash.add(material.may_be_clear(), material.transmission.moves());
 }
@@ -119,14 +111,14 @@ uint64_t hash_with_keys(std::string_view name, const auto& spec) {
 SceneDigest::SceneDigest(const Scene& scene, const std::function<std::string(const Path&)>& identify) {
     size_t places = 0;
     Hasher hasher(identify, [&](Hash& /*hash*/, const Parameter& parameter, const auto& track) {
-        constexpr std::array effects{&FrameDigest::paths, &FrameDigest::weights, &FrameDigest::post};
-        const auto effect = effects.at(static_cast<size_t>(parameter.effect));
+        constexpr std::array parts_by_cost{&FrameDigest::paths, &FrameDigest::weights, &FrameDigest::post};
+        const auto part = parts_by_cost.at(static_cast<size_t>(parameter.cost));
         const size_t place = places++;
         if (track.moves()) {
-            tracks_.push_back({effect, [track, place](double frame) { return hash_value(place, track.at(frame)); },
+            tracks_.push_back({part, [track, place](double frame) { return hash_value(place, track.at(frame)); },
                                track.keys.front().frame, track.keys.back().frame});
         } else {
-            constants_.*effect += hash_value(place, track.at(0));
+            constants_.*part += hash_value(place, track.at(0));
         }
     });
     Walk(hasher).visit({"scene", ""}, scene);
@@ -135,14 +127,14 @@ SceneDigest::SceneDigest(const Scene& scene, const std::function<std::string(con
 
 FrameDigest SceneDigest::at(double frame) const {
     FrameDigest digest = constants_;
-    for (const Track& track : tracks_) digest.*track.effect += track.hash_at(frame);
+    for (const Track& track : tracks_) digest.*track.part += track.hash_at(frame);
     return digest;
 }
 
 FrameList SceneDigest::shareable_frames() const {
     double first = infinity, last = -infinity;
     for (const Track& track : tracks_) {
-        if (track.effect != &FrameDigest::weights) continue;
+        if (track.part != &FrameDigest::weights) continue;
         first = std::min(first, std::floor(track.first_key));
         last = std::max(last, std::ceil(track.last_key));
     }

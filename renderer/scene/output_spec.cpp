@@ -7,9 +7,23 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
+#include "scene/layer.h"
 #include "scene/names.h"
 
 namespace hoarfrost {
+
+std::vector<std::string> choices(Pass /*tag*/) {
+    Choices names{"emission", "albedo", "normal", "depth", "motion", "crypto_object", "crypto_material"};
+    for (const LayerType* type : layer_types()) {
+        if (!type->pass.empty()) names.emplace_back(type->pass);
+    }
+    return names;
+}
+
+Pass pass_named(std::string_view name) {
+    const Choices names = choices(Pass{});
+    return static_cast<Pass>(std::ranges::find(names, name) - names.begin());
+}
 
 Format format_of(const Path& file) {
     static const std::map<std::string, Format> formats{

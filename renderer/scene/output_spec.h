@@ -11,8 +11,15 @@
 namespace hoarfrost {
 
 enum class Format { exr, png, jpeg, gif, webp, apng, mp4, webm };
-enum class Pass { frost, border, emission, albedo, normal, depth, motion, crypto_object, crypto_material };
+// Each type of layer that has a pass adds it after these.
+enum class Pass { emission, albedo, normal, depth, motion, crypto_object, crypto_material, first_of_layers };
 enum class Compression { piz, zip, zips, rle, none, dwaa };
+
+// The names of the passes, in their order.
+std::vector<std::string> choices(Pass tag);
+Pass pass_named(std::string_view name);
+// Its place among the layers' passes; negative for any other.
+inline int layer_pass_index(Pass pass) { return static_cast<int>(pass) - static_cast<int>(Pass::first_of_layers); }
 
 // By extension, in any case. Throws InputError listing the known ones.
 Format format_of(const Path& file);

@@ -2,16 +2,20 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "scene/limits.h"
 
 namespace hoarfrost {
 
+using Choices = std::vector<std::string>;
+
 // One line of a parameter table. The member's type says what it holds and whether it takes keyframes.
 struct Parameter {
     // What a change in the value costs; see FrameDigest.
-    enum class Effect : uint8_t { paths, weights, post, none };
+    enum class Cost : uint8_t { paths, weights, post, none };
 
     std::string_view name;
     std::string_view doc;
@@ -23,7 +27,7 @@ struct Parameter {
     bool is_required = false;
     bool is_written = false;  // a path that need not exist
     bool appends = false;     // to an included file's list
-    Effect effect = Effect::paths;
+    Cost cost = Cost::paths;
     std::string_view when_true;   // the number that `true` stands for
     std::string_view unless_set;  // describes the default, where the member's initial value does not
     std::array<std::string_view, 2> rivals;
@@ -44,9 +48,9 @@ struct Parameter {
     constexpr Parameter required() const { return with(&Parameter::is_required, true).otherwise("required"); }
     constexpr Parameter written() const { return with(&Parameter::is_written, true); }
     constexpr Parameter appending() const { return with(&Parameter::appends, true); }
-    constexpr Parameter shareable() const { return with(&Parameter::effect, Effect::weights); }
-    constexpr Parameter post() const { return with(&Parameter::effect, Effect::post); }
-    constexpr Parameter unseen() const { return with(&Parameter::effect, Effect::none); }
+    constexpr Parameter shareable() const { return with(&Parameter::cost, Cost::weights); }
+    constexpr Parameter post() const { return with(&Parameter::cost, Cost::post); }
+    constexpr Parameter unseen() const { return with(&Parameter::cost, Cost::none); }
     constexpr Parameter true_is(std::string_view number) const { return with(&Parameter::when_true, number); }
     constexpr Parameter otherwise(std::string_view text) const { return with(&Parameter::unless_set, text); }
 

@@ -7,7 +7,6 @@ namespace hoarfrost {
 
 template <class Spec>
 using ByName = std::vector<std::pair<std::string, Spec>>;
-using Blend = decltype(DissolveSpec::blend_texture);
 
 inline Choices choices(Shape /*tag*/) { return {"plane", "box", "sphere", "cylinder", "torus"}; }
 inline Choices choices(UpAxis /*tag*/) { return {"x", "y", "z"}; }
@@ -18,9 +17,6 @@ inline Choices choices(Quality /*tag*/) { return {"draft", "standard", "final"};
 inline Choices choices(Filter /*tag*/) { return {"box", "tent", "gaussian"}; }
 inline Choices choices(View /*tag*/) { return {"neutral", "srgb"}; }
 inline Choices choices(Compression /*tag*/) { return {"piz", "zip", "zips", "rle", "none", "dwaa"}; }
-inline Choices choices(Pass /*tag*/) {
-    return {"frost", "border", "emission", "albedo", "normal", "depth", "motion", "crypto_object", "crypto_material"};
-}
 
 // clang-format off
 template <>

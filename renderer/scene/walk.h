@@ -18,7 +18,7 @@ public:
             visitor_.enter(parameter.name, value);
             Table<T>::rows([&](auto member, const Parameter& row) {
                 if constexpr (std::is_member_pointer_v<decltype(member)>) {
-                    if (row.effect != Parameter::Effect::none) visit(row, value.*member);
+                    if (row.cost != Parameter::Cost::none) visit(row, value.*member);
                 }
             });
             visitor_.leave();
@@ -48,8 +48,16 @@ public:
     }
 
     void visit(const Parameter& /*parameter*/, const LayerSpec& layer) {
-        std::visit([&]<class Spec>(const Spec& spec) { visit({Table<Spec>::section.id, ""}, spec); }, layer);
+        visitor_.enter(layer->type->section.id, *layer);
+        layer->for_each_setting([&](const Parameter& row, const auto& value) {
+            if (row.cost != Parameter::Cost::none) visit(row, value);
+        });
+        visitor_.leave();
     }
+    void visit(const Parameter& parameter, const Choice& choice) {
+        visitor_.value(parameter, choice.words[choice.index]);
+    }
+    void visit(const Parameter& /*parameter*/, Anything /*ignored*/) {}
 
 private:
     Visitor& visitor_;

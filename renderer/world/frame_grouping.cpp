@@ -5,7 +5,6 @@
 #include <tbb/parallel_for.h>
 
 #include "core/hash.h"
-#include "world/shading/layers.h"
 
 namespace hoarfrost {
 namespace {
@@ -19,9 +18,12 @@ constexpr size_t block_with_holes = 6;
 FrameGrouping::FrameGrouping(const Scene& scene, const SceneDigest& digest, const SceneGraph& graph, size_t block_limit,
                              bool motion_vectors)
     : scene_(scene), digest_(digest), graph_(graph), block_limit_(block_limit), motion_vectors_(motion_vectors) {
-    const auto collect = [&](const std::vector<LayerSpec>& layers) {
+    const std::function<void(const std::vector<LayerSpec>&)> collect = [&](const std::vector<LayerSpec>& layers) {
         for (const LayerSpec& layer : layers) {
-            if (const auto* dissolve = std::get_if<DissolveSpec>(&layer)) dissolves_.push_back(dissolve);
+            const Effect& effect = effect_of(layer);
+            if (effect.state_at(1, scene.fps)) timed_.push_back(&effect);
+            if (effect.makes_holes()) block_limit_ = std::min(block_limit, block_with_holes);
+            if (const MaterialSpec* material = effect.material()) collect(material->layers);
         }
     };
     for (const SceneObject& object : graph.objects()) {
@@ -29,10 +31,6 @@ FrameGrouping::FrameGrouping(const Scene& scene, const SceneDigest& digest, cons
         collect(object.spec->layers);
         if (object.spec->material) collect(object.spec->material->layers);
         for (const auto& named : object.spec->materials) collect(named.second.layers);
-    }
-
-    if (std::ranges::any_of(dissolves_, [](const DissolveSpec* dissolve) { return !dissolve->blend_texture; })) {
-        block_limit_ = std::min(block_limit, block_with_holes);
     }
 
     const FrameList keyed = digest.shareable_frames();
@@ -65,20 +63,13 @@ const FrameGrouping::State& FrameGrouping::state_of(int frame) const {
     Hash paths(with_derived(digest.paths, frame)), weights(digest.weights);
     // An open shutter sees the time between frames.
     if (scene_.camera.shutter.at(frame) > 0) paths.add(frame);
-    for (const DissolveSpec* dissolve : dissolves_) {
-        const float progress = dissolve->progress.at(frame);
-        const bool has_front = !dissolve->progress.given || (progress > 0 && progress < 1);
-        if (has_front && dissolve->noise_influence.at(frame) != 0) {
-            const vec2 scroll = noise_scroll(*dissolve, frame, scene_.fps);
-            weights.add(scroll.x, scroll.y);
-        }
-    }
+    for (const Effect* effect : timed_) weights.add(effect->state_at(frame, scene_.fps).value_or(0));
     const uint64_t neighbours = motion_vectors_ ? Hash(paths_at(frame - 1), paths_at(frame + 1)).value() : 0;
     return states_.emplace(frame, State{paths.value(), neighbours, weights.value()}).first->second;
 }
 
 uint64_t FrameGrouping::hash_of(const FrameList& block) const {
-    Hash hash(dissolves_.empty() ? 0 : scene_.fps);  // their noise scrolls by the second
+    Hash hash(timed_.empty() ? 0 : scene_.fps);
     for (const int frame : block) hash.add(state_of(frame).paths, state_of(frame).weights);
     return hash.value();
 }

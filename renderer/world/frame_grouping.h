@@ -7,6 +7,7 @@
 
 #include "scene/digest.h"
 #include "world/scene_graph.h"
+#include "world/shading/effect.h"
 
 namespace hoarfrost {
 
@@ -47,7 +48,7 @@ private:
     const SceneGraph& graph_;
     size_t block_limit_;
     bool motion_vectors_;
-    std::vector<const DissolveSpec*> dissolves_;
+    std::vector<const Effect*> timed_;  // the layers that change without keys
     std::vector<const SceneObject*> playing_;
     mutable tbb::concurrent_unordered_map<int, State> states_;
     std::vector<FrameList> blocks_;

@@ -11,6 +11,7 @@
 #include "assets/named.h"
 #include "assets/visibility.h"
 #include "core/error.h"
+#include "scene/layer.h"
 
 namespace hoarfrost {
 namespace {
@@ -36,20 +37,22 @@ mat4 local_transform(const ObjectSpec& spec, double frame, bool full_grown) {
     return glm::scale(matrix, extent_at(spec.scale, frame, full_grown));
 }
 
+bool needs_tangents(const MaterialSpec& material);
+
 bool needs_tangents(const std::vector<LayerSpec>& layers) {
     return std::ranges::any_of(layers, [](const LayerSpec& layer) {
-        const auto* dissolve = std::get_if<DissolveSpec>(&layer);
-        return dissolve != nullptr && dissolve->blend_texture &&
-               (dissolve->blend_texture->normal_texture || dissolve->blend_texture->anisotropy.given);
+        const MaterialSpec* material = layer->material();
+        return material != nullptr && needs_tangents(*material);
     });
 }
 
+bool needs_tangents(const MaterialSpec& material) {
+    return material.normal_texture || material.anisotropy.given || needs_tangents(material.layers);
+}
+
 bool needs_tangents(const ObjectSpec& spec) {
-    const auto in_material = [](const MaterialSpec& material) {
-        return material.normal_texture || material.anisotropy.given || needs_tangents(material.layers);
-    };
-    return needs_tangents(spec.layers) || (spec.material && in_material(*spec.material)) ||
-           std::ranges::any_of(spec.materials, [&](const auto& named) { return in_material(named.second); });
+    return needs_tangents(spec.layers) || (spec.material && needs_tangents(*spec.material)) ||
+           std::ranges::any_of(spec.materials, [&](const auto& named) { return needs_tangents(named.second); });
 }
 
 std::string default_name(const ObjectSpec& spec) {

@@ -36,10 +36,19 @@ BackgroundSpec background_of(const Scene& scene) {
     return studio_backdrop(*environment->studio);
 }
 
-World::World(const Scene& scene, AssetLibrary& assets, const LayerProbe& probe, bool motion_vectors)
+struct World::Snapshot {
+    FrameData data;
+    std::vector<Vertices> deformed;
+    std::array<std::vector<Vertices>, 2> deformed_neighbours;
+    std::vector<Bounds> cut_bounds;
+    std::vector<CellGrid> grids;
+    Bvhs::Root root;
+};
+
+World::World(const Scene& scene, AssetLibrary& assets, std::string_view instruction_set, bool motion_vectors)
     : scene_(scene),
       assets_(assets),
-      probe_(probe),
+      instruction_set_(instruction_set),
       motion_vectors_(motion_vectors),
       graph_(scene, assets),
       stacks_(graph_, assets),
@@ -47,6 +56,8 @@ World::World(const Scene& scene, AssetLibrary& assets, const LayerProbe& probe, 
       environment_(environment_of(scene)) {
     if (environment_ && environment_->image) sky_ = assets.environment(*environment_->image);
 }
+
+World::~World() = default;
 
 uint64_t World::structure() const {
     Hash hash(stacks_.structure(), camera_.framing());
@@ -56,34 +67,49 @@ uint64_t World::structure() const {
     return hash.value();
 }
 
-void World::create_instances() {
+void World::build() {
+    assets_.decode();
+    stacks_.sample_shapes();
     if (environment_ && environment_->studio) sky_ = std::make_shared<Image>(studio_sky(*environment_->studio));
     if (sky_) sky_map_ = make_environment_map(*sky_);
     const std::vector<Instance>& instances = graph_.instances();
-    deformed_.resize(instances.size());
-    dissolving_bounds_.resize(instances.size());
     for (size_t index = 0; index < instances.size(); ++index) {
         const Instance& instance = instances[index];
-        if (instance.deforms) deformed_[index] = instance.rest();
-        data_.instances.push_back({.triangles = instance.primitive->triangles.data(),
-                                   .stack = stacks_.stack_of(index),
-                                   .object = static_cast<uint32_t>(instance.object),
-                                   .mesh_id = static_cast<uint32_t>(instance.mesh_id),
-                                   .matte = stacks_.matte_of(index)});
+        lasting_.instances.push_back({.triangles = instance.primitive->triangles.data(),
+                                      .stack = stacks_.stack_of(index),
+                                      .object = static_cast<uint32_t>(instance.object),
+                                      .mesh_id = static_cast<uint32_t>(instance.mesh_id),
+                                      .matte = stacks_.matte_of(index)});
     }
+    stacks_.update_surfaces(1, lasting_);
+    bvhs_.emplace(embree_, graph_, lasting_);
 }
 
-void World::place_instances(const ScenePose& scene_pose) {
-    tbb::parallel_for(size_t{0}, data_.instances.size(), [&](size_t index) {
+std::unique_ptr<World::Snapshot> World::unused_snapshot() {
+    std::unique_ptr<Snapshot> snapshot;
+    if (unused_.try_pop(snapshot)) return snapshot;
+    snapshot = std::make_unique<Snapshot>(Snapshot{lasting_});
+    for (const Instance& instance : graph_.instances()) {
+        snapshot->deformed.push_back(instance.deforms ? instance.rest() : Vertices());
+    }
+    snapshot->cut_bounds.resize(graph_.instances().size());
+    snapshot->root = bvhs_->new_root(snapshot->deformed);
+    snapshot->data.bvh = snapshot->root.scene.get();
+    return snapshot;
+}
+
+void World::place_instances(const ScenePose& scene_pose, Snapshot& snapshot) const {
+    FrameData& data = snapshot.data;
+    tbb::parallel_for(size_t{0}, data.instances.size(), [&](size_t index) {
         const Instance& instance = graph_.instances()[index];
-        const Vertices& vertices = graph_.vertices(instance, scene_pose, deformed_[index]);
-        KernelInstance& placed = data_.instances[index];
+        const Vertices& vertices = graph_.vertices(instance, scene_pose, snapshot.deformed[index]);
+        KernelInstance& placed = data.instances[index];
         placed.now = {Rows(graph_.to_world(instance, scene_pose)), vertices.positions.data()};
         const bool mirrored = instance.skinned_rest && mirrors(*graph_.objects()[instance.object].model, instance.node,
                                                                *scene_pose.poses[instance.object]);
         placed.clockwise = mirrored ? 1 : 0;
-        Bounds& bounds = dissolving_bounds_[index];
-        if (data_.stacks[placed.stack].kind == dissolving_kind && (instance.deforms || bounds.empty())) {
+        Bounds& bounds = snapshot.cut_bounds[index];
+        if (data.stacks[placed.stack].kind == cut_kind && (instance.deforms || bounds.empty())) {
             bounds = {};
             for (const vec3& position : vertices.positions) bounds.extend(position);
         }
@@ -102,28 +128,30 @@ void World::place_instances(const ScenePose& scene_pose) {
     });
 }
 
-void World::place_neighbours(double frame) {
+void World::place_neighbours(double frame, Snapshot& snapshot) const {
+    FrameData& data = snapshot.data;
     for (int side = 0; side < 2; ++side) {
         const double then = frame + 2 * side - 1;
         const ScenePose scene_pose = graph_.at(then);
-        data_.neighbour_cameras[side] = camera_.at(then, scene_pose);
-        deformed_neighbours_[side].resize(data_.instances.size());
-        tbb::parallel_for(size_t{0}, data_.instances.size(), [&](size_t index) {
+        data.neighbour_cameras[side] = camera_.at(then, scene_pose);
+        snapshot.deformed_neighbours[side].resize(data.instances.size());
+        tbb::parallel_for(size_t{0}, data.instances.size(), [&](size_t index) {
             const Instance& instance = graph_.instances()[index];
-            KernelInstance& placed = data_.instances[index];
+            KernelInstance& placed = data.instances[index];
             // What blinks out has not moved.
             placed.neighbours[side] =
                 scene_pose.poses[instance.object]->hidden[instance.node]
                     ? placed.now
-                    : Placement{
-                          Rows(graph_.to_world(instance, scene_pose)),
-                          graph_.vertices(instance, scene_pose, deformed_neighbours_[side][index]).positions.data()};
+                    : Placement{Rows(graph_.to_world(instance, scene_pose)),
+                                graph_.vertices(instance, scene_pose, snapshot.deformed_neighbours[side][index])
+                                    .positions.data()};
         });
     }
 }
 
-void World::set_lights(const ScenePose& scene_pose, double frame) {
-    EnvironmentData& sky = data_.environment;
+void World::set_lights(const ScenePose& scene_pose, double frame, Snapshot& snapshot) const {
+    FrameData& data = snapshot.data;
+    EnvironmentData& sky = data.environment;
     sky = {sky_ ? &sky_map_ : nullptr};
     if (environment_) {
         sky.tint = environment_->color.at(frame).rgb * environment_->intensity.at(frame);
@@ -133,44 +161,44 @@ void World::set_lights(const ScenePose& scene_pose, double frame) {
     if (scene_.render.clamp > 0) sky.glass_cap = caustic_limit * level;
 
     // Judged where the camera looks, since that is where noise shows.
-    const CameraData& camera = data_.camera;
+    const CameraData& camera = data.camera;
     const vec3 subject = camera.position + camera.forward * camera.focus_distance;
     const float view_height = 2 * camera.half_size.y * (camera.orthographic ? 1 : camera.focus_distance);
-    data_.lights = lamps_at(scene_, graph_, scene_pose, frame);
+    data.lights = lamps_at(scene_, graph_, scene_pose, frame);
     // What stands near the subject may light little else, so its share is capped.
     float nearby = 0;
-    for (const LightData& lamp : data_.lights) nearby += irradiance_near(lamp, subject) / pi;
-    nearby += find_emitters(graph_, probe_, data_, grids_) / (4 * pi * view_height * view_height + 1e-20f);
-    data_.exposure = scene_.render.judged_exposure(frame);
-    data_.light_level = std::max(level + std::min(nearby, 1 / data_.exposure), 1e-9f / data_.exposure);
-    data_.glow_cap = scene_.render.clamp > 0 ? caustic_limit * data_.light_level : infinity;
+    for (const LightData& lamp : data.lights) nearby += irradiance_near(lamp, subject) / pi;
+    nearby += find_emitters(graph_, data, snapshot.grids) / (4 * pi * view_height * view_height + 1e-20f);
+    data.exposure = scene_.render.judged_exposure(frame);
+    data.light_level = std::max(level + std::min(nearby, 1 / data.exposure), 1e-9f / data.exposure);
+    data.glow_cap = scene_.render.clamp > 0 ? caustic_limit * data.light_level : infinity;
 
     const BackgroundSpec background = background_of(scene_);
-    data_.environment_visible = background.kind == BackgroundSpec::Kind::environment;
-    data_.behind_glass = background.kind == BackgroundSpec::Kind::color
-                             ? 0.5f * (background.top.at(frame).rgb + background.bottom.at(frame).rgb)
-                             : vec3(0.5f);
+    data.environment_visible = background.kind == BackgroundSpec::Kind::environment;
+    data.behind_glass = background.kind == BackgroundSpec::Kind::color
+                            ? 0.5f * (background.top.at(frame).rgb + background.bottom.at(frame).rgb)
+                            : vec3(0.5f);
 }
 
-const FrameData& World::at(std::span<const double> frames) {
+std::shared_ptr<const FrameData> World::at(std::span<const double> frames) {
+    tbb::collaborative_call_once(built_, [this] { build(); });
+    const std::shared_ptr<Snapshot> snapshot(unused_snapshot().release(),
+                                             [this](Snapshot* used) { unused_.emplace(used); });
+    FrameData& data = snapshot->data;
     const double frame = frames[0];
-    data_.frames = static_cast<int>(frames.size());
-    if (!bvh_) assets_.decode();
-    stacks_.update_surfaces(frame, data_);
-    if (!bvh_) {
-        create_instances();
-        bvh_.emplace(embree_, graph_, deformed_, data_);
-    }
+    data.frames = static_cast<int>(frames.size());
+    stacks_.update_surfaces(frame, data);
+
     const ScenePose scene_pose = graph_.at(frame);
-    data_.camera = camera_.at(frame, scene_pose);
-    place_instances(scene_pose);
-    data_.lit_through = rooms_seen_from_outside(graph_, data_);
-    if (motion_vectors_) place_neighbours(frame);
-    bvh_->update(scene_pose);
-    stacks_.update_layers({graph_, scene_pose, data_.instances, frames, scene_.fps, probe_}, data_);
-    data_.cut_zone = find_cut_zone(data_, dissolving_bounds_);
-    set_lights(scene_pose, frame);
-    return data_;
+    data.camera = camera_.at(frame, scene_pose);
+    place_instances(scene_pose, *snapshot);
+    data.lit_through = rooms_seen_from_outside(graph_, data);
+    if (motion_vectors_) place_neighbours(frame, *snapshot);
+    bvhs_->update(snapshot->root, scene_pose);
+    stacks_.update_layers({graph_, scene_pose, data.instances, frames, scene_.fps, assets_}, instruction_set_, data);
+    data.cut_zone = find_cut_zone(data, snapshot->cut_bounds);
+    set_lights(scene_pose, frame, *snapshot);
+    return {snapshot, &data};
 }
 
 }  // namespace hoarfrost

@@ -4,6 +4,9 @@
 #include <optional>
 #include <span>
 
+#include <tbb/collaborative_call_once.h>
+#include <tbb/concurrent_queue.h>
+
 #include "world/camera.h"
 #include "world/geometry/bvh.h"
 #include "world/shading/layer_stacks.h"
@@ -20,10 +23,14 @@ BackgroundSpec background_of(const Scene& scene);
 class World {
 public:
     // Reads every asset, but leaves decoding images and all slow building to the first `at`.
-    World(const Scene& scene, AssetLibrary& assets, const LayerProbe& probe, bool motion_vectors);
+    World(const Scene& scene, AssetLibrary& assets, std::string_view instruction_set, bool motion_vectors);
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    ~World();
 
-    // The data for frames that share their paths, valid until the next call. It depends on `frames` alone.
-    const FrameData& at(std::span<const double> frames);
+    // A snapshot for frames that share their paths. It depends on `frames` alone and never changes, so several may be
+    // made and traced at once. It must not outlive the world.
+    std::shared_ptr<const FrameData> at(std::span<const double> frames);
 
     // Of all that every picture owes to the models, the framing and the layer stacks, beyond the scene's own settings.
     uint64_t structure() const;
@@ -35,14 +42,17 @@ public:
     const std::vector<MatteName>& matte_names() const { return stacks_.matte_names(); }
 
 private:
-    void create_instances();
-    void place_instances(const ScenePose& scene_pose);
-    void place_neighbours(double frame);
-    void set_lights(const ScenePose& scene_pose, double frame);
+    struct Snapshot;
+
+    void build();
+    std::unique_ptr<Snapshot> unused_snapshot();
+    void place_instances(const ScenePose& scene_pose, Snapshot& snapshot) const;
+    void place_neighbours(double frame, Snapshot& snapshot) const;
+    void set_lights(const ScenePose& scene_pose, double frame, Snapshot& snapshot) const;
 
     const Scene& scene_;
     AssetLibrary& assets_;
-    const LayerProbe& probe_;
+    std::string_view instruction_set_;
     bool motion_vectors_;
     EmbreeDevice embree_ = new_embree_device();
     SceneGraph graph_;
@@ -51,12 +61,11 @@ private:
     std::optional<EnvironmentSpec> environment_;
     std::shared_ptr<const Image> sky_;
     EnvironmentMap sky_map_;
-    FrameData data_;
-    std::vector<Vertices> deformed_;
-    std::array<std::vector<Vertices>, 2> deformed_neighbours_;
-    std::vector<Bounds> dissolving_bounds_;
-    std::vector<CellGrid> grids_;
-    std::optional<Bvh> bvh_;
+    tbb::collaborative_once_flag built_;
+    FrameData lasting_;  // what is the same in every frame
+    std::optional<Bvhs> bvhs_;
+    // Snapshots that were let go lend their BVHs and arrays to later ones.
+    tbb::concurrent_queue<std::unique_ptr<Snapshot>> unused_;
 };
 
 }  // namespace hoarfrost

@@ -10,7 +10,7 @@ foreach(source ${fuzzers})
         # Compiled all the same, so that they keep up with the code that they call.
         add_library(${name} OBJECT ${source})
     endif()
-    target_link_libraries(${name} PRIVATE hoarfrost_assets hoarfrost_scene)
+    target_link_libraries(${name} PRIVATE hoarfrost_effects)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
     target_compile_definitions(${name} PRIVATE HOARFROST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endforeach()

@@ -19,7 +19,8 @@ foreach(isa ${isas})
 
     # Unoptimised and sanitised builds keep library functions out of line, and are not for shipping.
     if(feature_${isa} AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+        get_property(effects GLOBAL PROPERTY HOARFROST_OBJECTS_${isa})
         add_test(NAME isolation_${isa}
-                 COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_isolation.sh ${isa} $<TARGET_OBJECTS:kernel_${isa}>)
+                 COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_isolation.sh ${isa} $<TARGET_OBJECTS:kernel_${isa}> ${effects})
     endif()
 endforeach()

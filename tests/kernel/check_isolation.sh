@@ -3,7 +3,7 @@
 # that copy to the rest of the program, which would then crash on an older processor.
 set -euo pipefail
 
-symbols=$(nm --defined-only "$2")
+symbols=$(nm --defined-only "${@:2}")
 mangled_namespace=9hoarfrost${#1}$1
 grep -q "$mangled_namespace" <<<"$symbols"
 ! grep ' [WT] ' <<<"$symbols" | grep -v "$mangled_namespace"

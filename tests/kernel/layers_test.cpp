@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
-#include "kernel/layers/dissolve.h"
-#include "kernel/layers/frost.h"
+#include "effects/dissolve/formulas.h"
+#include "effects/frost/formulas.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include "kernel/bsdf/overlay_mix.h"
 #include "kernel/bsdf/thin_film.h"
-#include "kernel/layers/overlay_mix.h"
 #include "kernel/lights/emitters.h"
 #include "kernel/lights/environment.h"
 #include "kernel/lights/lamps.h"
@@ -106,11 +106,10 @@ protected:
         if (made.coat) base.add_clearcoat(up, 1.0f, 0.4f);
         OverlayMix mix(base);
         if (made.frost) {
-            FrostPattern pattern({}, white);
-            pattern.albedo = white;
-            mix.next_overlay().lobe = frost_lobe(pattern, up, wo);
-            mix.next_overlay().coverage[0] = 0.3f;
-            mix.add_coat(0.3f, 0.9f);
+            const Float coverage[] = {0.3f, 0.9f};
+            mix.add(coverage, 2, Mask::of(true), -1, [&] {
+                return Opaque(up, wo, {white, 0.0f, 0.6f, {Vec3(0.05f), white}});
+            });
         }
         test(mix);
     }

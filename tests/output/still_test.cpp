@@ -89,13 +89,13 @@ TEST(Exr, DataPassesAreLosslessUnderEveryCompression) {
     picture.scene.pixels[0].r = 1e9f;
     PassImage& ids = picture.passes[Pass::crypto_object] = {{"ids.R"}, {}, true, {{"cryptomatte/abc/name", "ids"}}};
     for (const vec4 pixel : picture.display.pixels) ids.values.push_back(pixel.g * 1e30f);
-    picture.passes[Pass::frost] = {{"frost.A"}, std::vector<float>(1024, 0.5f)};
+    picture.passes[Pass::first_of_layers] = {{"frost.A"}, std::vector<float>(1024, 0.5f)};
     picture.passes[Pass::depth] = {{"Z"}, std::vector<float>(1024, 1), true};
 
     for (const Compression compression : {Compression::piz, Compression::zip, Compression::zips, Compression::rle,
                                           Compression::none, Compression::dwaa}) {
         const Loaded exr(write(folder / "a.exr", picture,
-                               {.passes = {Pass::crypto_object, Pass::frost}, .compression = compression}));
+                               {.passes = {Pass::crypto_object, Pass::first_of_layers}, .compression = compression}));
         EXPECT_EQ(exr.spec.nchannels, 6);
         EXPECT_EQ(exr.at(0, "R"), 65504);
         EXPECT_EQ(exr.at(5, "frost.A"), 0.5f);

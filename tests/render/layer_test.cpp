@@ -12,7 +12,7 @@ protected:
         GltfBuilder card;
         card.add_quad();
         folder.write("card.glb", card.glb());
-        passes = {Pass::frost, Pass::border, Pass::emission, Pass::albedo, Pass::depth};
+        passes = {pass_named("frost"), pass_named("border"), Pass::emission, Pass::albedo, Pass::depth};
     }
 
     // A camera and a light over a floor; more objects may follow.
@@ -28,7 +28,7 @@ TEST_F(Layers, ARenderedCardMatchesTheFrostMaps) {
         const Picture card = render(
             front_view + fmt::format("objects: [{{mesh: card.glb, layers: [frost: {{frost_amount: 0.{}}}]}}]", percent),
             {"render.size=256", "render.samples=16", "render.bounces=0"});
-        const Image alpha = pass_of(card, Pass::frost);
+        const Image alpha = pass_of(card, pass_named("frost"));
         Image error = expected;
         for (size_t i = 0; i < error.pixels.size(); ++i) {
             const vec4 map = expected.pixels[i];
@@ -119,19 +119,19 @@ TEST_F(Layers, TheOrderOfTheStackDecidesWhatIsFrosted) {
         return render(front_view + "objects: [{mesh: card.glb, layers: [" + layers + "]}]");
     };
     const Picture under = stacked(frost + ", " + snow), over = stacked(snow + ", " + frost);
-    EXPECT_GT(mean(pass_of(under, Pass::frost), {0, 0}, {32, 8}).x, 0.3);
-    EXPECT_EQ(mean(pass_of(under, Pass::frost), {0, 8}, {32, 32}).x, 0);
-    EXPECT_GT(mean(pass_of(over, Pass::frost), {0, 8}, {32, 32}).x, 0.3);
+    EXPECT_GT(mean(pass_of(under, pass_named("frost")), {0, 0}, {32, 8}).x, 0.3);
+    EXPECT_EQ(mean(pass_of(under, pass_named("frost")), {0, 8}, {32, 32}).x, 0);
+    EXPECT_GT(mean(pass_of(over, pass_named("frost")), {0, 8}, {32, 32}).x, 0.3);
     EXPECT_EQ(mean(pass_of(under, Pass::albedo), {0, 16}, {32, 32}), vec4(0, 0, 1, 0));
     EXPECT_EQ(mean(pass_of(under, Pass::emission), {0, 8}, {32, 16}), vec4(1, 1, 0, 0));
-    EXPECT_NEAR(mean(pass_of(under, Pass::border)).x, 0.25, 1e-4);
+    EXPECT_NEAR(mean(pass_of(under, pass_named("border"))).x, 0.25, 1e-4);
 }
 
 TEST_F(Layers, FrostIsOnFrontFacesOnlyAndSticksUnderMotion) {
     const auto coverage = [&](const std::string& keys, const std::vector<std::string>& settings = {}) {
         return pass_of(
             render(front_view + "objects: [{mesh: card.glb, material: {}, layers: [frost], " + keys + "}]", settings),
-            Pass::frost);
+            pass_named("frost"));
     };
     EXPECT_EQ(mean(coverage("rotation: [0, 180, 0]")).x, 0);
     EXPECT_LT(mean_difference(coverage("position: [0, 0, 1], scale: 3", {"camera.ortho_height=3"}), coverage("")),
@@ -141,7 +141,7 @@ TEST_F(Layers, FrostIsOnFrontFacesOnlyAndSticksUnderMotion) {
 TEST_F(Layers, FrostSpreadsFromItsOrigin) {
     const Image frost = pass_of(
         render(front_view + "objects: [{mesh: card.glb, layers: [frost: {progress: 0.25, origin: [-0.5, 0, 0]}]}]"),
-        Pass::frost);
+        pass_named("frost"));
     EXPECT_GT(mean(frost, {0, 12}, {6, 20}).x, 0.3);
     EXPECT_EQ(mean(frost, {28, 0}, {32, 32}).x, 0);
 }
@@ -158,7 +158,7 @@ TEST_F(Layers, ProgressIsEvenAtAnySizeAndHeight) {
                             size, layer),
                 frames, {"render.bounces=0", "render.samples=16"});
             const auto amount = [&](const Picture& picture) {
-                return *layer == 'f' ? mean(pass_of(picture, Pass::frost)).x : mean(picture.scene).a;
+                return *layer == 'f' ? mean(pass_of(picture, pass_named("frost"))).x : mean(picture.scene).a;
             };
             std::vector<float>& curve = curves.emplace_back();
             for (const Picture& picture : pictures)

@@ -15,7 +15,7 @@ namespace {
 
 class Models : public Stage {
 protected:
-    Models() { passes = {Pass::albedo, Pass::normal, Pass::depth, Pass::frost}; }
+    Models() { passes = {Pass::albedo, Pass::normal, Pass::depth, pass_named("frost")}; }
 
     Picture show(const std::string& keys = "", const std::vector<std::string>& settings = {}, int frame = 1) const {
         folder.write("model.glb", gltf.glb());
@@ -87,7 +87,7 @@ TEST_F(Models, FrostSticksToADeformingMeshAndMotionVectorsFollowIt) {
     passes.insert(Pass::motion);
     const std::string keys = "layers: [frost], animation: {clip: slide, speed: 2}";
     const Picture later = show(keys, {"camera.position.0=0.5", "camera.look_at.0=0.5"}, 26);
-    EXPECT_LT(mean_difference(pass_of(later, Pass::frost), pass_of(show(keys), Pass::frost)), 1e-4);
+    EXPECT_LT(mean_difference(pass_of(later, pass_named("frost")), pass_of(show(keys), pass_named("frost"))), 1e-4);
     const float pixels_a_frame = 32 * 0.5f / 25;
     EXPECT_LT(glm::distance(mean(pass_of(later, Pass::motion)), vec4(1, 0, -1, 0) * pixels_a_frame), 1e-3);
     EXPECT_EQ(mean(show("animation: {clip: slide, loop: false}", {}, 200).scene).a, 0);

@@ -102,13 +102,15 @@ TEST_F(Sequence, BlocksFollowWhatCanBeShared) {
 }
 
 TEST_F(Sequence, InstructionSetsGiveOneFrostAndDifferOnlyByNoise) {
-    passes = {Pass::frost};
+    passes = {pass_named("frost")};
     std::vector<Picture> pictures;
     for (const Kernel* kernel : usable_kernels()) {
         setenv("HOARFROST_ISA", kernel->name, 1);
         EXPECT_EQ(FrameRenderer::instruction_set(), kernel->name);
         pictures.push_back(render_frames(scene_with("layers: [" + growing + ", " + burning + "]"), {4})[0]);
-        EXPECT_LT(largest_difference(pass_of(pictures.back(), Pass::frost), pass_of(pictures[0], Pass::frost)), 1e-3);
+        EXPECT_LT(largest_difference(pass_of(pictures.back(), pass_named("frost")),
+                                     pass_of(pictures[0], pass_named("frost"))),
+                  1e-3);
         EXPECT_LT(mean_difference(pictures.back().scene, pictures[0].scene), 1e-3);
     }
     unsetenv("HOARFROST_ISA");

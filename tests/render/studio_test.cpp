@@ -46,12 +46,12 @@ TEST_F(Studios, AModelOfAnySizeFillsThePictureAndNeverLeavesIt) {
 }
 
 TEST_F(Studios, TheLoopClosesThePosterShowsBothEffectsAndThePageColourIsExact) {
-    passes = {Pass::frost, Pass::border};
+    passes = {pass_named("frost"), pass_named("border")};
     const auto ends = render_frames(turntable({.frost = "", .dissolve = "", .background = "#336699"}), {1, 13},
                                     {"render.denoise=false"});
     EXPECT_LT(mean_difference(ends[0].display, ends[1].display), 2e-4);
-    EXPECT_GT(mean(pass_of(ends[0], Pass::frost)).x, 0.005);
-    EXPECT_GT(mean(pass_of(ends[0], Pass::border)).x, 0.001);
+    EXPECT_GT(mean(pass_of(ends[0], pass_named("frost"))).x, 0.005);
+    EXPECT_GT(mean(pass_of(ends[0], pass_named("border"))).x, 0.001);
     const vec4 page(Color::srgb(0.2f, 0.4f, 0.6f).rgb, 1);
     for (int x = 0; x < 64; ++x)
         EXPECT_LT(glm::distance(ends[0].display.at(x, 47), page) + glm::distance(ends[0].display.at(x, 0), page), 1e-6);

@@ -34,7 +34,7 @@ size_t stack_count(const std::string& first, const std::string& second) {
     const Scene scene = parse_scene(
         "environment: '#fff'\nobjects: [{shape: box, " + first + "}, {shape: sphere, " + second + "}]", "scene.yaml");
     AssetLibrary assets;
-    return World(scene, assets, chosen_kernel().probe, false).at(std::vector{1.0}).stacks.size();
+    return World(scene, assets, chosen_kernel().name, false).at(std::vector{1.0})->stacks.size();
 }
 
 TEST(Queues, AreSharedByEqualMaterialsAndByNoOthers) {

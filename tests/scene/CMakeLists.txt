@@ -1,1 +1,1 @@
-hoarfrost_tests(scene hoarfrost_scene rapidcheck)
+hoarfrost_tests(scene hoarfrost_effects rapidcheck)

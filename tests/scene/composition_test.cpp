@@ -105,7 +105,9 @@ TEST_F(Settings, ReachIntoOneUseOfAPresetAndIntoIncludes) {
     folder.write("materials/iced.yaml", "layers: [frost: {seed: 2, opacity: 0.5}]");
     folder.write("scenes/set.yaml", "objects: [{shape: box, material: iced}, {shape: box, material: iced}]");
     const Scene scene = read("include: set.yaml", {"objects.1.material.layers.0.frost.seed=9"});
-    const auto frost = [&](int index) { return std::get<FrostSpec>(scene.objects.at(index).material->layers.at(0)); };
+    const auto frost = [&](int index) -> const Frost& {
+        return as<Frost>(scene.objects.at(index).material->layers.at(0));
+    };
     EXPECT_EQ(frost(0).seed.at(1), 2);
     EXPECT_EQ(frost(1).seed.at(1), 9);
     EXPECT_EQ(frost(1).opacity.at(1), 0.5f);

@@ -32,14 +32,14 @@ output: [../out/a.####.png, {path: a.%04d.EXR, passes: [frost, depth]}, {path: a
     EXPECT_NEAR(scene.objects[0].material->color.at(1).rgb.g, 0.21586, 1e-5);
     EXPECT_FALSE(scene.objects[0].material->metallic.given);
     EXPECT_EQ(scene.objects.at(1).where, file().string() + ":8:5");
-    EXPECT_EQ(std::get<FrostSpec>(scene.objects[1].layers.at(0)).frost_scale.at(1), 120);
-    EXPECT_EQ(std::get<DissolveSpec>(scene.objects[1].layers.at(1)).border_height.at(1), 0.2f);
+    EXPECT_EQ(as<Frost>(scene.objects[1].layers.at(0)).frost_scale.at(1), 120);
+    EXPECT_EQ(as<Dissolve>(scene.objects[1].layers.at(1)).border_height.at(1), 0.2f);
     EXPECT_EQ(scene.render.size, ivec2(64));
     EXPECT_EQ(scene.render.samples, 10);
     EXPECT_EQ(scene.render.denoise, false);
     EXPECT_EQ(scene.render.bloom.at(1), 0.25f);
     EXPECT_EQ(scene.outputs.at(0).path, folder / "out/a.####.png");
-    EXPECT_EQ(scene.outputs.at(1).passes, (std::vector{Pass::frost, Pass::depth}));
+    EXPECT_EQ(scene.outputs.at(1).passes, (std::vector{pass_named("frost"), Pass::depth}));
     EXPECT_EQ(scene.outputs.at(2).max_size, 2'621'440U);
 }
 
@@ -60,7 +60,7 @@ TEST_F(Reading, TakesShortForms) {
 
 TEST_F(Reading, MakesABlendIntoAMaterial) {
     const auto blend = [&](const std::string& text) {
-        return *first_layer<DissolveSpec>(read(layer("dissolve: {blend_texture: " + text + "}"))).blend_texture;
+        return *read(layer("dissolve: {blend_texture: " + text + "}")).objects.at(0).layers.at(0)->material();
     };
     const MaterialSpec clear = blend("[1, 0, 0, 0.25]");
     EXPECT_EQ(clear.color.at(1), (Color{{1, 0, 0}, 1}));

@@ -6,6 +6,8 @@
 #include <gtest/gtest.h>
 
 #include "core/error.h"
+#include "effects/dissolve/dissolve.h"
+#include "effects/frost/frost.h"
 #include "scene/digest.h"
 #include "scene/load.h"
 #include "scene/settings_text.h"
@@ -54,9 +56,9 @@ protected:
     static std::string box(const std::string& keys) { return "objects: [{shape: box, " + keys + "}]\n"; }
     static std::string layer(const std::string& text) { return box("layers: [" + text + "]"); }
 
-    template <class Spec>
-    static Spec first_layer(const Scene& scene) {
-        return std::get<Spec>(scene.objects.at(0).layers.at(0));
+    template <class Type>
+    static const Type& as(const LayerSpec& layer) {
+        return dynamic_cast<const Type&>(*layer);
     }
 
     TempFolder folder;

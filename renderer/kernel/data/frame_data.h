@@ -64,34 +64,40 @@ struct Medium {
     float ior = 1;
 };
 
-// A material under the frost that covers it.
+// A material under the overlays that cover it.
 struct Surface {
-    enum class Role { plain, border, inside, inside_border, catcher };
+    enum class Role { plain, inside, catcher };
 
     Material material;
     Attributes attributes;
     Role role = Role::plain;
-    bool culls = false;       // the camera sees through its back
-    std::vector<int> frosts;  // bottom to top
-    uint32_t medium = 0;      // behind it; 0 unless it is a solid that light enters
-    vec3 fade_scale{0};       // of a catcher: from its own space to one in which it fades out at 0.5
+    bool culls = false;         // the camera sees through its back
+    std::vector<int> overlays;  // layers, bottom to top
+    int pass = -1;              // among the layers' passes, the one that shows this surface
+    uint32_t medium = 0;        // behind it; 0 unless it is a solid that light enters
+    vec3 fade_scale{0};         // of a catcher: from its own space to one in which it fades out at 0.5
 };
 
-// The surfaces that a dissolve layer puts in place of the one below.
+// The surfaces that a layer puts in place of the one below.
 struct Cut {
     static constexpr int hole = -1;
 
-    int dissolve = 0;
-    int border = hole;
-    int blend = hole;
-    int inside = hole;
-    int inside_border = hole;
+    struct Region {
+        int surface = hole;
+        int inside = hole;           // in its place on a back face that is seen through the cut
+        bool clear_is_hole = false;  // wherever the surface's alpha is under 1
+    };
+
+    int layer = 0;
+    std::vector<Region> regions;  // as the layer's kernel numbers them; a higher number keeps the surface below
+    int inside = hole;            // for what is kept; `hole` if no inside is to show
+    bool opens = false;           // makes holes, in this frame or another
 };
 
 // Ray masks. An instance is of the same kind in every frame.
 inline constexpr unsigned opaque_kind = 1;
 inline constexpr unsigned see_through_kind = 2;  // with alpha or glass
-inline constexpr unsigned dissolving_kind = 4;   // opaque but for a dissolve's holes
+inline constexpr unsigned cut_kind = 4;          // opaque but for a cut's holes
 
 // A shell's mask is its kind's, times one of these.
 inline constexpr unsigned outline_tier = 1U << 3;     // met only by the camera's rays
@@ -99,7 +105,8 @@ inline constexpr unsigned inside_out_tier = 1U << 6;  // not met by rays that st
 
 // Decides which surface, if any, a ray meets on an instance.
 struct LayerStack {
-    int surface = 0;  // where no cut applies; its alpha masks every region
+    int surface = 0;       // where no cut applies; its alpha masks every region
+    int surfaces_end = 0;  // the cuts' surfaces follow that one, up to this
     std::vector<Cut> cuts;
     bool needs_any_hit = false;  // has cuts or alpha
     unsigned kind = opaque_kind;
@@ -116,7 +123,8 @@ struct CameraData {
     float focus_distance = 1;
 };
 
-// Boxes around the dissolving instances. Rays are clipped to them, so that only hits near a border need a closer look.
+// Boxes around the instances that cuts make holes in. Rays are clipped to them, so that only hits near a border need a
+// closer look.
 struct CutZone {
     Bounds present;  // outside it, all is hole
     Bounds solid;    // inside it, nothing is
@@ -144,9 +152,8 @@ struct FrameData {
     std::vector<Surface> surfaces;
     std::vector<Medium> media;  // air comes first
     bool has_tinted_media = false;
-    bool has_frosted_glass = false;  // through which the page shows with noise
-    std::vector<FrostData> frosts;
-    std::vector<DissolveData> dissolves;
+    bool has_rough_glass = false;  // through which the page shows with noise
+    std::vector<LayerData> layers;
 
     EnvironmentData environment;
     bool environment_visible = true;

@@ -2,8 +2,8 @@
 
 // The two ways on from a surface, weighted against each other: towards a light, and along the BSDF.
 
+#include "kernel/bsdf/overlay_mix.h"
 #include "kernel/integrator/trace.h"
-#include "kernel/layers/overlay_mix.h"
 #include "kernel/lights/emitters.h"
 
 namespace hoarfrost::HOARFROST_ISA {

@@ -2,24 +2,22 @@
 
 // What happens where a path, or a sample of a glowing mesh, meets a surface.
 
-#include "kernel/integrator/hit_data.h"
+#include "kernel/effect.h"
+#include "kernel/integrator/catcher.h"
+#include "kernel/integrator/first_hit.h"
 #include "kernel/integrator/scatter.h"
 #include "kernel/material.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 
-// Calls visit(pattern, state) for each frost on the surface, bottom first; state(frame) is a FrostState.
+// Calls visit(layer, overlay) for each overlay that may cover the points, bottom first.
 template <class Visit>
-HOARFROST_INLINE void for_each_frost(const Wavefront& wave, const Surface& surface, const SurfaceInteraction& point,
-                                     Mask active, Float cos_view, const Visit& visit) {
-    if (!any(active & point.front)) return;
-    for (const int index : surface.frosts) {
-        const FrostData& layer = wave.data.frosts[index];
-        const FrostPattern pattern(layer, point.pattern_position(layer.mesh_space));
-        visit(pattern, [&](int frame) {
-            const FrostState state = frost_state(pattern, layer.frames[frame], point.position.y, cos_view);
-            return FrostState{only(point.front, state.alpha), state.emission};
-        });
+HOARFROST_INLINE void for_each_overlay(const FrameData& data, const Surface& surface, const ShadingPoint& at,
+                                       const Visit& visit) {
+    for (const int index : surface.overlays) {
+        const LayerData& layer = data.layers[index];
+        Overlay overlay(at);
+        if (kernel_of(layer).overlay(layer.values.get(), at, overlay)) visit(layer, overlay);
     }
 }
 
@@ -38,57 +36,10 @@ inline Vec3 own_emission(const FrameData& data, const Surface& surface, const Pa
            (share * mis_weight(ray.pdf, to_solid_angle(density, paths.hit.distance, dot(point.facing, ray.direction))));
 }
 
-// Paths that see a shadow catcher show the backdrop, and go on to measure how the light there has changed.
-inline Mask enter_catcher(Wavefront& wave, const Surface& surface, Paths& paths, const SurfaceInteraction& point,
-                          Mask seen) {
-    show_backdrop(wave, paths, seen);
-    const Float fade = 1.0f - smoothstep(0.15f, 0.5f, length(point.pattern_position(false) * Vec3(surface.fade_scale)));
-    for (int frame = 0; frame < wave.frames; ++frame) {
-        paths.weights[frame] = select(seen, Vec3(min_component(paths.weights[frame]) * fade), paths.weights[frame]);
-    }
-    const Mask caught = seen & (fade > 0.0f);
-    wave.film.add(paths.ray, UInt(slot_catcher_shade), caught,
-                  [&](int frame) { return with_w(Vec3(0.0f), paths.weights[frame].x); });
-    paths.ray.state = select(caught, paths.ray.state | (on_catcher | leaving_catcher), paths.ray.state);
-    return caught;
-}
-
 inline bool is_clear_glass(const Surface& surface) {
     const Material& material = surface.material;
     return material.transmission >= 0.9f && material.roughness <= 0.1f && material.metallic <= 0.1f &&
-           !material.transmission_texture && !material.glossiness && surface.frosts.empty();
-}
-
-// What the camera sees of a surface in each frame, before any light falls on it.
-struct Look {
-    Vec3 own_emission;
-    Vec3 emission[max_block];
-    Vec3 albedo[max_block];
-};
-
-inline void record_first_hit(Wavefront& wave, const Surface& surface, const Paths& paths,
-                             const SurfaceInteraction& point, const OverlayMix& bsdf, const Look& look, Mask first) {
-    const auto seen = [&](int frame, const Vec3& value, Float w) {
-        return with_w(value * paths.weights[frame].x, w * paths.weights[frame].x);
-    };
-    const bool border = surface.role == Surface::Role::border || surface.role == Surface::Role::inside_border;
-    if (border || bsdf.overlays() > 0 || surface.material.unlit || emits(surface.material)) {
-        wave.film.add(paths.ray, UInt(slot_emission), first,
-                      [&](int frame) { return seen(frame, look.emission[frame], border ? 1.0f : 0.0f); });
-    }
-    if (surface.material.unlit) {
-        wave.film.add(paths.ray, UInt(slot_unlit), first, [&](int frame) {
-            const Float bare = 1.0f - bsdf.coverage(frame);
-            return seen(frame, look.own_emission * bare, bare);
-        });
-    }
-    if (wave.film.has_guides()) {
-        wave.film.add(paths.ray, UInt(slot_albedo), first,
-                      [&](int frame) { return seen(frame, look.albedo[frame], bsdf.coverage(frame)); });
-        wave.film.add(paths.ray, UInt(slot_normal), first,
-                      [&](int frame) { return seen(frame, bsdf.base().normal(), 1.0f); });
-    }
-    if (wave.film.has_hit_data()) record_hit_data(wave, paths, point, first);
+           !material.transmission_texture && !material.glossiness && surface.overlays.empty();
 }
 
 inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask active) {
@@ -118,7 +69,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
         look.emission[frame] = look.own_emission, look.albedo[frame] = color;
 
     SurfaceInteraction::Smooth smooth = point.smooth();
-    if (surface.role == Surface::Role::inside || surface.role == Surface::Role::inside_border) {
+    if (surface.role == Surface::Role::inside) {
         // The inside of a cut faces the ray, and its own object does not shadow it.
         smooth.normal = -wo;
         point.turn_to(wo);
@@ -129,20 +80,16 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     const Bsdf base =
         make_bsdf(material, point, color, smooth.normal, wo, crossing_at(wave.data, surface, ray, point.front));
     OverlayMix bsdf(base);
-    for_each_frost(wave, surface, point, active, dot(smooth.normal, wo), [&](const FrostPattern& pattern, auto state) {
-        OverlayMix::Overlay& overlay = bsdf.next_overlay();
-        Float least = 1.0f, most = 0.0f;
+    const ShadingPoint at{point, smooth.normal, wo, active, wave.frames};
+    for_each_overlay(wave.data, surface, at, [&](const LayerData& layer, const Overlay& overlay) {
         for (int frame = 0; frame < wave.frames; ++frame) {
-            const FrostState frost = state(frame);
-            overlay.coverage[frame] = frost.alpha;
-            least = min(least, frost.alpha);
-            most = max(most, frost.alpha);
-            look.emission[frame] = mix(look.emission[frame], frost.emission, frost.alpha);
-            look.albedo[frame] = mix(look.albedo[frame], pattern.albedo, frost.alpha);
+            look.emission[frame] = mix(look.emission[frame], overlay.emission[frame], overlay.coverage[frame]);
+            look.albedo[frame] = mix(look.albedo[frame], overlay.albedo, overlay.coverage[frame]);
         }
-        if (!any(active & (most > 0.0f))) return;
-        overlay.lobe = frost_lobe(pattern, shading_normal(point, smooth.normal, wo), wo);
-        bsdf.add_coat(least, most);
+        bsdf.add(overlay.coverage, wave.frames, active, layer.pass, [&] {
+            return Opaque(shading_normal(point, overlay.normal, wo), wo,
+                          {overlay.albedo, overlay.metallic, overlay.roughness, {Vec3(overlay.f0), Vec3(1.0f)}});
+        });
     });
 
     if (is_clear_glass(surface)) {
@@ -175,12 +122,13 @@ inline void shade_emitters(Wavefront& wave, const Surface& surface, Paths& sampl
     ray.pdf *= 1.0f - refracts;
     const Vec3 carried = radiance * select(ray.has(rough_bounce | refracted), refracts, 1.0f);
     for (int frame = 0; frame < wave.frames; ++frame) samples.weights[frame] *= carried;
-    if (!surface.frosts.empty()) {
-        const Float cos_view = -dot(point.smooth().normal, ray.direction);
-        for_each_frost(wave, surface, point, active, cos_view, [&](const FrostPattern& /*pattern*/, auto state) {
-            for (int frame = 0; frame < wave.frames; ++frame) samples.weights[frame] *= 1.0f - state(frame).alpha;
+    if (!surface.overlays.empty()) {
+        const ShadingPoint at{point, point.smooth().normal, -ray.direction, active, wave.frames};
+        for_each_overlay(wave.data, surface, at, [&](const LayerData& /*layer*/, const Overlay& overlay) {
+            for (int frame = 0; frame < wave.frames; ++frame) samples.weights[frame] *= 1.0f - overlay.coverage[frame];
         });
     }
+
     const Float margin = mul_add(max_component(abs(ray.origin)) + ray.end, 0x1p-20f, point.clearance());
     const Vec3 to_light = mul_add(point.facing, margin, point.position) - ray.origin;
     ray.state = ray.state | UInt(from_emitter);

@@ -7,10 +7,10 @@ namespace hoarfrost::HOARFROST_ISA {
 
 enum Slot : uint32_t {
     slot_light,
-    slot_emission,  // and the border's coverage
+    slot_emission,
     slot_backdrop,  // and transparency
-    slot_albedo,    // and the frost's coverage
-    slot_normal,    // and coverage
+    slot_albedo,
+    slot_normal,  // and coverage
     slot_catcher_glow,
     slot_catcher_shade,
     slot_unlit,
@@ -34,16 +34,19 @@ public:
         const Film& film = *job.films[frame];
         has_guides_ = !film.albedo.pixels.empty();
         has_hit_data_ = !film.central.pixels.empty() || !film.mattes.pixels.empty();
-        slots_ = 1 + (!film.unlit.pixels.empty()          ? slot_unlit
-                      : !film.catcher_glow.pixels.empty() ? slot_catcher_shade
-                      : has_guides_                       ? slot_normal
-                                                          : slot_backdrop);
+        first_pass_slot_ = 1 + (!film.unlit.pixels.empty()          ? slot_unlit
+                                : !film.catcher_glow.pixels.empty() ? slot_catcher_shade
+                                : has_guides_                       ? slot_normal
+                                                                    : slot_backdrop);
+        slots_ = first_pass_slot_ + static_cast<uint32_t>(film.layer_passes.size());
         const auto size = static_cast<size_t>(job.sampling->tile_size);
         sums_.assign(size * size * 2 * slots_ * frames_, Sum{});
     }
 
     bool has_guides() const { return has_guides_; }
     bool has_hit_data() const { return has_hit_data_; }
+    int layer_passes() const { return static_cast<int>(slots_ - first_pass_slot_); }
+    Slot pass_slot(int pass) const { return static_cast<Slot>(first_pass_slot_ + pass); }
 
     // value(frame) gives what to add to that frame.
     template <class Value>
@@ -112,6 +115,11 @@ public:
             add_to(film->catcher_glow, slot_catcher_glow, 1);
             add_to(film->catcher_shade, slot_catcher_shade, 1);
             add_to(film->unlit, slot_unlit, 1);
+            for (int pass = 0; pass < layer_passes(); ++pass) {
+                if (film->layer_passes[pass].pixels.empty()) continue;
+                film->layer_passes[pass].pixels[film_index] +=
+                    (at(2 * pixel, pass_slot(pass), frame).w + at(2 * pixel + 1, pass_slot(pass), frame).w) * scale;
+            }
             if (!film->mattes.pixels.empty())
                 film->mattes.pixels[film_index].total_samples += static_cast<float>(samples);
         }
@@ -127,7 +135,7 @@ private:
     Half half(int cell, uint32_t frame) const {
         const auto grey = [&](Slot slot) { return at(cell, slot, frame).total() * (1 / 3.0f); };
         Half half{grey(slot_light) + grey(slot_emission) + grey(slot_backdrop), at(cell, slot_backdrop, frame).w};
-        if (slots_ > slot_catcher_shade) {
+        if (first_pass_slot_ > slot_catcher_shade) {
             const Sum& shade = at(cell, slot_catcher_shade, frame);
             half.lit = shade.r;
             half.open = shade.g;
@@ -138,7 +146,7 @@ private:
 
     const TileJob* job_ = nullptr;
     std::vector<Sum> sums_;
-    uint32_t frames_ = 0, slots_ = 0;
+    uint32_t frames_ = 0, first_pass_slot_ = 0, slots_ = 0;
     bool has_guides_ = false, has_hit_data_ = false;
 };
 

@@ -44,7 +44,7 @@ inline void show_backdrop(Wavefront& wave, const Paths& paths, Mask active) {
             return with_w((paths.weights[frame] - Vec3(clear)) * Vec3(data.behind_glass * tint), clear * transparency);
         });
     };
-    const bool is_noisy = data.has_frosted_glass && any(active & (paths.ray.bounces() > 0U));
+    const bool is_noisy = data.has_rough_glass && any(active & (paths.ray.bounces() > 0U));
     lay_on(slot_backdrop, is_noisy ? 0 : 1, 1);
     if (is_noisy) lay_on(slot_light, 1, 0);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// What a ray meets next. Each kind of instance is searched over its own span of the ray, which lets rays skip what has
-// dissolved and go on past a hole without missing an opaque surface that coincides with it.
+// What a ray meets next. Each kind of instance is searched over its own span of the ray, which lets rays skip what is
+// cut away and go on past a hole without missing an opaque surface that coincides with it.
 
 #include "kernel/integrator/wavefront.h"
 
@@ -43,7 +43,7 @@ HOARFROST_INLINE Float past_last_hole(const Ray& ray) {
 
 HOARFROST_INLINE Hit no_hit(Float end) { return {end, 0.0f, 0.0f, no_instance, 0U}; }
 
-HOARFROST_INLINE Mask skips_dissolving(const FrameData& data, const Ray& ray) {
+HOARFROST_INLINE Mask skips_cut_object(const FrameData& data, const Ray& ray) {
     return ray.has(skips_object) & (ray.ignored == data.cut_zone.only_object);
 }
 
@@ -56,15 +56,15 @@ inline Hit closest_hit(Wavefront& wave, const Paths& paths, Mask active, Query q
         wave.rays.intersect(ray, span, lanes_to_search, query, kind, hit);
         kinds &= ~kind;
     };
-    if ((kinds & dissolving_kind) != 0) {
-        search(dissolving_kind,
+    if ((kinds & cut_kind) != 0) {
+        search(cut_kind,
                clip_to_own_frames(wave, paths, clip({past_last_hole(ray), ray.end}, ray, data.cut_zone.present)),
-               active & ~skips_dissolving(data, ray));
+               active & ~skips_cut_object(data, ray));
     }
     if ((kinds & see_through_kind) != 0 && any(active & ray.has_passed())) {
         search(see_through_kind, {past_last_hole(ray), hit.distance}, active);
     }
-    // A dissolving box stands on the floor in the very plane of its bottom, and its inside must win that tie.
+    // A box that is cut open stands on the floor in the very plane of its bottom, and its inside must win that tie.
     const Float far =
         select(hit.instance != no_instance, hit.distance - 16.0f * same_surface(ray, hit.distance), ray.end);
     if (kinds != 0) search(kinds, {ray.start * 0.999f, far}, active);
@@ -76,9 +76,9 @@ inline Mask surely_blocked(Wavefront& wave, const Ray& ray, Mask active) {
     const FrameData& data = wave.data;
     const Span whole{0.0f, ray.end};
     Mask blocked = Mask::of(false);
-    if ((data.kinds & dissolving_kind) != 0) {
-        blocked = wave.rays.occluded(ray, clip(whole, ray, data.cut_zone.solid), active & ~ray.has(skips_object),
-                                     dissolving_kind);
+    if ((data.kinds & cut_kind) != 0) {
+        blocked =
+            wave.rays.occluded(ray, clip(whole, ray, data.cut_zone.solid), active & ~ray.has(skips_object), cut_kind);
     }
     if ((data.kinds & opaque_kind) != 0) blocked |= wave.rays.occluded(ray, whole, active & ~blocked, opaque_kind);
     return blocked;
@@ -89,11 +89,11 @@ inline Hit next_transparent_hit(Wavefront& wave, const Paths& shadow, Mask activ
     const Ray& ray = shadow.ray;
     const FrameData& data = wave.data;
     Hit hit = no_hit(ray.end);
-    if ((data.kinds & dissolving_kind) != 0) {
-        const Mask searched = active & ~skips_dissolving(data, ray);
+    if ((data.kinds & cut_kind) != 0) {
+        const Mask searched = active & ~skips_cut_object(data, ray);
         const Bounds& box = any(searched & ray.has(skips_object)) ? data.cut_zone.present : data.cut_zone.uncertain;
         wave.rays.intersect(ray, clip_to_own_frames(wave, shadow, clip({past_last_hole(ray), ray.end}, ray, box)),
-                            searched, Query::closest, dissolving_kind, hit);
+                            searched, Query::closest, cut_kind, hit);
     }
     if ((data.kinds & see_through_kind) != 0) {
         wave.rays.intersect(ray, {past_last_hole(ray), hit.distance}, active, Query::closest, see_through_kind, hit);

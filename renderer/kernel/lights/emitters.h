@@ -1,6 +1,6 @@
 #pragma once
 
-// Glowing meshes and dissolve borders.
+// Glowing meshes and layers' fronts.
 
 #include "kernel/lights/light_sample.h"
 #include "kernel/surface_interaction.h"

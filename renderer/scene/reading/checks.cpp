@@ -10,20 +10,6 @@
 namespace hoarfrost::reading {
 namespace {
 
-// The frames at which tracks are checked: their keys and, if any moves, the frames asked for.
-template <class... T>
-std::vector<double> moments(const Check& check, const Animated<T>&... tracks) {
-    std::vector<double> frames{static_cast<double>(check.frames.front())};
-    if ((tracks.moves() || ...)) frames.assign(check.frames.begin(), check.frames.end());
-    const auto add_keys = [&](const auto& track) {
-        for (const auto& key : track.keys) frames.push_back(key.frame);
-    };
-    (add_keys(tracks), ...);
-    std::sort(frames.begin(), frames.end());
-    frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
-    return frames;
-}
-
 void refuse_when(const Check& check, const std::vector<double>& frames, std::string_view key,
                  const std::string& message, const auto& is_bad) {
     const auto bad = std::find_if(frames.begin(), frames.end(), is_bad);
@@ -32,32 +18,13 @@ void refuse_when(const Check& check, const std::vector<double>& frames, std::str
 }
 
 void refuse_zero(const Check& check, std::string_view key, const Animated<vec3>& direction) {
-    refuse_when(check, moments(check, direction), key, fmt::format("'{}' has no length", key),
+    refuse_when(check, check.moments(direction), key, fmt::format("'{}' has no length", key),
                 [&](double frame) { return glm::length(direction.at(frame)) == 0; });
 }
 
 void refuse_looking_at_itself(const Check& check, const Animated<vec3>& position, const Animated<vec3>& look_at) {
-    refuse_when(check, moments(check, position, look_at), "look_at", "'look_at' is the same point as 'position'",
+    refuse_when(check, check.moments(position, look_at), "look_at", "'look_at' is the same point as 'position'",
                 [&](double frame) { return glm::distance(position.at(frame), look_at.at(frame)) == 0; });
-}
-
-void refuse_zero_wavelength(const Check& check, const DissolveSpec& dissolve, int extra) {
-    const auto length = [&](double frame) {
-        const float base = dissolve.wave_frequency.at(frame);
-        return extra == 0 ? base : base + static_cast<float>(extra) - dissolve.wave_phase.at(frame);
-    };
-    const std::vector<double> frames = moments(check, dissolve.wave_frequency, dissolve.wave_phase);
-    const std::string name = extra == 0 ? "wave_frequency" : fmt::format("wave_frequency + {} - wave_phase", extra);
-    for (size_t i = 0; i < frames.size(); ++i) {
-        // Just short of the next moment, so that a step may jump over zero.
-        const double end = i + 1 < frames.size() ? std::lerp(frames[i], frames[i + 1], 1 - 1e-6) : frames[i];
-        const float now = length(frames[i]);
-        if (std::abs(now) >= 1e-6f && (now < 0) == (length(end) < 0)) continue;
-        return check.fail(
-            extra > 0 && check.has("wave_phase") ? "wave_phase" : "wave_frequency",
-            fmt::format("the dissolve divides by {}, which {} 0", name, frames.size() > 1 ? "reaches" : "is"),
-            "for a level border, set wave_amplitude to 0");
-    }
 }
 
 void check_format_options(const Check& check, const OutputSpec& output, Format format) {
@@ -109,10 +76,6 @@ std::optional<Format> known_format(const Path& file) {
 
 }  // namespace
 
-void complete(const Check& check, DissolveSpec& dissolve) {
-    for (const int extra : {0, 2, 3}) refuse_zero_wavelength(check, dissolve, extra);
-}
-
 void complete(const Check& check, MaterialSpec& material) {
     move_alpha_to_opacity(check, material);
     // Godot's default is to ignore alpha, which must not undo what a scene lays over its material.
@@ -144,7 +107,7 @@ void complete(const Check& check, CameraSpec& camera) {
     if (!camera.position.given || !camera.look_at.given) return;
     refuse_looking_at_itself(check, camera.position, camera.look_at);
     if (!camera.up.given) return;
-    refuse_when(check, moments(check, camera.position, camera.look_at, camera.up), "up",
+    refuse_when(check, check.moments(camera.position, camera.look_at, camera.up), "up",
                 "'up' lies along the line of sight", [&](double frame) {
                     const vec3 sight = camera.look_at.at(frame) - camera.position.at(frame);
                     const vec3 up = camera.up.at(frame);

@@ -17,10 +17,21 @@ struct Check {
     void fail(std::string_view key, std::string message, std::string hint = "") const {
         report.add({place_of(key), std::move(message), std::move(hint)});
     }
+
+    // The frames at which to check tracks: their keys and, if any moves, the frames asked for.
+    template <class... T>
+    std::vector<double> moments(const Animated<T>&... tracks) const {
+        std::set<double> found{static_cast<double>(frames.front())};
+        if ((tracks.moves() || ...)) found.insert(frames.begin(), frames.end());
+        const auto add_keys = [&](const auto& track) {
+            for (const auto& key : track.keys) found.insert(key.frame);
+        };
+        (add_keys(tracks), ...);
+        return {found.begin(), found.end()};
+    }
 };
 
 // Each reports contradictions between keys, and fills in what follows from them.
-void complete(const Check& check, DissolveSpec& dissolve);
 void complete(const Check& check, MaterialSpec& material);
 void complete(const Check& check, ObjectSpec& object);
 void complete(const Check& check, CameraSpec& camera);

@@ -73,7 +73,7 @@ private:
 // A scene, preset or .tres file. Throws InputError.
 std::string read_scene_text(const Path& file);
 
-// A Godot material as the map of a material, with a layer for each of its frost and dissolve passes.
+// A Godot material as the map of a material, with a layer for each pass whose shader is one of ours.
 Node read_godot_material(Documents& documents, const Path& file, const SourceLocation& named_at);
 
 // Applies one "dotted.path=value" to the documents' root.

@@ -112,21 +112,39 @@ Form describe(Tag<Spec> /*tag*/) {
 Form describe(Tag<Blend> /*tag*/) {
     Form form = form_of<MaterialSpec>();
     form.section = {"blend", "a material",
-                    "A colour, a texture or a material, which may carry frost but no dissolve. "
+                    "A colour, a texture or a material, whose layers may cover it but not cut it. "
                     "A colour or a texture is matte.",
                     "preset", true};
+    return form;
+}
+
+// For the forms that no C++ type stands for.
+FormGetter kept(Form form) {
+    return [kept = std::make_shared<Form>(std::move(form))]() -> const Form& { return *kept; };
+}
+
+Form describe(const LayerType& type) {
+    Form form{.kind = Kind::section, .section = type.section};
+    form.fields.push_back(make_field(Unkept<Anything>{}, preset_parameter));
+    type.make()->for_each_setting([&]<class T>(const Parameter& parameter, const T& value) {
+        if constexpr (std::is_same_v<T, Choice>) {
+            form.fields.push_back(
+                {parameter, kept({.kind = Kind::choice, .choices = value.words}), value.words[value.index]});
+        } else {
+            form.fields.push_back({parameter, form_of<T>, initial_text(value)});
+        }
+    });
     return form;
 }
 
 Form describe(Tag<LayerSpec> /*tag*/) {
     Form form{.kind = Kind::section,
               .section = {"layer", "a layer",
-                          "One effect, under the key of its type. A type or a preset may stand alone, as in `- frost`.",
-                          "preset"}};
+                          "One effect, under the key of its type. A type or a preset may stand alone.", "preset"}};
     form.fields.push_back(make_field(Unkept<Anything>{}, preset_parameter));
-    for_each_layer_type([&]<class Spec>(const Spec& /*type*/) {
-        form.fields.push_back({Parameter(Table<Spec>::section.id, Table<Spec>::section.doc), form_of<Spec>});
-    });
+    for (const LayerType* type : layer_types()) {
+        form.fields.push_back({Parameter(type->section.id, type->section.doc), kept(describe(*type))});
+    }
     return form;
 }
 
@@ -169,7 +187,11 @@ Diagnostic unknown_key(const std::string& key, const SourceLocation& place, cons
         mistake.hint = fmt::format("it belongs under '{}'", field.parameter.name);
         break;
     }
-    if (form.section.id == "dissolve" && same_name(key, "texture")) mistake.hint = "set the material's 'color_texture'";
+    for (const LayerType* type : layer_types()) {
+        for (const auto& [expected, hint] : type->hints) {
+            if (form.section.id == type->section.id && same_name(key, expected)) mistake.hint = hint;
+        }
+    }
     if (key.find(':') != std::string::npos) mistake.hint = "a key needs a space after its ':'";
     if (to_number(key)) mistake.hint = "decimals take a point, as in 0.5, and frames go under 'keys'";
     return mistake;

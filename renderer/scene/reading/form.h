@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,7 +13,7 @@ namespace hoarfrost::reading {
 struct Form;
 
 // A function, because forms contain themselves.
-using FormGetter = const Form& (*)();
+using FormGetter = std::function<const Form&()>;
 
 struct Field {
     Parameter parameter;

@@ -2,7 +2,9 @@
 #include <map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "scene/layer.h"
 #include "scene/names.h"
 #include "scene/reading/documents.h"
 #include "scene/reading/godot_file.h"
@@ -19,14 +21,13 @@ std::string uniform_name(const Node& property) {
     return property.key.starts_with("shader_param") ? property.key.substr(property.key.find('/') + 1) : "";
 }
 
-// The uniforms of each shader that others are unlikely to have.
-std::map<std::string, std::vector<const char*>> telling_uniforms() {
-    return {
-        {"frost",
-         {"frost_amount", "frost_scale", "rim_only", "ground_bias", "film_color", "film_opacity", "edge_glow_color"}},
-        {"dissolve",
-         {"borderHeight", "waveFrequency", "wavePhase", "noiseInfluence", "blendTexture", "blendUVScale",
-          "noiseUVScale", "textureUVScale"}}};
+// Such as "this or that".
+std::string known_shaders() {
+    std::vector<std::string_view> names;
+    for (const LayerType* type : layer_types()) {
+        if (!type->telling_uniforms.empty()) names.push_back(type->section.id);
+    }
+    return fmt::format("{}", fmt::join(names, " or "));
 }
 
 class MaterialReader {
@@ -81,7 +82,9 @@ private:
         const Path file = shader != nullptr && shader->text == "ExtResource" ? external_path(*shader) : Path();
         const std::string source =
             saved.empty() && is_file(file) ? normalized_key(documents_.add_file(file, shader->place).text) : "";
-        for (const auto& [name, telling] : telling_uniforms()) {
+        for (const LayerType* known : layer_types()) {
+            const std::string_view name = known->section.id;
+            const std::vector<const char*>& telling = known->telling_uniforms;
             const Field* type = layer_form().field(name);
             const auto is_known = [&](const std::string& uniform) { return type->form().field(uniform) != nullptr; };
             const auto is_saved = [&](const char* uniform) {
@@ -103,7 +106,7 @@ private:
     void read_shader_pass(const Node& pass) {
         const Field* type = layer_type(pass);
         if (type == nullptr)
-            return documents_.report.warn(pass.place, "left out a shader that is neither frost nor dissolve");
+            return documents_.report.warn(pass.place, "left out a shader that is not " + known_shaders());
         const Form& form = type->form();
         Node layer(Node::Kind::map, pass.place);
         for (const Node& property : pass.items()) {
@@ -177,7 +180,7 @@ Node read_godot_material(Documents& documents, const Path& file, const SourceLoc
     size_t passes = 0;
     MaterialReader(documents, material, passes, source).read();
     if (material.items().size() == 1 && material.items().front().items().empty()) {
-        throw Diagnostic{named_at, fmt::format("{} holds no frost or dissolve shader", source.name)};
+        throw Diagnostic{named_at, fmt::format("{} holds no {} shader", source.name, known_shaders())};
     }
     return material;
 }

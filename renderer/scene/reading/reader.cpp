@@ -248,9 +248,9 @@ private:
 
     void read(const Node& node, const Parameter& parameter, const Form& form, Blend& out) {
         auto material = std::make_shared<MaterialSpec>();
-        in_blend_ = true;
+        in_blend_ = parameter.name;
         report_.attempt([&] { read(node, parameter, form, *material); });
-        in_blend_ = false;
+        in_blend_ = {};
         out = material;
     }
 
@@ -259,22 +259,37 @@ private:
         const Node map = section_map(node, parameter, form);
         in_override_ = false;
         int types = 0;
-        for_each_layer_type([&]<class Spec>(Spec spec) {
-            const Field& field = *form.field(Table<Spec>::section.id);
-            const Node* entry = map.entry(field.parameter.name);
-            if (entry == nullptr) return;
+        for (const LayerType* type : layer_types()) {
+            const Node* entry = map.entry(type->section.id);
+            if (entry == nullptr) continue;
             if (++types > 1) {
                 report_.add({entry->key_place, "a layer has one type", "start another layer with '- '"});
             }
-            if (in_blend_ && std::is_same_v<Spec, DissolveSpec>) {
-                throw Diagnostic{entry->key_place, "a dissolve's 'blend_texture' cannot carry another dissolve"};
+            if (!in_blend_.empty() && type->cuts) {
+                throw Diagnostic{entry->key_place, fmt::format("'{}' cannot carry {}", in_blend_, type->section.noun)};
             }
-            read_entry(map, field, spec);
-            out = std::move(spec);
-        });
-        if (types == 0 && report_.count() == earlier_mistakes) {
-            throw Diagnostic{node.place, "this layer has no type", "as in '- frost: {progress: 0.5}'"};
+            std::unique_ptr<Layer> layer = type->make();
+            read_entry(map, *form.field(type->section.id), *layer);
+            out = std::move(layer);
         }
+        if (types == 0 && report_.count() == earlier_mistakes) {
+            throw Diagnostic{node.place, "this layer has no type",
+                             fmt::format("as in '- {}: {{progress: 0.5}}'", layer_types().front()->section.id)};
+        }
+    }
+
+    void read(const Node& node, const Parameter& parameter, const Form& form, Layer& out) {
+        const size_t earlier_mistakes = report_.count();
+        const Node map = section_map(node, parameter, form);
+        for (const Setting& setting : out.settings()) {
+            std::visit([&](auto* value) { read_entry(map, *form.field(setting.parameter.name), *value); },
+                       setting.value);
+        }
+        out.check({report_, map, frames(), report_.count() == earlier_mistakes});
+    }
+
+    static void read(const Node& node, const Parameter& parameter, const Form& /*form*/, Choice& out) {
+        out.index = read_choice(node, parameter.name, out.words);
     }
 
     Documents& documents_;
@@ -282,7 +297,8 @@ private:
     const Overrides& overrides_;
     Scene scene_;
     std::vector<SourceLocation> output_places_;
-    bool in_blend_ = false, in_override_ = false;
+    std::string_view in_blend_;  // the key of the layer's material that is being read
+    bool in_override_ = false;
 };
 
 }  // namespace

@@ -43,59 +43,63 @@ EmbreeDevice new_embree_device() {
     return device;
 }
 
-Bvh::Bvh(EmbreeDevice device, const SceneGraph& graph, const std::vector<Vertices>& deformed, FrameData& data)
-    : graph_(graph), data_(data), device_(std::move(device)) {
-    form_groups();
-    const auto triangles_of = [&](const Group& group) {
-        size_t triangles = 0;
-        for (const int instance : group.instances) triangles += graph.instances()[instance].primitive->triangles.size();
-        return triangles;
-    };
-    const ScenePose scene_pose = graph.at(1);
-    const bool has_direct = !groups_.empty() && groups_[0].space == Group::Space::world &&
-                            (groups_.size() == 1 || mask_of(groups_[0].instances[0]) == opaque_kind) &&
-                            (!graph.moves() || triangles_of(groups_[0]) <= rebuilt_triangles);
-    root_ = new_scene(false, has_direct ? triangles_of(groups_[0]) : 0);
-    data.bvh = root_.get();
-    data.geometry_starts.assign(1, 0);
+Bvhs::Bvhs(EmbreeDevice device, const SceneGraph& graph, FrameData& data)
+    : graph_(graph), device_(std::move(device)), first_pose_(graph.at(1)) {
+    form_groups(data);
+    has_direct_ = !groups_.empty() && groups_[0].space == Group::Space::world &&
+                  (groups_.size() == 1 || groups_[0].mask == opaque_kind) &&
+                  (!graph.moves() || groups_[0].triangles <= rebuilt_triangles);
 
-    std::map<const Vertices*, SceneHandle> prototypes;
+    // Embree numbers the root's geometries in the order that they are attached.
+    data.geometry_starts.assign(has_direct_ ? 1 + groups_[0].instances.size() : 1, 0);
+    std::map<const Vertices*, EmbreeScene> prototypes;
     for (Group& group : groups_) {
         const auto start = static_cast<uint32_t>(data.geometry_instances.size());
         data.geometry_instances.insert(data.geometry_instances.end(), group.instances.begin(), group.instances.end());
         const LayerStack& stack = data.stacks[data.instances[group.instances[0]].stack];
         data.kinds |= stack.kind;
         data.has_shells |= stack.tier != 1;
-        if (has_direct && start == 0) {
-            add_meshes(root_.get(), group, scene_pose, deformed);
-            continue;
-        }
-        SceneHandle own;
-        SceneHandle& scene =
-            group.space == Group::Space::instance ? prototypes[&graph.instances()[group.instances[0]].rest()] : own;
-        if (!scene) {
-            scene = new_scene(group.deforms, triangles_of(group));
-            add_meshes(scene.get(), group, scene_pose, deformed);
-            commit(scene.get());
-        }
+        bake(group, data);
+        if (has_direct_ && start == 0) continue;
+        data.geometry_starts.push_back(start);
+        if (group.deforms) continue;
+        EmbreeScene& scene = group.space == Group::Space::instance
+                                 ? prototypes[&graph.instances()[group.instances[0]].rest()]
+                                 : group.scene;
+        if (!scene) scene = build(group, {});
         group.scene = scene;
-        group.embree_instance = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
-        rtcSetGeometryInstancedScene(group.embree_instance, scene.get());
-        rtcSetGeometryMask(group.embree_instance, mask_of(group.instances[0]));
-        const unsigned id = rtcAttachGeometry(root_.get(), group.embree_instance);
-        rtcReleaseGeometry(group.embree_instance);
-        data.geometry_starts.resize(id + 2);
-        data.geometry_starts[id + 1] = start;
     }
+    if (graph.moves()) return;
+    still_root_ = new_root({});
+    place(*still_root_, first_pose_);
 }
 
-unsigned Bvh::mask_of(int instance) const {
-    const LayerStack& stack = data_.stacks[data_.instances[instance].stack];
-    return stack.kind * stack.tier;
+Bvhs::Root Bvhs::new_root(const std::vector<Vertices>& deformed) const {
+    if (still_root_) return *still_root_;
+    Root root{new_scene(false, has_direct_ ? groups_[0].triangles : 0)};
+    for (const Group& group : groups_) {
+        EmbreeScene& scene = root.groups.emplace_back();
+        RTCGeometry& embree_instance = root.embree_instances.emplace_back();
+        if (has_direct_ && &group == groups_.data()) {
+            add_meshes(root.scene.get(), group, deformed);
+            continue;
+        }
+        scene = group.deforms ? build(group, deformed) : group.scene;
+        embree_instance = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
+        rtcSetGeometryInstancedScene(embree_instance, scene.get());
+        rtcSetGeometryMask(embree_instance, group.mask);
+        rtcAttachGeometry(root.scene.get(), embree_instance);
+        rtcReleaseGeometry(embree_instance);
+    }
+    return root;
 }
 
 // The still, opaque group sorts first. Each kind of instance is kept apart, so that ray masks skip it at the root.
-void Bvh::form_groups() {
+void Bvhs::form_groups(const FrameData& data) {
+    const auto mask_of = [&](int instance) {
+        const LayerStack& stack = data.stacks[data.instances[instance].stack];
+        return stack.kind * stack.tier;
+    };
     const std::vector<Instance>& instances = graph_.instances();
     std::map<const Vertices*, size_t> uses;
     for (const Instance& instance : instances) ++uses[&instance.rest()];
@@ -112,11 +116,27 @@ void Bvh::form_groups() {
             members[{Group::Space::world, 0, false, mask_of(index)}].push_back(index);
         }
     }
-    for (auto& [key, indices] : members) groups_.push_back({std::get<0>(key), std::get<2>(key), std::move(indices)});
+    for (auto& [key, indices] : members) {
+        const auto& [space, owner, deforms, mask] = key;
+        Group& group = groups_.emplace_back(Group{space, deforms, mask, std::move(indices)});
+        for (const int index : group.instances) group.triangles += instances[index].primitive->triangles.size();
+    }
 }
 
-Bvh::SceneHandle Bvh::new_scene(bool deforms, size_t triangles) const {
-    SceneHandle scene(rtcNewScene(device_.get()), rtcReleaseScene);
+void Bvhs::bake(const Group& group, FrameData& data) {
+    if (group.space == Group::Space::instance || group.deforms) return;
+    for (const int index : group.instances) {
+        const Instance& instance = graph_.instances()[index];
+        const mat4 matrix = group.space == Group::Space::world ? graph_.to_world(instance, first_pose_)
+                                                               : graph_.to_model(instance, first_pose_);
+        if (matrix == mat4(1)) continue;
+        for (vec3& position : baked_[index] = instance.rest().positions) position = transform_point(matrix, position);
+        data.instances[index].bvh_mirrored = glm::determinant(mat3(matrix)) < 0;
+    }
+}
+
+EmbreeScene Bvhs::new_scene(bool deforms, size_t triangles) const {
+    EmbreeScene scene(rtcNewScene(device_.get()), rtcReleaseScene);
     rtcSetSceneFlags(scene.get(), allow_query_filters | (deforms ? RTC_SCENE_FLAG_DYNAMIC : RTC_SCENE_FLAG_NONE));
     // Only the low quality keeps a BVH for each mesh, which is what can be refitted.
     rtcSetSceneBuildQuality(scene.get(), deforms                               ? RTC_BUILD_QUALITY_LOW
@@ -125,27 +145,26 @@ Bvh::SceneHandle Bvh::new_scene(bool deforms, size_t triangles) const {
     return scene;
 }
 
-void Bvh::add_meshes(RTCScene scene, const Group& group, const ScenePose& scene_pose,
-                     const std::vector<Vertices>& deformed) {
+EmbreeScene Bvhs::build(const Group& group, const std::vector<Vertices>& deformed) const {
+    EmbreeScene scene = new_scene(group.deforms, group.triangles);
+    add_meshes(scene.get(), group, deformed);
+    commit(scene.get());
+    return scene;
+}
+
+void Bvhs::add_meshes(RTCScene scene, const Group& group, const std::vector<Vertices>& deformed) const {
     for (const int index : group.instances) {
         const Instance& instance = graph_.instances()[index];
-        const VertexArray<vec3>* positions = instance.deforms ? &deformed[index].positions : &instance.rest().positions;
-        const mat4 bake = group.space == Group::Space::world    ? graph_.to_world(instance, scene_pose)
-                          : group.space == Group::Space::object ? graph_.to_model(instance, scene_pose)
-                                                                : mat4(1);
-        if (bake != mat4(1)) {
-            VertexArray<vec3>& baked = baked_.emplace_back(*positions);
-            for (vec3& position : baked) position = transform_point(bake, position);
-            positions = &baked;
-            data_.instances[index].bvh_mirrored = glm::determinant(mat3(bake)) < 0;
-        }
+        const VertexArray<vec3>* positions = instance.deforms         ? &deformed[index].positions
+                                             : baked_.contains(index) ? &baked_.at(index)
+                                                                      : &instance.rest().positions;
         const VertexArray<uvec3>& triangles = instance.primitive->triangles;
         RTCGeometry mesh = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
         rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, positions->data(), 0,
                                    sizeof(vec3), positions->size());
         rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, triangles.data(), 0, sizeof(uvec3),
                                    triangles.size());
-        rtcSetGeometryMask(mesh, group.space == Group::Space::instance ? ~0U : mask_of(index));
+        rtcSetGeometryMask(mesh, group.space == Group::Space::instance ? ~0U : group.mask);
         if (group.deforms) rtcSetGeometryBuildQuality(mesh, RTC_BUILD_QUALITY_REFIT);
         rtcCommitGeometry(mesh);
         rtcAttachGeometry(scene, mesh);
@@ -153,24 +172,29 @@ void Bvh::add_meshes(RTCScene scene, const Group& group, const ScenePose& scene_
     }
 }
 
-void Bvh::commit(RTCScene scene) const {
+void Bvhs::commit(RTCScene scene) const {
     rtcCommitScene(scene);
     const RTCError error = rtcGetDeviceError(device_.get());
     if (error == RTC_ERROR_OUT_OF_MEMORY) throw IoError("out of memory while building a BVH");
     if (error != RTC_ERROR_NONE) throw IoError(fmt::format("Embree failed with error {}", static_cast<int>(error)));
 }
 
-void Bvh::update(const ScenePose& scene_pose) {
-    if (placed_ && !graph_.moves()) return;
-    for (const Group& group : groups_) {
-        if (group.embree_instance == nullptr) continue;
+void Bvhs::update(const Root& root, const ScenePose& scene_pose) const {
+    if (!still_root_) place(root, scene_pose);
+}
+
+void Bvhs::place(const Root& root, const ScenePose& scene_pose) const {
+    for (size_t i = 0; i < groups_.size(); ++i) {
+        const Group& group = groups_[i];
+        RTCGeometry embree_instance = root.embree_instances[i];
+        if (embree_instance == nullptr) continue;
         if (group.deforms) {
             for (unsigned id = 0; id < group.instances.size(); ++id) {
-                RTCGeometry mesh = rtcGetGeometry(group.scene.get(), id);
+                RTCGeometry mesh = rtcGetGeometry(root.groups[i].get(), id);
                 rtcUpdateGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0);
                 rtcCommitGeometry(mesh);
             }
-            commit(group.scene.get());
+            commit(root.groups[i].get());
         }
         const Instance& instance = graph_.instances()[group.instances[0]];
         const mat4 to_world = group.space == Group::Space::instance ? graph_.to_world(instance, scene_pose)
@@ -178,15 +202,14 @@ void Bvh::update(const ScenePose& scene_pose) {
                                                                     : mat4(1);
         // Animators hide things by scaling them to nothing.
         if (is_invertible(to_world)) {
-            rtcSetGeometryTransform(group.embree_instance, 0, RTC_FORMAT_FLOAT4X4_COLUMN_MAJOR, &to_world[0][0]);
-            rtcEnableGeometry(group.embree_instance);
+            rtcSetGeometryTransform(embree_instance, 0, RTC_FORMAT_FLOAT4X4_COLUMN_MAJOR, &to_world[0][0]);
+            rtcEnableGeometry(embree_instance);
         } else {
-            rtcDisableGeometry(group.embree_instance);
+            rtcDisableGeometry(embree_instance);
         }
-        rtcCommitGeometry(group.embree_instance);
+        rtcCommitGeometry(embree_instance);
     }
-    commit(root_.get());
-    placed_ = true;
+    commit(root.scene.get());
 }
 
 }  // namespace hoarfrost

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <deque>
+#include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "kernel/data/frame_data.h"
@@ -14,43 +15,55 @@ using EmbreeDevice = std::shared_ptr<RTCDeviceTy>;
 // Throws InputError if this Embree was built without what the kernel relies on.
 EmbreeDevice new_embree_device();
 
+using EmbreeScene = std::shared_ptr<RTCSceneTy>;
+
 // Embree's scenes for a scene graph. Instances that move together share one BVH, which is built once; a frame only
 // places Embree instances and refits what deforms. Deforming meshes are built at rest, because hits on coincident
 // triangles depend on the pose that a BVH was built in.
-class Bvh {
+class Bvhs {
 public:
-    // `deformed` holds each deforming instance's vertices, at rest for now, and must not move.
-    Bvh(EmbreeDevice device, const SceneGraph& graph, const std::vector<Vertices>& deformed, FrameData& data);
+    // Sets what `data` and its instances say of the BVHs, which is the same in every frame.
+    Bvhs(EmbreeDevice device, const SceneGraph& graph, FrameData& data);
 
-    void update(const ScenePose& scene_pose);
+    // What one snapshot has to itself: the top level, and the BVHs of what deforms.
+    struct Root {
+        EmbreeScene scene;
+        std::vector<EmbreeScene> groups;
+        std::vector<RTCGeometry> embree_instances;  // of each group; owned by `scene`
+    };
+
+    // `deformed` holds each deforming instance's vertices, at rest for now, and must not move.
+    Root new_root(const std::vector<Vertices>& deformed) const;
+    void update(const Root& root, const ScenePose& scene_pose) const;
 
 private:
-    using SceneHandle = std::shared_ptr<RTCSceneTy>;
-
     // Instances in one BVH, and how it is placed.
     struct Group {
         enum class Space { world, object, instance };
+
         Space space = Space::world;
         bool deforms = false;
+        unsigned mask = 0;
         std::vector<int> instances;
-        SceneHandle scene;
-        RTCGeometry embree_instance = nullptr;  // owned by the root
+        size_t triangles = 0;
+        EmbreeScene scene;  // unless it deforms, or its meshes lie in the root itself
     };
 
-    void form_groups();
-    SceneHandle new_scene(bool deforms, size_t triangles) const;
-    void add_meshes(RTCScene scene, const Group& group, const ScenePose& scene_pose,
-                    const std::vector<Vertices>& deformed);
-    unsigned mask_of(int instance) const;
+    void form_groups(const FrameData& data);
+    void bake(const Group& group, FrameData& data);
+    EmbreeScene new_scene(bool deforms, size_t triangles) const;
+    EmbreeScene build(const Group& group, const std::vector<Vertices>& deformed) const;
+    void add_meshes(RTCScene scene, const Group& group, const std::vector<Vertices>& deformed) const;
+    void place(const Root& root, const ScenePose& scene_pose) const;
     void commit(RTCScene scene) const;
 
     const SceneGraph& graph_;
-    FrameData& data_;
     EmbreeDevice device_;
-    std::deque<VertexArray<vec3>> baked_;
+    ScenePose first_pose_;
+    std::map<int, VertexArray<vec3>> baked_;  // by instance, in its group's space
     std::vector<Group> groups_;
-    SceneHandle root_;
-    bool placed_ = false;
+    bool has_direct_ = false;         // the first group's meshes lie in the root
+    std::optional<Root> still_root_;  // which all snapshots share, if nothing moves
 };
 
 }  // namespace hoarfrost

@@ -9,8 +9,7 @@
 
 #include "core/color.h"
 #include "world/lights/inverse_cdf.h"
-#include "world/shading/cut_zone.h"
-#include "world/shading/layers.h"
+#include "world/shading/layer_context.h"
 
 namespace hoarfrost {
 namespace {
@@ -25,9 +24,9 @@ constexpr size_t most_cells = size_t{1} << 23;
 
 // A glowing border through all the frames of a block.
 struct Border {
-    const DissolveData* layer;
+    const LayerData* layer;
     float radiance;
-    float low = infinity, high = -infinity;  // offsets at which a point in it dissolves
+    float low = infinity, high = -infinity;  // of the layer's field within it
     float thickness = 0;
     float lowest_y = infinity, highest_y = -infinity;
     int middle_frame = 0;  // of those that it shows in
@@ -36,19 +35,18 @@ struct Border {
 std::vector<Border> borders_of(const FrameData& data, const LayerStack& stack) {
     std::vector<Border> borders;
     for (const Cut& cut : stack.cuts) {
-        if (cut.border == Cut::hole) continue;
-        Border border{&data.dissolves[cut.dissolve], luminance(data.surfaces[cut.border].material.emission)};
+        const LayerData& layer = data.layers[cut.layer];
+        Border border{&layer, layer.glow};
         std::vector<int> showing;
         for (int index = 0; index < data.frames; ++index) {
-            const DissolveFrame& frame = border.layer->frames[index];
-            if (std::abs(frame.offset) > 1e20f || frame.border_height <= 0) continue;
+            const Front& front = layer.fronts[index];
+            if (std::abs(front.offset) > 1e20f || front.thickness <= 0) continue;
             showing.push_back(index);
-            border.low = std::min(border.low, frame.offset);
-            border.high = std::max(border.high, frame.offset + frame.border_height);
-            border.thickness = std::max(border.thickness, frame.border_height);
-            const vec2 heights = border_heights(*border.layer, frame);
-            border.lowest_y = std::min(border.lowest_y, heights.x);
-            border.highest_y = std::max(border.highest_y, heights.y);
+            border.low = std::min(border.low, front.offset);
+            border.high = std::max(border.high, front.offset + front.thickness);
+            border.thickness = std::max(border.thickness, front.thickness);
+            border.lowest_y = std::min(border.lowest_y, front.glowing.x);
+            border.highest_y = std::max(border.highest_y, front.glowing.y);
         }
         if (border.radiance <= 0 || showing.empty()) continue;
         border.middle_frame = showing[showing.size() / 2];
@@ -77,7 +75,7 @@ public:
     uint32_t instance_index, begin, end;
     std::vector<EmitterCell> cells;
 
-    void find(const FrameData& data, const LayerProbe& probe, size_t instance_triangles, float cell_budget) {
+    void find(const FrameData& data, size_t instance_triangles, float cell_budget) {
         const KernelInstance& instance = data.instances[instance_index];
         const LayerStack& stack = data.stacks[instance.stack];
         const Material& material = data.surfaces[stack.surface].material;
@@ -89,7 +87,7 @@ public:
             divide(instance, triangle, borders, own_radiance > 0, bool(material.emission_texture), most_divisions);
         }
         if (own_radiance > 0) add_own_emission(instance, material, own_radiance);
-        for (const Border& border : borders) add_border(instance, border, probe);
+        for (const Border& border : borders) add_border(instance, border);
         std::erase_if(cells, [](const EmitterCell& cell) { return !(cell.radiance > 0); });
         cells.shrink_to_fit();
     }
@@ -146,7 +144,7 @@ private:
             if (!slot || slot.projection != Projection::uv) continue;
             std::array<vec2, 4> uvs;
             std::ranges::transform(test_points(cell), uvs.begin(), [&](vec2 at) {
-                return vec2(probe_point(instance, cell.triangle, at, false, slot.uv_set).uv);
+                return vec2(field_point(instance, cell.triangle, at, false, slot.uv_set).uv);
             });
             float sum = 0;
             for (const vec2 uv : uvs) sum += blurred_luminance(slot, uv, glm::distance(uvs[0], uvs[3]));
@@ -154,19 +152,20 @@ private:
         }
     }
 
-    void add_border(const KernelInstance& instance, const Border& border, const LayerProbe& probe) {
-        std::vector<ProbePoint> points;
+    void add_border(const KernelInstance& instance, const Border& border) {
+        std::vector<FieldPoint> points;
         points.reserve(3 * cells.size());
         for (const EmitterCell& cell : cells) {
             const auto corners = test_points(cell);
             for (const vec2 at : std::span(corners).first(3)) {
-                points.push_back(probe_point(instance, cell.triangle, at, false, border.layer->noise_texture.uv_set));
+                points.push_back(field_point(instance, cell.triangle, at, false, border.layer->uv_set));
             }
         }
-        std::vector<float> offsets(points.size());
-        probe.dissolve(*border.layer, border.middle_frame, points.data(), points.size(), offsets.data());
+        std::vector<vec2> offsets(points.size());
+        border.layer->kernel->field(border.layer->values.get(), border.middle_frame, points.data(), points.size(),
+                                    offsets.data());
         for (size_t i = 0; i < cells.size(); ++i) {
-            auto [low, high] = std::minmax({offsets[3 * i], offsets[3 * i + 1], offsets[3 * i + 2]});
+            auto [low, high] = std::minmax({offsets[3 * i].x, offsets[3 * i + 1].x, offsets[3 * i + 2].x});
             // The noise goes on varying between the corners.
             const float margin = 0.1f * (high - low) + 0.05f * border.thickness;
             const float overlap = std::min(high + margin, border.high) - std::max(low - margin, border.low);
@@ -217,7 +216,7 @@ std::vector<uint32_t> sampled_instances(const SceneGraph& graph, const FrameData
 
 }  // namespace
 
-float find_emitters(const SceneGraph& graph, const LayerProbe& probe, FrameData& data, std::vector<CellGrid>& grids) {
+float find_emitters(const SceneGraph& graph, FrameData& data, std::vector<CellGrid>& grids) {
     const auto triangles_of = [&](size_t instance) {
         return static_cast<uint32_t>(graph.instances()[instance].primitive->triangles.size());
     };
@@ -231,9 +230,8 @@ float find_emitters(const SceneGraph& graph, const LayerProbe& probe, FrameData&
             chunks.push_back({index, begin, std::min(begin + chunk_triangles, triangles_of(index))});
         }
     }
-    tbb::parallel_for(size_t{0}, chunks.size(), [&](size_t i) {
-        chunks[i].find(data, probe, triangles_of(chunks[i].instance_index), cell_budget);
-    });
+    tbb::parallel_for(size_t{0}, chunks.size(),
+                      [&](size_t i) { chunks[i].find(data, triangles_of(chunks[i].instance_index), cell_budget); });
 
     Emitters& emitters = data.emitters;
     emitters = {};

@@ -16,6 +16,8 @@ Bounds world_bounds(const KernelInstance& instance, const Bounds& local) {
     return {bounds.low - margin, bounds.high + margin};
 }
 
+vec2 overlap(vec2 first, vec2 second) { return {std::max(first.x, second.x), std::min(first.y, second.y)}; }
+
 Bounds between_heights(Bounds bounds, vec2 heights) {
     bounds.low.y = std::max(bounds.low.y, heights.x);
     bounds.high.y = std::min(bounds.high.y, heights.y);
@@ -23,14 +25,6 @@ Bounds between_heights(Bounds bounds, vec2 heights) {
 }
 
 }  // namespace
-
-vec2 border_heights(const DissolveData& layer, const DissolveFrame& frame) {
-    const float first = (frame.offset - 1) * layer.direction, second = first + frame.border_height * layer.direction;
-    const float noise = frame.noise_influence * layer.noise_peak();
-    const float spread = 3 * std::abs(frame.wave_amplitude) + 1e-6f * (1 + std::abs(first));
-    return {std::min(first, second) - spread - std::max(noise, 0.0f),
-            std::max(first, second) + spread - std::min(noise, 0.0f)};
-}
 
 CutZone find_cut_zone(const FrameData& data, const std::vector<Bounds>& bounds) {
     CutZone zone;
@@ -40,23 +34,17 @@ CutZone find_cut_zone(const FrameData& data, const std::vector<Bounds>& bounds) 
     for (size_t index = 0; index < data.instances.size(); ++index) {
         const KernelInstance& instance = data.instances[index];
         const LayerStack& stack = data.stacks[instance.stack];
-        if (stack.kind != dissolving_kind) continue;
+        if (stack.kind != cut_kind) continue;
         zone.only_object = first || zone.only_object == instance.object ? instance.object : ~0U;
         first = false;
         const Bounds whole = world_bounds(instance, bounds[index]);
         for (int frame = 0; frame < data.frames; ++frame) {
             vec2 present(-infinity, infinity);
             for (const Cut& cut : stack.cuts) {
-                if (cut.inside == Cut::hole) continue;
-                const DissolveData& layer = data.dissolves[cut.dissolve];
-                const vec2 front = border_heights(layer, layer.frames[frame]);
-                if (layer.direction > 0) {
-                    solid.x = std::max(solid.x, front.y);
-                    if (cut.blend == Cut::hole) present.x = std::max(present.x, front.x);
-                } else {
-                    solid.y = std::min(solid.y, front.x);
-                    if (cut.blend == Cut::hole) present.y = std::min(present.y, front.y);
-                }
+                if (!cut.opens) continue;
+                const Front& front = data.layers[cut.layer].fronts[frame];
+                solid = overlap(solid, front.solid);
+                present = overlap(present, front.present);
             }
             const Bounds left = between_heights(whole, present);
             zone.present.extend(left);

@@ -32,7 +32,7 @@ Attributes attributes_of(const Primitive& primitive) {
 }
 
 bool glows(const Surface& surface) {
-    return max_component(surface.material.emission) > 0 || surface.material.unlit || !surface.frosts.empty();
+    return max_component(surface.material.emission) > 0 || surface.material.unlit || !surface.overlays.empty();
 }
 
 bool ever_transmits(Material material, const Change<Material>& change) {
@@ -95,7 +95,9 @@ LayerStacks::LayerStacks(const SceneGraph& graph, AssetLibrary& assets) : graph_
     // Asks for every texture now, so that they are decoded together and a bad one is found before any rendering.
     for (const Recipe& recipe : recipes_) {
         std::vector<Surface> scratch;
-        flatten(recipe, 1, scratch);
+        const LayerStack stack = flatten(recipe, 1, scratch);
+        structure_.add(stack.kind);
+        for (const Cut& cut : stack.cuts) structure_.add(cut.opens);
         for (const TextureSlot* slot : scratch[0].material.slots()) {
             if (*slot && !slot->texture->mistake.empty()) throw InputError(slot->texture->mistake);
         }
@@ -106,32 +108,35 @@ LayerStacks::LayerStacks(const SceneGraph& graph, AssetLibrary& assets) : graph_
         invisible_.push_back(scratch[0].material.is_invisible() && recipe.player == nullptr &&
                              std::ranges::none_of(recipe.specs, fades));
     }
-    for (const auto& layer : dissolves_) {
-        if (layer.spec->noise_texture) texture_slot(*layer.spec->noise_texture, TextureRole::data, 1, assets);
+    for (const UsedLayer& layer : layers_) {
+        layer.effect->for_each_setting([&]<class T>(const Parameter& /*parameter*/, const T& value) {
+            if constexpr (std::is_same_v<T, std::optional<TextureSpec>>) {
+                if (value) texture_slot(*value, TextureRole::data, 1, assets);
+            }
+        });
     }
 }
 
 void LayerStacks::plan_samples() {
     const ScenePose grown = graph_.at(1, true);
-    std::vector<std::pair<LayerFit*, CoveredShape>> fitted;
+    std::vector<std::pair<Covered*, CoveredShape>> fitted;
     double triangles = 0;
-    const auto add = [&](auto& layer, bool base_shows) {
-        if (!is_fitted(*layer.spec)) return;
-        fitted.emplace_back(&layer.fit, CoveredShape(graph_, grown, layer.fit.owner, layer.fit.instances, base_shows));
+    for (auto& [effect, pass, covered] : layers_) {
+        if (!effect->is_fitted()) continue;
+        fitted.emplace_back(&covered,
+                            CoveredShape(graph_, grown, covered.owner, covered.instances, effect->shows_underside()));
         triangles += static_cast<double>(fitted.back().second.triangles());
-    };
-    for (auto& layer : frosts_) add(layer, false);
-    for (auto& layer : dissolves_) add(layer, !layer.spec->up);
+    }
 
     std::map<uint64_t, const CoveredShape::Samples*> by_identity;
-    for (auto& [fit, shape] : fitted) {
+    for (auto& [covered, shape] : fitted) {
         // A detailed model among many plain ones keeps its share.
         const double share = std::max(1 / static_cast<double>(fitted.size()), shape.triangles() / triangles);
         const size_t by_area = std::clamp(static_cast<size_t>(share * sample_budget), fewest_samples, most_samples);
         structure_.add(shape.placement(), by_area);
         const CoveredShape::Samples*& samples = by_identity[shape.identity()];
         if (samples == nullptr) samples = &sampled_.emplace_back(SampledShape{std::move(shape), by_area}).samples;
-        fit->samples = samples;
+        covered->samples = samples;
     }
 }
 
@@ -159,53 +164,53 @@ LayerStacks::Recipe LayerStacks::recipe_for(int instance_index, Lookups& lookups
     for (const MaterialSpec* changes : lookups.overrides[object.model->materials[instance.material].name]) {
         recipe.specs.push_back({changes, lookups.identity(*changes, true)});
     }
-    for (const MaterialRef& material : recipe.specs) {
-        stack_layers(material.spec->layers, instance.object, instance_index, lookups, recipe.entries);
-    }
+    const auto stack_layers = [&](const std::vector<LayerSpec>& layers, int owner) {
+        for (const LayerSpec& layer : layers) {
+            StackBuilder::Entry entry{use_layer(layer, owner, instance_index, lookups)};
+            if (const MaterialSpec* material = layer->material()) {
+                for (const LayerSpec& inner : material->layers) {
+                    entry.on_material.push_back(use_layer(inner, owner, instance_index, lookups));
+                }
+            }
+            recipe.entries.push_back(std::move(entry));
+        }
+    };
+    for (const MaterialRef& material : recipe.specs) stack_layers(material.spec->layers, instance.object);
     for (int owner = instance.object; owner >= 0; owner = graph_.objects()[owner].parent) {
-        stack_layers(graph_.objects()[owner].spec->layers, owner, instance_index, lookups, recipe.entries);
+        stack_layers(graph_.objects()[owner].spec->layers, owner);
     }
-
-    size_t frosts = 0, dissolves = 0;
-    for (const StackEntry& entry : recipe.entries) {
-        frosts += entry.frost >= 0 ? 1 : entry.blend_frosts.size();
-        dissolves += entry.dissolve >= 0 ? 1 : 0;
-    }
-    if (std::max(frosts, dissolves) > max_layers) {
-        throw InputError(
-            fmt::format("{}: error: a surface takes at most {} layers of each type", spec.where, max_layers));
-    }
+    require_room(recipe, spec);
     return recipe;
 }
 
-void LayerStacks::stack_layers(const std::vector<LayerSpec>& layers, int owner, int instance, Lookups& lookups,
-                               std::vector<StackEntry>& entries) {
-    const auto use = [&]<class Spec>(const LayerSpec& layer, std::vector<Layer<Spec>>& list) {
-        const Spec& spec = std::get<Spec>(layer);
-        const auto key = is_fitted(spec) ? std::pair<uint64_t, int>(reinterpret_cast<uintptr_t>(&spec), owner)
-                                         : std::pair(lookups.identity(layer), -1);
-        const auto [entry, added] = lookups.layers.try_emplace(key, static_cast<int>(list.size()));
-        if (added) list.push_back({&spec, {owner}});
-        list[entry->second].fit.instances.push_back(instance);
-        return entry->second;
+void LayerStacks::require_room(const Recipe& recipe, const ObjectSpec& spec) const {
+    std::map<const LayerType*, int> counts;
+    int all = 0;
+    const auto count = [&](int layer) {
+        if (++counts[layers_[layer].effect->type] <= max_layers && ++all <= max_overlays) return;
+        throw InputError(fmt::format("{}: error: a surface takes at most {} layers of each type, and {} in all",
+                                     spec.where, max_layers, max_overlays));
     };
-    for (const LayerSpec& layer : layers) {
-        if (std::holds_alternative<FrostSpec>(layer)) {
-            entries.push_back({.frost = use(layer, frosts_)});
-            continue;
-        }
-        const auto& dissolve = std::get<DissolveSpec>(layer);
-        StackEntry entry{.dissolve = use(layer, dissolves_)};
-        if (dissolve.blend_texture) {
-            for (const LayerSpec& inner : dissolve.blend_texture->layers) {
-                entry.blend_frosts.push_back(use(inner, frosts_));
-            }
-        }
-        entries.push_back(std::move(entry));
+    for (const StackBuilder::Entry& entry : recipe.entries) {
+        count(entry.layer);
+        std::ranges::for_each(entry.on_material, count);
     }
 }
 
-LayerStack LayerStacks::flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const {
+int LayerStacks::use_layer(const LayerSpec& layer, int owner, int instance, Lookups& lookups) {
+    const Effect& effect = effect_of(layer);
+    const auto key = effect.is_fitted() ? std::pair<uint64_t, int>(reinterpret_cast<uintptr_t>(&effect), owner)
+                                        : std::pair(lookups.identity(layer), -1);
+    const auto [entry, added] = lookups.layers.try_emplace(key, static_cast<int>(layers_.size()));
+    if (added) {
+        const std::string_view pass = effect.type->pass;
+        layers_.push_back({&effect, pass.empty() ? -1 : layer_pass_index(pass_named(pass)), {owner}});
+    }
+    layers_[entry->second].covered.instances.push_back(instance);
+    return entry->second;
+}
+
+Surface LayerStacks::base_surface(const Recipe& recipe, double frame) const {
     Surface base{recipe.own != nullptr ? *recipe.own : Material(), recipe.attributes};
     if (const SceneObject* player = recipe.player) {
         const auto index = static_cast<int>(recipe.own - player->model->materials.data());
@@ -226,7 +231,11 @@ LayerStack LayerStacks::flatten(const Recipe& recipe, double frame, std::vector<
         if (recipe.specs.empty()) base.material = {.color = vec3(0.2f), .roughness = 1, .specular = 0};
     }
     base.culls = !base.material.double_sided && base.material.transmission == 0;
+    return base;
+}
 
+LayerStack LayerStacks::flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const {
+    Surface base = base_surface(recipe, frame);
     LayerStack stack{.surface = static_cast<int>(surfaces.size())};
     const bool has_alpha = base.material.alpha_mode != AlphaMode::opaque;
     const auto may_be_glass = [](const MaterialRef& laid) { return laid.spec->transmission.moves(); };
@@ -238,43 +247,12 @@ LayerStack LayerStacks::flatten(const Recipe& recipe, double frame, std::vector<
     }
     surfaces.push_back(std::move(base));
 
-    Attributes uncolored = recipe.attributes;
-    uncolored.colors = false;
-    const auto add = [&](const Material& material, Surface::Role role, const std::vector<int>& frosts = {}) {
-        surfaces.push_back({material, uncolored, role, false, frosts});
-        return static_cast<int>(surfaces.size()) - 1;
-    };
-    // Each layer acts on all the surfaces that the ones below it have made.
-    for (const StackEntry& entry : recipe.entries) {
-        const std::span below(surfaces.begin() + stack.surface, surfaces.end());
-        if (entry.frost >= 0) {
-            for (Surface& surface : below) surface.frosts.push_back(entry.frost);
-            continue;
-        }
-        const DissolveSpec& spec = *dissolves_[entry.dissolve].spec;
-        for (Surface& surface : below) scale_uvs(surface.material, spec.texture_uv_scale.at(frame));
-        const Color border_color = spec.border_color.at(frame);
-        const Material inside{.color = border_color.rgb, .roughness = 1, .specular = 0};
-        Material border = inside;
-        border.emission = border_color.rgb * spec.emission_intensity.at(frame);
-
-        Cut cut{entry.dissolve};
-        if (border_color.alpha >= 1) cut.border = add(border, Surface::Role::border);
-        bool has_holes = !spec.blend_texture || spec.border_may_be_clear();
-        if (spec.blend_texture) {
-            Material blend = with_overrides({}, *spec.blend_texture, frame, assets_);
-            scale_uvs(blend, spec.blend_uv_scale.at(frame));
-            has_holes = has_holes || blend.alpha_mode != AlphaMode::opaque;
-            if (blend.transmission > 0 || spec.blend_texture->transmission.moves()) stack.kind = see_through_kind;
-            cut.blend = add(blend, Surface::Role::plain, entry.blend_frosts);
-        }
-        if (has_holes) {
-            cut.inside = add(inside, Surface::Role::inside);
-            cut.inside_border = add(border, Surface::Role::inside_border);
-            if (stack.kind == opaque_kind) stack.kind = dissolving_kind;
-        }
-        stack.cuts.push_back(cut);
+    for (const StackBuilder::Entry& entry : recipe.entries) {
+        const UsedLayer& layer = layers_[entry.layer];
+        StackBuilder below(stack, surfaces, entry, layer.pass, frame, assets_);
+        layer.effect->stack(below);
     }
+    stack.surfaces_end = static_cast<int>(surfaces.size());
     stack.needs_any_hit = has_alpha || !stack.cuts.empty();
     stack.glows = std::any_of(surfaces.begin() + stack.surface, surfaces.end(), glows);
     return stack;
@@ -285,32 +263,26 @@ void LayerStacks::update_surfaces(double frame, FrameData& data) const {
     data.surfaces.clear();
     for (const Recipe& recipe : recipes_) data.stacks.push_back(flatten(recipe, frame, data.surfaces));
     number_media(data);
-    data.has_frosted_glass = std::ranges::any_of(data.surfaces, [](const Surface& surface) {
+    data.has_rough_glass = std::ranges::any_of(data.surfaces, [](const Surface& surface) {
         const Material& material = surface.material;
         return material.transmission > 0 &&
-               (material.roughness > 0.1f || material.glossiness || !surface.frosts.empty());
+               (material.roughness > 0.1f || material.glossiness || !surface.overlays.empty());
     });
 }
 
-void LayerStacks::update_layers(const LayerContext& context, FrameData& data) {
-    tbb::parallel_for_each(sampled_, [](SampledShape& sampled) {
-        if (sampled.samples.points.empty()) sampled.samples = sampled.shape.sample(sampled.by_area);
-    });
-    data.frosts.resize(frosts_.size());
-    data.dissolves.assign(dissolves_.size(), {});
-    for (size_t i = 0; i < dissolves_.size(); ++i) {
-        if (const auto& noise = dissolves_[i].spec->noise_texture) {
-            data.dissolves[i].noise_texture = texture_slot(*noise, TextureRole::data, context.frames[0], assets_);
-            data.dissolves[i].noise_texture.nearest = noise->nearest.value_or(false);
-        }
-    }
-    tbb::parallel_for(size_t{0}, frosts_.size() + dissolves_.size(), [&](size_t i) {
-        if (i < frosts_.size()) {
-            data.frosts[i] = frosts_[i].fit.frost(*frosts_[i].spec, context);
-            return;
-        }
-        i -= frosts_.size();
-        data.dissolves[i] = dissolves_[i].fit.dissolve(*dissolves_[i].spec, data.dissolves[i].noise_texture, context);
+void LayerStacks::sample_shapes() {
+    tbb::parallel_for_each(sampled_,
+                           [](SampledShape& sampled) { sampled.samples = sampled.shape.sample(sampled.by_area); });
+}
+
+void LayerStacks::update_layers(const PlacedBlock& block, std::string_view instruction_set, FrameData& data) const {
+    data.layers.resize(layers_.size());
+    tbb::parallel_for(size_t{0}, layers_.size(), [&](size_t i) {
+        const auto& [effect, pass, covered] = layers_[i];
+        const LayerKernel& kernel =
+            std::ranges::find(effect->kernels, instruction_set, &CompiledKernel::instruction_set)->get();
+        data.layers[i] = {.kernel = &kernel, .pass = pass};
+        effect->prepare({block, covered, kernel}, data.layers[i]);
     });
 }
 

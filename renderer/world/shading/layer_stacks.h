@@ -6,7 +6,7 @@
 
 #include "core/hash.h"
 #include "kernel/film.h"
-#include "world/shading/layers.h"
+#include "world/shading/effect.h"
 
 namespace hoarfrost {
 
@@ -27,23 +27,16 @@ public:
 
     // Sets data.stacks and data.surfaces.
     void update_surfaces(double frame, FrameData& data) const;
-    // Sets data.frosts and data.dissolves.
-    void update_layers(const LayerContext& context, FrameData& data);
+    // Finds the points that fitted layers ask for. It must come before `update_layers`.
+    void sample_shapes();
+    // Sets data.layers.
+    void update_layers(const PlacedBlock& block, std::string_view instruction_set, FrameData& data) const;
 
 private:
-    template <class Spec>
-    struct Layer {
-        const Spec* spec;
-        LayerFit fit;
-    };
-
-    // A frost, or a dissolve and the frosts of its blend material.
-    struct StackEntry {
-        int frost = -1;
-        int dissolve = -1;
-        std::vector<int> blend_frosts;
-
-        auto operator<=>(const StackEntry&) const = default;
+    struct UsedLayer {
+        const Effect* effect;
+        int pass;
+        Covered covered;
     };
 
     // Compared by value, so that equal materials on separate objects are one.
@@ -59,7 +52,7 @@ private:
     struct Recipe {
         const Material* own = nullptr;
         std::vector<MaterialRef> specs;
-        std::vector<StackEntry> entries;
+        std::vector<StackBuilder::Entry> entries;
         Attributes attributes;
         std::optional<NormalFormat> normal_format;
         std::optional<bool> nearest;
@@ -73,8 +66,9 @@ private:
 
     struct Lookups;
     Recipe recipe_for(int instance_index, Lookups& lookups);
-    void stack_layers(const std::vector<LayerSpec>& layers, int owner, int instance, Lookups& lookups,
-                      std::vector<StackEntry>& entries);
+    int use_layer(const LayerSpec& layer, int owner, int instance, Lookups& lookups);
+    void require_room(const Recipe& recipe, const ObjectSpec& spec) const;
+    Surface base_surface(const Recipe& recipe, double frame) const;
     void plan_samples();
     LayerStack flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const;
 
@@ -83,13 +77,12 @@ private:
     std::vector<Recipe> recipes_;
     std::vector<bool> invisible_;
     bool has_unlit_ = false;
-    std::vector<Layer<FrostSpec>> frosts_;
-    std::vector<Layer<DissolveSpec>> dissolves_;
+    std::vector<UsedLayer> layers_;
     std::vector<uint32_t> instance_stacks_, instance_mattes_;
     std::vector<MatteName> matte_names_;
     Hash structure_;
 
-    // Layers over equal shapes share one. It is sampled at the first update.
+    // Layers over equal shapes share one.
     struct SampledShape {
         CoveredShape shape;
         size_t by_area;

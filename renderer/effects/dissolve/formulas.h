@@ -2,8 +2,8 @@
 
 // The formulas of the "3D Vertical dissolve" shader, quirks included.
 
-#include "kernel/data/layer_data.h"
-#include "kernel/layers/noise.h"
+#include "effects/dissolve/values.h"
+#include "effects/noise.h"
 #include "kernel/texture.h"
 
 namespace hoarfrost::HOARFROST_ISA {
@@ -20,8 +20,6 @@ HOARFROST_INLINE Float wavy_height(const DissolveFrame& frame, const Vec3& world
 HOARFROST_INLINE Float dissolves_at(const DissolveData& layer, const DissolveFrame& frame, Float height, Float noise) {
     return (height + noise * frame.noise_influence) * layer.direction + 1.0f;
 }
-
-enum DissolveRegion : uint32_t { region_blend, region_border, region_kept };
 
 HOARFROST_INLINE UInt dissolve_region(const DissolveFrame& frame, Float threshold) {
     return select(threshold - frame.border_height > frame.offset, UInt(region_kept),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernel/bsdf/bsdf.h"
-#include "kernel/layers/frost.h"
+#include "kernel/data/layer_data.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 
@@ -9,26 +9,37 @@ namespace hoarfrost::HOARFROST_ISA {
 // block; only the final blend is for each frame, so sharing a path adds no noise of its own.
 class OverlayMix {
 public:
-    struct Overlay {
+    struct Entry {
         Opaque lobe;
         Float coverage[max_block];
         Float chance;
+        int pass;
     };
 
     struct BsdfEvals {
         Vec3 base;
-        Vec3 overlays[max_layers];
+        Vec3 overlays[max_overlays];
         Float pdf;
     };
 
     explicit OverlayMix(const Bsdf& base) : base_(base) {}
 
-    // Set the next overlay's lobe and coverage, then add it.
-    Overlay& next_overlay() { return overlays_[count_]; }
-
-    // The chance keeps every frame's weight at 2 or less.
-    void add_coat(Float least_coverage, Float most_coverage) {
-        overlays_[count_++].chance = most_coverage / (most_coverage + 1.0f - least_coverage);
+    // `lobe()` is asked for only if the overlay covers an active lane. Its chance keeps every frame's weight at 2 or
+    // less.
+    template <class Lobe>
+    HOARFROST_INLINE void add(const Float* coverage, int frames, Mask active, int pass, const Lobe& lobe) {
+        Entry& entry = overlays_[count_];
+        Float least = 1.0f, most = 0.0f;
+        for (int frame = 0; frame < frames; ++frame) {
+            entry.coverage[frame] = coverage[frame];
+            least = min(least, coverage[frame]);
+            most = max(most, coverage[frame]);
+        }
+        if (!any(active & (most > 0.0f))) return;
+        entry.lobe = lobe();
+        entry.chance = most / (most + 1.0f - least);
+        entry.pass = pass;
+        ++count_;
     }
 
     BsdfEvals evaluate(const Vec3& wi) const {
@@ -50,25 +61,27 @@ public:
         return value;
     }
 
-    // The share of the surface that the overlays cover.
-    HOARFROST_INLINE Float coverage(int frame) const {
+    // The share of the surface that the overlays cover: all, or those of one pass.
+    HOARFROST_INLINE Float coverage(int frame, int pass = -1) const {
         Float covered = 0.0f;
-        for (int i = 0; i < count_; ++i) covered = mix(covered, 1.0f, overlays_[i].coverage[frame]);
+        for (int i = 0; i < count_; ++i) {
+            if (pass < 0 || overlays_[i].pass == pass) covered = mix(covered, 1.0f, overlays_[i].coverage[frame]);
+        }
         return covered;
     }
 
     BsdfSample sample(Vec2 random, Float fresnel_random) const {
-        Mask on_coat[max_layers];
+        Mask on_overlay[max_overlays];
         Mask taken = Mask::of(false);
         for (int i = count_ - 1; i >= 0; --i) {
-            on_coat[i] = choose(only(~taken, overlays_[i].chance), random.x);
-            taken |= on_coat[i];
+            on_overlay[i] = choose(only(~taken, overlays_[i].chance), random.x);
+            taken |= on_overlay[i];
         }
         Float on_base = random.x;
         LobeChoice lobe = base_.choose_lobe(on_base);
         for (int i = 0; i < count_; ++i) {
-            const Mask gloss = choose(only(on_coat[i], overlays_[i].lobe.gloss_chance), random.x);
-            lobe.take(on_coat[i], overlays_[i].lobe.gloss.ggx, ~gloss);
+            const Mask gloss = choose(only(on_overlay[i], overlays_[i].lobe.gloss_chance), random.x);
+            lobe.take(on_overlay[i], overlays_[i].lobe.gloss.ggx, ~gloss);
         }
         return base_.sample(lobe, {select(taken, random.x, on_base), random.y}, fresnel_random);
     }
@@ -78,12 +91,8 @@ public:
 
 private:
     const Bsdf& base_;
-    Overlay overlays_[max_layers];
+    Entry overlays_[max_overlays];
     int count_ = 0;
 };
-
-inline Opaque frost_lobe(const FrostPattern& pattern, const Vec3& normal, const Vec3& wo) {
-    return {normal, wo, {pattern.albedo, 0.0f, pattern.roughness, {Vec3(frost_f0), Vec3(1.0f)}}};
-}
 
 }  // namespace hoarfrost::HOARFROST_ISA

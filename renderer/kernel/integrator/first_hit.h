@@ -1,9 +1,11 @@
 #pragma once
 
-// Passes that cannot be averaged: depth, motion and Cryptomatte.
+// What a camera ray's first hit tells: the passes, and the denoiser's guides.
 
+#include "kernel/bsdf/overlay_mix.h"
 #include "kernel/camera.h"
 #include "kernel/integrator/wavefront.h"
+#include "kernel/material.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 
@@ -28,6 +30,7 @@ inline Vec2 screen_motion(const Wavefront& wave, const SurfaceInteraction& point
             (then.y - now.y) * (0.5f * static_cast<float>(wave.sampling.size.y))};
 }
 
+// The passes that cannot be averaged: depth, motion and Cryptomatte.
 inline void record_hit_data(const Wavefront& wave, const Paths& paths, const SurfaceInteraction& point, Mask active) {
     const Vec2 offset = sample_filter(wave.sampling.filter, paths.ray.sampler.pair(0U));
     const Floats distances(sqr(offset.x) + sqr(offset.y));
@@ -54,6 +57,42 @@ inline void record_hit_data(const Wavefront& wave, const Paths& paths, const Sur
                 distances[lane], depths[lane], {motion[0][lane], motion[1][lane], motion[2][lane], motion[3][lane]}};
         });
     }
+}
+
+// What the camera sees of a surface in each frame, before any light falls on it.
+struct Look {
+    Vec3 own_emission;
+    Vec3 emission[max_block];
+    Vec3 albedo[max_block];
+};
+
+inline void record_first_hit(Wavefront& wave, const Surface& surface, const Paths& paths,
+                             const SurfaceInteraction& point, const OverlayMix& bsdf, const Look& look, Mask first) {
+    const auto seen = [&](int frame, const Vec3& value, Float w) {
+        return with_w(value * paths.weights[frame].x, w * paths.weights[frame].x);
+    };
+    if (bsdf.overlays() > 0 || surface.material.unlit || emits(surface.material)) {
+        wave.film.add(paths.ray, UInt(slot_emission), first,
+                      [&](int frame) { return seen(frame, look.emission[frame], 0.0f); });
+    }
+    if (surface.material.unlit) {
+        wave.film.add(paths.ray, UInt(slot_unlit), first, [&](int frame) {
+            const Float bare = 1.0f - bsdf.coverage(frame);
+            return seen(frame, look.own_emission * bare, bare);
+        });
+    }
+    if (wave.film.has_guides()) {
+        wave.film.add(paths.ray, UInt(slot_albedo), first,
+                      [&](int frame) { return seen(frame, look.albedo[frame], 0.0f); });
+        wave.film.add(paths.ray, UInt(slot_normal), first,
+                      [&](int frame) { return seen(frame, bsdf.base().normal(), 1.0f); });
+    }
+    for (int pass = 0; pass < wave.film.layer_passes(); ++pass) {
+        wave.film.add(paths.ray, UInt(wave.film.pass_slot(pass)), first, [&](int frame) {
+            return seen(frame, Vec3(0.0f), surface.pass == pass ? 1.0f : bsdf.coverage(frame, pass));
+        });
+    }
+    if (wave.film.has_hit_data()) record_hit_data(wave, paths, point, first);
 }
 
 }  // namespace hoarfrost::HOARFROST_ISA

@@ -2,8 +2,8 @@
 
 // The formulas of gennai's "Frost Overlay for Any Mesh", split into what a block's frames share and what they do not.
 
-#include "kernel/data/layer_data.h"
-#include "kernel/layers/noise.h"
+#include "effects/frost/values.h"
+#include "effects/noise.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 

@@ -1,0 +1,77 @@
+#include <fmt/format.h>
+
+#include "effects/dissolve/dissolve.h"
+#include "scene/reading/checks.h"
+
+namespace hoarfrost {
+namespace {
+
+void refuse_zero_wavelength(const reading::Check& check, const Dissolve& dissolve, int extra) {
+    const auto length = [&](double frame) {
+        const float base = dissolve.wave_frequency.at(frame);
+        return extra == 0 ? base : base + static_cast<float>(extra) - dissolve.wave_phase.at(frame);
+    };
+    const std::vector<double> frames = check.moments(dissolve.wave_frequency, dissolve.wave_phase);
+    const std::string name = extra == 0 ? "wave_frequency" : fmt::format("wave_frequency + {} - wave_phase", extra);
+    for (size_t i = 0; i < frames.size(); ++i) {
+        // Just short of the next moment, so that a step may jump over zero.
+        const double end = i + 1 < frames.size() ? std::lerp(frames[i], frames[i + 1], 1 - 1e-6) : frames[i];
+        const float now = length(frames[i]);
+        if (std::abs(now) >= 1e-6f && (now < 0) == (length(end) < 0)) continue;
+        return check.fail(
+            extra > 0 && check.has("wave_phase") ? "wave_phase" : "wave_frequency",
+            fmt::format("the dissolve divides by {}, which {} 0", name, frames.size() > 1 ? "reaches" : "is"),
+            "for a level border, set wave_amplitude to 0");
+    }
+}
+
+}  // namespace
+
+LayerType dissolve_type() {
+    return {.section = {"dissolve", "a dissolve layer",
+                        "Eats the surface along a wavy, glowing border. A name or file alone stands for `preset`.",
+                        "preset"},
+            .make = std::make_unique<Dissolve>,
+            .pass = "border",
+            .cuts = true,
+            .telling_uniforms = {"borderHeight", "waveFrequency", "wavePhase", "noiseInfluence", "blendTexture",
+                                 "blendUVScale", "noiseUVScale", "textureUVScale"},
+            .hints = {{"texture", "set the material's 'color_texture'"}}};
+}
+
+std::vector<Setting> Dissolve::settings() {
+    using P = Parameter;
+    // clang-format off
+    return {
+        {&offset, P("offset", "The shader's own control: with `up`, the border's world height plus 1.").shareable()},
+        {&progress, P("progress", "Fitted to the object: 0 is untouched, 1 is gone. Lengths left unset then scale with the object.").unit().shareable().instead_of("offset").otherwise("unset")},
+        {&up, P("up", "Eats from the bottom upwards; `false` eats from the top.")},
+        {&border_color, P("border_color", "The border, and the inside seen through the cut.")},
+        {&border_height, P("border_height", "The border's height.").at_least(0).shareable()},
+        {&wave_amplitude, P("wave_amplitude", "The height of each of three waves along X.").shareable()},
+        {&wave_frequency, P("wave_frequency", "The first wave's length, despite the name. No wave's length may be 0.").shareable()},
+        {&wave_phase, P("wave_phase", "The other waves are `wave_frequency` + 2 and + 3 long, less this.").shareable()},
+        {&emission_intensity, P("emission_intensity", "The strength of the border's glow.").at_least(0)},
+        {&noise_speed, P("noise_speed", "How far the noise scrolls in a second. Keys change its pace, and never make it jump.").shareable()},
+        {&noise_influence, P("noise_influence", "The height that the noise adds.").shareable()},
+        {&noise_loop, P("noise_loop", "Frames after which the noise is back where it began; 0 is never.").at_least(0)},
+        {&blend_uv_scale, P("blend_uv_scale", "Scales the UVs of `blend_texture`.").uniform()},
+        {&noise_uv_scale, P("noise_uv_scale", "Scales the noise.").uniform()},
+        {&texture_uv_scale, P("texture_uv_scale", "Scales the UVs of the material below.").uniform()},
+        {&blend_texture, P("blend_texture", "What the eaten part turns into. Alpha under 1 is a hole.").otherwise("a hole")},
+        {&noise_texture, P("noise_texture", "Its red channel roughens the border.").otherwise("built-in 3D noise")},
+        {&global_transform, P("global_transform", "Accepted and ignored.")},
+    };
+    // clang-format on
+}
+
+void Dissolve::check(const reading::Check& check) const {
+    for (const int extra : {0, 2, 3}) refuse_zero_wavelength(check, *this, extra);
+}
+
+std::vector<const void*> Dissolve::telling_values() const {
+    if (!progress.given) return {};
+    return {&border_height, &wave_amplitude, &wave_frequency, &noise_influence};
+}
+
+}  // namespace hoarfrost

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+
+#include "core/hash.h"
+#include "scene/layer.h"
+#include "world/shading/layer_context.h"
+#include "world/shading/stack_builder.h"
+
+namespace hoarfrost {
+
+// An effect's SIMD code. Only the entry for the instruction set in use may be called.
+struct CompiledKernel {
+    std::string_view instruction_set;
+    const LayerKernel& (*get)();
+};
+
+// A layer that the world can prepare for the kernel. Each folder of effects/ defines one.
+class Effect : public Layer {
+public:
+    // Adds its overlay, or its cut and surfaces, to what lies below.
+    virtual void stack(StackBuilder& below) const { below.cover(); }
+    // Sets `values`, and what it knows of its front, for a block of frames. It runs beside other layers'.
+    virtual void prepare(const LayerContext& context, LayerData& data) const = 0;
+
+    // Whether `prepare` asks for the shape that the layer covers.
+    virtual bool is_fitted() const { return false; }
+    // Whether it uncovers that shape's underside, which then counts towards its progress.
+    virtual bool shows_underside() const { return false; }
+    // Frames that disagree about a hole split their paths, so it shortens the blocks.
+    virtual bool makes_holes() const { return false; }
+    // If it changes with time even without keys, a hash of all that it then depends on.
+    virtual std::optional<uint64_t> state_at(double /*frame*/, float /*fps*/) const { return {}; }
+
+    std::span<const CompiledKernel> kernels;
+};
+
+inline const Effect& effect_of(const LayerSpec& layer) { return static_cast<const Effect&>(*layer); }
+
+}  // namespace hoarfrost
