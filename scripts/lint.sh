@@ -23,8 +23,9 @@ lint_layers() {
             "renderer/${layers[0]}"
         layers=("${layers[@]:1}")
     done
-    refuse_includes '"(kernel|world)/|^#include "render/(build|quality)' "Go through render/frame_renderer.h." \
+    refuse_includes '"(kernel|world|effects)/|^#include "render/(build|quality|state|tracing)' "Go through render/frame_renderer.h." \
         renderer/{output,studio,batch,cli}
+    refuse_includes '"effects/' "Only an effect knows its own code." renderer ':!renderer/effects'
     refuse_includes '<(sys/.*|(dlfcn|fcntl|fnmatch|link|malloc|poll|semaphore|spawn|strings|unistd)\.h|csignal)>' \
         "System calls belong in platform/." renderer ':!renderer/platform'
 }

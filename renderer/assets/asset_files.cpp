@@ -9,7 +9,7 @@
 #include "core/hash.h"
 #include "core/text.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 std::string base64_decoded(std::string_view text) {
     static constexpr auto values = [] {
@@ -71,9 +71,9 @@ std::optional<Path> AssetFiles::find_ignoring_case(Path folder, const Path& rela
         const auto [listing, is_new] = listings_.try_emplace(folder);
         if (is_new) {
             for (const Path& entry : list_folder(folder))
-                listing->second[lower_case(entry.filename())] = entry.filename();
+                listing->second[lower_case(entry.filename().string())] = entry.filename();
         }
-        const auto match = listing->second.find(lower_case(part));
+        const auto match = listing->second.find(lower_case(part.string()));
         if (match == listing->second.end()) return std::nullopt;
         folder /= match->second;
     }
@@ -104,4 +104,4 @@ Path AssetFiles::require(const Path& model, const std::string& name, const char*
     return *found;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -9,7 +9,7 @@
 
 #include "platform/files.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 std::string percent_decoded(std::string_view text);
 std::string base64_decoded(std::string_view text);
@@ -41,4 +41,4 @@ private:
     std::map<Path, std::map<std::string, Path>> listings_;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

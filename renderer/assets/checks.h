@@ -11,7 +11,7 @@
 #include "core/error.h"
 #include "core/math.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 // docs/models.md states these.
 inline constexpr int max_texture_side = 32768;
@@ -63,4 +63,4 @@ auto& item(List& list, long long index, const char* kind) {
     return list[static_cast<size_t>(index)];
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

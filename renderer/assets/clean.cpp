@@ -6,7 +6,7 @@
 #include "assets/postprocess.h"
 #include "core/parallel.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 template <class Array>
@@ -99,4 +99,4 @@ void clean_primitive(Primitive& primitive) {
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -4,7 +4,7 @@
 #include "assets/pose.h"
 #include "assets/visibility.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 std::vector<PlacedMesh> placed_meshes(Model& model) {
     const Pose rest = pose_at(model, nullptr, 0);
@@ -29,4 +29,4 @@ std::vector<PlacedMesh> placed_meshes(Model& model) {
     return placed;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -7,7 +7,7 @@
 #include "assets/model.h"
 
 // What game assets take for granted, because a rasteriser draws them.
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 struct PlacedMesh {
     Mesh* mesh;
@@ -45,4 +45,4 @@ private:
     std::vector<uint32_t> parents_;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -4,7 +4,7 @@
 #include "assets/conventions.h"
 #include "assets/geometry.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 // As shares of the model's size: what counts as lying in a face, and a lift that rays can tell but eyes cannot.
@@ -197,4 +197,4 @@ private:
 
 void lift_decals(Model& model) { Decals(model).lift(); }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

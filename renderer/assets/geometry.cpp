@@ -4,7 +4,7 @@
 
 #include "core/parallel.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 template <class Visit>
@@ -59,4 +59,4 @@ void weld(Primitive& primitive, std::vector<uint32_t>* tags) {
     *tags = std::move(sources);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -4,7 +4,7 @@
 
 #include "assets/mesh.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 // `v` at length 1, or `otherwise` if it has no direction.
 inline vec3 unit_or(vec3 v, vec3 otherwise) {
@@ -31,4 +31,4 @@ void weld(Primitive& primitive, std::vector<uint32_t>* tags = nullptr);
 // Fills in the tangents that are absent or have no direction, as MikkTSpace does. The UV set must be present.
 void generate_tangents(Primitive& primitive, int uv_set);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

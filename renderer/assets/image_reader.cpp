@@ -1,7 +1,6 @@
 #include "assets/image_reader.h"
 
 #include <algorithm>
-#include <mutex>
 
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
@@ -12,8 +11,9 @@
 #include "core/color.h"
 #include "core/parallel.h"
 #include "image/container.h"
+#include "image/oiio.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 void check_size(ivec2 size) {
@@ -27,12 +27,7 @@ void check_size(ivec2 size) {
 class Reader {
 public:
     Reader(std::string_view bytes, const std::string& name) : memory_(const_cast<char*>(bytes.data()), bytes.size()) {
-        static std::once_flag once;
-        std::call_once(once, [] {
-            OIIO::attribute("threads", 1);
-            OIIO::attribute("exr_threads", -1);
-            OIIO::attribute("debug", 0);
-        });
+        set_up_oiio();
         if (bytes.empty()) refuse("the image is empty");
         if (bytes.starts_with("\xabKTX")) refuse("KTX images are not supported; use PNG, JPEG, WebP or AVIF");
         // libjpeg would fill in grey and report success, and libpng would print a message of its own.
@@ -180,4 +175,4 @@ Image decode_environment(std::string_view bytes, const std::string& name) {
     return image;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

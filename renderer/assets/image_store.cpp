@@ -11,7 +11,7 @@
 #include "core/text.h"
 #include "platform/crash_guard.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 std::shared_ptr<const Texture> ImageStore::add_texture(Source source, TextureRole role) {
     const auto texture = std::make_shared<Texture>();
@@ -25,8 +25,8 @@ std::shared_ptr<const Texture> ImageStore::add_texture(Source source, TextureRol
 std::shared_ptr<const Texture> ImageStore::from_file(const Path& file, TextureRole role, const Path& model) {
     auto& texture = textures_[{file, role}];
     // A model's hash takes in even the textures that it shares.
-    if (!texture || !model.empty()) unnoted_.push_back(file);
-    if (!texture) texture = add_texture({model, file}, role);
+    if (!texture || !model.empty()) unnoted_.push_back(file.string());
+    if (!texture) texture = add_texture({model, file.string()}, role);
     return texture;
 }
 
@@ -58,10 +58,11 @@ std::shared_ptr<const Texture> ImageStore::from_memory(std::string_view bytes, c
 std::shared_ptr<const Image> ImageStore::environment(const Path& file) {
     auto& known = environments_[file];
     if (known) return known;
-    unnoted_.push_back(file);
+    unnoted_.push_back(file.string());
     const auto image = std::make_shared<Image>();
-    undecoded_.push_back(
-        {.name = file, .fill = [image, file](std::string_view bytes) { *image = decode_environment(bytes, file); }});
+    undecoded_.push_back({.name = file.string(), .fill = [image, file](std::string_view bytes) {
+                              *image = decode_environment(bytes, file.string());
+                          }});
     return known = image;
 }
 
@@ -99,4 +100,4 @@ void ImageStore::decode() {
     if (!mistakes.empty()) refuse("{}", fmt::join(std::set(mistakes.begin(), mistakes.end()), "\n"));
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -8,7 +8,7 @@
 #include "assets/asset_files.h"
 #include "assets/library.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 // Hands out images at once and fills them only when asked, all in parallel: a job with nothing to trace needs only
 // their hashes.
@@ -49,4 +49,4 @@ private:
     std::vector<Source> undecoded_;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -14,16 +14,16 @@
 #include "core/hash.h"
 #include "core/text.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 bool is_gltf(std::string_view bytes, const Path& file) {
-    const std::string extension = lower_case(file.extension());
+    const std::string extension = extension_of(file);
     return extension == ".gltf" || extension == ".glb" || bytes.starts_with("glTF");
 }
 
 bool is_fbx(std::string_view bytes, const Path& file) {
-    return lower_case(file.extension()) == ".fbx" || bytes.starts_with("Kaydara FBX") || bytes.starts_with("; FBX");
+    return extension_of(file) == ".fbx" || bytes.starts_with("Kaydara FBX") || bytes.starts_with("; FBX");
 }
 
 }  // namespace
@@ -48,16 +48,16 @@ std::shared_ptr<const Model> AssetLibrary::model(const Path& file, const ModelOp
     cache_->files.take_uses();
     std::string bytes = cache_->files.read(file);
     const bool gltf = is_gltf(bytes, file);
-    model = naming_errors(file, [&] {
+    model = naming_errors(file.string(), [&] {
         refuse_unreadable(bytes, file);
         const auto load = gltf ? load_gltf : is_fbx(bytes, file) ? load_fbx : load_with_assimp;
         Model loaded = load(std::move(bytes), file, options, cache_->files, cache_->images);
         cache_->images.note_uses();
         return std::make_shared<Model>(std::move(loaded));
     });
-    model->source = file;
+    model->source = file.string();
     // The extension picks the reader.
-    model->hash = hash_text(cache_->files.take_uses() + (gltf ? "" : lower_case(file.extension())));
+    model->hash = hash_text(cache_->files.take_uses() + (gltf ? "" : extension_of(file)));
     if (!gltf) cache_->unsettled.push_back(model);
     return model;
 }
@@ -92,4 +92,4 @@ const std::vector<Path>& AssetLibrary::files_read() {
     return cache_->files.files_read();
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

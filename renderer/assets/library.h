@@ -7,7 +7,7 @@
 #include "assets/model.h"
 #include "image/image.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 struct ModelOptions {
     std::optional<float> units;
@@ -48,4 +48,4 @@ private:
     std::unique_ptr<Cache> cache_;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -5,7 +5,7 @@
 
 #include "assets/texture.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 // glTF's material model. Colours are linear, and each texture multiplies its factor.
 struct Material {
@@ -78,4 +78,4 @@ struct Material {
     }
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -7,7 +7,7 @@
 
 #include "core/math.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 // Leaves 16 readable bytes after the last element, because Embree and the kernel load whole registers.
 template <class T>
@@ -68,4 +68,4 @@ struct Mesh {
     std::vector<Primitive> primitives;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

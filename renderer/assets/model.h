@@ -9,7 +9,7 @@
 #include "assets/mesh.h"
 #include "scene/scene.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 struct Node {
     // Besides the usual way, FBX can multiply scales axis by axis, or leave the parent's out.
@@ -99,4 +99,4 @@ struct Model {
     std::vector<ModelLight> lights;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

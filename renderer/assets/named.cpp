@@ -9,7 +9,7 @@
 #include "core/text.h"
 #include "platform/wildcards.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 size_t find_by_name(const std::string& where, const std::string& kind, const std::string& name,
                     const std::vector<std::string>& known) {
@@ -37,4 +37,4 @@ std::vector<std::optional<bool>> asked_visibility(const ObjectSpec& object, cons
     return asked;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

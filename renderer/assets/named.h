@@ -5,7 +5,7 @@
 
 #include "assets/model.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 // The entry with this name, in any case, or at this index. Throws InputError listing the names that exist.
 size_t find_by_name(const std::string& where, const std::string& kind, const std::string& name,
@@ -27,4 +27,4 @@ inline const Clip& find_clip(const std::string& where, const Model& model, const
     return model.clips[find_by_name(where, "clip", name.empty() ? "0" : name, names_of(model.clips))];
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

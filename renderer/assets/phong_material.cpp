@@ -8,7 +8,7 @@
 #include "core/color.h"
 #include "core/log.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 constexpr int alpha_channel = 3;
@@ -162,4 +162,4 @@ void settle_by_content(Material& material, const Path& file) {
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

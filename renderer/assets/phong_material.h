@@ -9,7 +9,7 @@
 #include "assets/library.h"
 #include "assets/postprocess.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 // Placed as the older formats place it: V runs up from the bottom left corner.
 struct PhongMap {
@@ -74,4 +74,4 @@ private:
 // Once the textures are decoded: decides what these formats leave to the images' content.
 void settle_by_content(Material& material, const Path& file);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -4,7 +4,7 @@
 
 #include "assets/checks.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 using glm::dvec3;
@@ -75,4 +75,4 @@ void triangulate(std::span<const vec3> corners, std::vector<uvec3>& triangles) {
     if (corners.size() > 3) EarClipper(corners).clip(triangles);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

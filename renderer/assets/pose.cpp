@@ -9,7 +9,7 @@
 #include "assets/geometry.h"
 #include "core/parallel.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 struct Placement {
@@ -201,4 +201,4 @@ void deform(const Model& model, int node, const Primitive& primitive, const Pose
     });
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -4,7 +4,7 @@
 
 #include "assets/model.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 // One entry for each node.
 struct Pose {
@@ -43,4 +43,4 @@ void deform(const Model& model, int node, const Primitive& primitive, const Pose
 // Whether `deform` mirrors the node's mesh in this pose, so that its triangles come out clockwise.
 bool mirrors(const Model& model, int node, const Pose& pose);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

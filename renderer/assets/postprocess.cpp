@@ -9,7 +9,7 @@
 #include "assets/visibility.h"
 #include "core/parallel.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 void name_materials(Model& model) {
@@ -166,4 +166,4 @@ void for_each_primitive(Model& model, const std::function<void(Primitive&)>& act
     });
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -4,7 +4,7 @@
 
 #include "assets/library.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 // For each of our two UV sets, the file's set that a material needs there, or -1.
 using UvSources = std::array<int, 2>;
@@ -27,4 +27,4 @@ inline Material neutral_material() { return {.name = "default", .color = vec3(0.
 // The matrix that stands a file with this up axis on Y.
 mat4 y_up_from(UpAxis axis);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

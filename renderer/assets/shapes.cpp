@@ -4,7 +4,7 @@
 
 #include "assets/geometry.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 constexpr int segments = 128;
@@ -102,4 +102,4 @@ Model make_shape(Shape shape) {
     return model;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -2,8 +2,8 @@
 
 #include "assets/model.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 Model make_shape(Shape shape);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

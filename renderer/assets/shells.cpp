@@ -7,7 +7,7 @@
 #include "assets/geometry.h"
 #include "core/color.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 using glm::dvec3;
@@ -218,4 +218,4 @@ void mark_shells(Model& model) {
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -2,7 +2,7 @@
 
 #include "assets/checks.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 uint16_t add_joint(Skin& skin, int node, const mat4& inverse_bind) {
     if (skin.joints.size() == UINT16_MAX) refuse("a mesh has more than {} bones", UINT16_MAX);
@@ -36,4 +36,4 @@ void hold_loose_vertices(InfluenceSets& sets, uint16_t joint) {
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -3,7 +3,7 @@
 #include "assets/model.h"
 
 // For formats that list each bone's vertices, and not each vertex's bones.
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 using InfluenceSets = std::vector<std::vector<Influence>>;
 
@@ -15,4 +15,4 @@ void add_weight(InfluenceSets& sets, size_t vertex, uint16_t joint, float weight
 // Gives the vertices that no bone holds to this joint.
 void hold_loose_vertices(InfluenceSets& sets, uint16_t joint);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -10,7 +10,7 @@
 #include "assets/geometry.h"
 #include "core/parallel.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 enum Handedness : uint8_t { right_handed, left_handed, undecided };
@@ -131,4 +131,4 @@ void generate_tangents(Primitive& primitive, int uv_set) {
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

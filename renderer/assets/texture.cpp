@@ -6,7 +6,7 @@
 #include "core/color.h"
 #include "core/parallel.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 // Between 8-bit codes and 16-bit linear values.
@@ -101,4 +101,4 @@ void TextureSlot::set_transform(vec2 offset, float rotation, vec2 scale) {
     v_row = {-sine * scale.x, cosine * scale.y, offset.y};
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -9,7 +9,7 @@
 #include "core/math.h"
 #include "scene/material_spec.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 // RGBA, 8 bits each with red lowest, straight alpha, top row first, and every mip level down to 1x1.
 // Level n is max(1, width >> n) by max(1, height >> n), averaged in linear light.
@@ -54,4 +54,4 @@ struct TextureSlot {
     void set_transform(vec2 offset, float rotation, vec2 scale);
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

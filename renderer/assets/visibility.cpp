@@ -6,7 +6,7 @@
 #include "assets/asset_files.h"
 #include "core/text.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace {
 
 constexpr const char* digits = "0123456789";
@@ -71,4 +71,4 @@ std::vector<bool> shown_nodes(const Model& model, const std::vector<std::optiona
     return shown;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -5,7 +5,7 @@
 
 #include "assets/model.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 // Hides the colliders and lower levels of detail, which engines know by their names, unless nothing would be left.
 void hide_helper_nodes(Model& model);
@@ -15,4 +15,4 @@ void hide_helper_nodes(Model& model);
 std::vector<bool> shown_nodes(const Model& model, const std::vector<std::optional<bool>>& asked = {},
                               const Clip* clip = nullptr);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 std::string display_bytes(uint64_t bytes) {
     if (bytes < 1'000'000) return fmt::format("{:.1f} kB", bytes / 1e3);
@@ -22,4 +22,4 @@ std::string counted(size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

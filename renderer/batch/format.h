@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 // "2.9 MB"
 std::string display_bytes(uint64_t bytes);
@@ -15,4 +15,4 @@ std::string display_time(double seconds);
 // "1 frame", "2 frames"
 std::string counted(size_t count, std::string_view noun);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -10,7 +10,7 @@
 #include "platform/files.h"
 #include "platform/terminal.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -158,4 +158,4 @@ void Progress::finish() {
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

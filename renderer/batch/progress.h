@@ -7,7 +7,7 @@
 #include "core/stopwatch.h"
 #include "output/movie/movie.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 enum class ProgressStyle { automatic, bar, plain, json, alf, openjd, none };
 
@@ -53,4 +53,4 @@ private:
     std::string bar_;  // what stands on the terminal's last line
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -11,7 +11,7 @@
 #include "platform/threads.h"
 #include "scene/names.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline cli {
 namespace {
 
 using Text = const std::string&;
@@ -303,4 +303,4 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     return arguments;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline cli

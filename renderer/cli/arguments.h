@@ -9,7 +9,7 @@
 #include "batch/progress.h"
 #include "studio/turntable.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline cli {
 
 // Everything that a command line can say. Each command takes only some of it.
 struct Arguments {
@@ -41,4 +41,4 @@ struct Arguments {
 // Returns nothing if it has printed the help that was asked for. Throws InputError.
 std::optional<Arguments> parse_arguments(int count, const char* const* words);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline cli

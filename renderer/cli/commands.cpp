@@ -7,9 +7,9 @@
 #include "batch/commands/check.h"
 #include "batch/commands/encode.h"
 #include "batch/commands/preview.h"
+#include "batch/commands/submit.h"
 #include "batch/commands/turntables.h"
 #include "batch/commands/verify.h"
-#include "batch/farm/slurm.h"
 #include "batch/format.h"
 #include "core/error.h"
 #include "output/image/still.h"
@@ -19,7 +19,7 @@
 #include "platform/threads.h"
 #include "scene/schema.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline cli {
 namespace {
 
 void print_path(const Path& file) { write_stdout(display_path(file) + "\n"); }
@@ -40,19 +40,20 @@ public:
         std::vector<Path> models = arguments_.models;
         for (Path& model : models) {
             if (model.string().starts_with(resource_scheme))
-                model = resolve_resource(model, std::filesystem::current_path());
+                model = resolve_resource(model.string(), std::filesystem::current_path());
         }
-        const TurntableBatch batch{.models = models,
-                                   .request = arguments_.turntable,
-                                   .frames_given = arguments_.turn_frames_given,
-                                   .outputs = overrides_.outputs,
-                                   .scene_file = arguments_.write_scene,
-                                   .store = store(),
-                                   .max_size = arguments_.job.max_size,
-                                   .settings = overrides_.settings,
-                                   .force = arguments_.render.force,
-                                   .other_inputs = store_files(),
-                                   .trial_import = {own_program(), "import", fmt::format("--threads={}", threads())}};
+        const TurntableBatch batch{
+            .models = models,
+            .request = arguments_.turntable,
+            .frames_given = arguments_.turn_frames_given,
+            .outputs = overrides_.outputs,
+            .scene_file = arguments_.write_scene,
+            .store = store(),
+            .max_size = arguments_.job.max_size,
+            .settings = overrides_.settings,
+            .force = arguments_.render.force,
+            .other_inputs = store_files(),
+            .trial_import = {own_program().string(), "import", fmt::format("--threads={}", threads())}};
         make_turntables(batch, print_path, progress_, stop_);
         return 0;
     }
@@ -111,27 +112,14 @@ public:
     }
 
     int submit() {
-        Job job(arguments_.job, assets_);
-        const bool force = arguments_.render.force.before.has_value();
-        const Submission submission =
-            plan_submission(arguments_.job, job, {own_program(), arguments_.shards, arguments_.threads, force});
-        if (arguments_.print || arguments_.openjd) {
-            write_stdout(arguments_.print ? slurm_script(submission, arguments_.site_options)
-                                          : openjd_template(submission));
-            return 0;
-        }
-        const RenderPlan plan = plan_render(job, arguments_.render, stop_);
-        for (const OutputSpec* movie : plan.movies) prepare_folders({movie->path});
-        const SlurmJobs jobs = submit_to_slurm(submission, arguments_.site_options, stop_);
-        write_stdout(fmt::format("{}\n{}\n", jobs.array, jobs.finish));
-        progress_.note(fmt::format("job {0} renders {1} and job {2} finishes; to stop them: scancel {0} {2}",
-                                   jobs.array, counted(submission.shards, "shard"), jobs.finish));
-        if (!arguments_.wait) return 0;
-        wait_for_slurm(jobs, job, progress_, stop_);
-        if (!verify_frames(job, stop_) || !verify_movies(job)) {
-            throw IoError(fmt::format("the job ended unfinished; see its logs ({}-*.log)", submission.name));
-        }
-        progress_.finish();
+        using enum SubmitRequest::Action;
+        const SubmitOptions farm{own_program(), arguments_.shards, arguments_.threads,
+                                 arguments_.render.force.before.has_value()};
+        const auto action = arguments_.print    ? print_script
+                            : arguments_.openjd ? print_openjd
+                            : arguments_.wait   ? queue_and_wait
+                                                : queue;
+        hoarfrost::submit({arguments_.job, arguments_.render, farm, arguments_.site_options, action}, progress_, stop_);
         return 0;
     }
 
@@ -187,4 +175,4 @@ int run_command(const Arguments& arguments, Progress& progress, const std::atomi
     return code;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline cli

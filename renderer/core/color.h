@@ -4,7 +4,7 @@
 
 #include "core/math.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline core {
 
 inline float srgb_to_linear(float encoded) {
     return encoded <= 0.04045f ? encoded / 12.92f : std::pow((encoded + 0.055f) / 1.055f, 2.4f);
@@ -25,4 +25,4 @@ struct Color {
     bool operator==(const Color&) const = default;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-namespace hoarfrost {
+namespace hoarfrost::inline core {
 
 // A bad command, scene or asset. Trying again cannot help: exit code 2.
 struct InputError : std::runtime_error {
@@ -14,4 +14,4 @@ struct IoError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

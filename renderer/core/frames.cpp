@@ -9,7 +9,7 @@
 
 #include "core/error.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline core {
 namespace {
 
 class FrameReader {
@@ -163,4 +163,4 @@ std::string escape_pattern(std::string_view literal) {
     return text;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

@@ -6,7 +6,7 @@
 
 #include "core/path.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline core {
 
 // Ascending, without repeats.
 using FrameList = std::vector<int>;
@@ -37,4 +37,4 @@ struct PatternParts {
 };
 PatternParts split_pattern(const Path& pattern);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

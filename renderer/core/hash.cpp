@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
-namespace hoarfrost {
+namespace hoarfrost::inline core {
 
 std::string hash_text(std::string_view text) {
     const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
@@ -14,4 +14,4 @@ void Hash::add_bytes(std::string_view bytes) { value_ = XXH3_64bits_withSeed(byt
 
 std::string Hash::hex() const { return fmt::format("{:016x}", value_); }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace hoarfrost {
+namespace hoarfrost::inline core {
 
 // 128 bits in hexadecimal, the same on every machine.
 std::string hash_text(std::string_view text);
@@ -43,4 +43,4 @@ private:
     uint64_t value_ = 0;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <set>
 
-namespace hoarfrost {
+namespace hoarfrost::inline core {
 
 void warn(const std::string& message) {
     static std::mutex mutex;
@@ -13,4 +13,4 @@ void warn(const std::string& message) {
     if (said.insert(message).second) std::fputs(("warning: " + message + "\n").c_str(), stderr);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

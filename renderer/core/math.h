@@ -10,7 +10,7 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
-namespace hoarfrost {
+namespace hoarfrost::inline core {
 
 using glm::ivec2;
 using glm::mat3;
@@ -41,4 +41,4 @@ struct Bounds {
     }
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

@@ -4,7 +4,7 @@
 
 #include <tbb/parallel_for.h>
 
-namespace hoarfrost {
+namespace hoarfrost::inline core {
 
 // Calls body(0) to body(count - 1), giving a thread `grain` of them or more at a time.
 template <class Body>
@@ -25,4 +25,4 @@ void for_each_pixel(const Pixels& grid, const Visit& visit) {
     });
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

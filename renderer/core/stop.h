@@ -3,7 +3,7 @@
 #include <atomic>
 #include <stdexcept>
 
-namespace hoarfrost {
+namespace hoarfrost::inline core {
 
 // Thrown by work that was given a `stop` flag, soon after the flag is set. No file or process is left behind.
 struct Stopped : std::runtime_error {
@@ -14,4 +14,4 @@ inline void throw_if_stopped(const std::atomic<bool>& stop) {
     if (stop) throw Stopped();
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace hoarfrost {
+namespace hoarfrost::inline core {
 
 class Stopwatch {
 public:
@@ -12,4 +12,4 @@ private:
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

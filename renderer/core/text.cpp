@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cctype>
 
-namespace hoarfrost {
+namespace hoarfrost::inline core {
 
 std::string lower_case(std::string text) {
     for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     return text;
 }
+
+std::string extension_of(const Path& file) { return lower_case(file.extension().string()); }
 
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blanks{" \t\r\n\0", 5};
@@ -32,4 +34,4 @@ std::string_view take_line(std::string_view& text) {
     return trimmed(line);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

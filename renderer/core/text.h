@@ -3,11 +3,15 @@
 #include <string>
 #include <string_view>
 
-namespace hoarfrost {
+#include "core/path.h"
+
+namespace hoarfrost::inline core {
 
 // Of ASCII letters alone.
 std::string lower_case(std::string text);
 
+// In lower case, with its dot.
+std::string extension_of(const Path& file);
 std::string_view trimmed(std::string_view text);
 
 // Removes the first word or line from `text`, and returns it.
@@ -16,4 +20,4 @@ std::string_view take_line(std::string_view& text);
 
 inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline core

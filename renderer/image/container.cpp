@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace hoarfrost {
+namespace hoarfrost::inline image {
 namespace {
 
 using namespace std::string_view_literals;
@@ -168,4 +168,4 @@ std::string plain_image_name(const Path& file, std::string_view bytes) {
     return "image" + extension;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline image

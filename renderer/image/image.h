@@ -6,7 +6,7 @@
 #include "core/math.h"
 #include "platform/memory.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline image {
 
 // Pixels in rows, top row first.
 template <class Pixel>
@@ -30,4 +30,4 @@ struct Grid {
 
 using Image = Grid<vec4>;
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline image

@@ -6,7 +6,7 @@
 
 #include "image/image.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline kernel_data {
 
 // The hit nearest to a pixel's centre. Averages would give values that belong to no surface.
 struct CentralHit {
@@ -47,4 +47,4 @@ struct Film {
     bool has_noisy_alpha = false;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline kernel_data

@@ -9,7 +9,7 @@
 #include "image/container.h"
 #include "output/image/codec.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 using State = Inspection::State;
@@ -80,4 +80,4 @@ Inspection inspect(const Path& file) {
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

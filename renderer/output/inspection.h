@@ -5,7 +5,7 @@
 #include "output/stamp.h"
 #include "platform/files.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 // What stands in an output's place, told from the file alone.
 struct Inspection {
@@ -25,4 +25,4 @@ struct Inspection {
 // Safe from any thread. Throws IoError if the file cannot be read, or is a folder or a device.
 Inspection inspect(const Path& file);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

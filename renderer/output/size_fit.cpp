@@ -10,7 +10,7 @@
 
 #include "core/error.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 constexpr double smooth_fps = 10;
@@ -222,4 +222,4 @@ Written write_fitted(const Encoder& encoder, const Rendition& whole, double seco
     return Fitter(encoder, spec, plan_stages(whole, seconds, spec.keep_dimensions)).write();
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -6,7 +6,7 @@
 #include "output/movie/movie.h"
 #include "platform/atomic_file.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 // The frames and dimensions that one attempt keeps.
 struct Rendition {
@@ -37,4 +37,4 @@ inline OutputSpec with_fixed_size(OutputSpec spec, const MovieOptions& options) 
 // frames, then dimensions. Throws InputError, saying what would fit, if nothing does.
 Written write_fitted(const Encoder& encoder, const Rendition& whole, double seconds, const OutputSpec& spec);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

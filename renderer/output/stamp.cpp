@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 // The marker, then in hexadecimal the checksum, the file's length and the provenance's length, then the provenance.
@@ -100,4 +100,4 @@ Stamp read_stamp(std::string_view bytes) {
     return {sound ? intact : altered, provenance};
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 // A stamp is a line of text near the start of every file that we write. It holds the file's length, its checksum and
 // what made it.
@@ -38,4 +38,4 @@ struct Stamp {
 
 Stamp read_stamp(std::string_view bytes);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

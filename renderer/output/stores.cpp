@@ -1,94 +1,83 @@
 #include "output/stores.h"
 
-#include <charconv>
 #include <set>
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include "core/error.h"
-#include "output/image/pixels.h"
+#include "core/text.h"
 #include "platform/installation.h"
 #include "scene/names.h"
+#include "scene/reading/values.h"
+#include "scene/reading/yaml.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
-[[noreturn]] void fail(const YAML::Node& node, const std::string& message) {
-    throw YAML::Exception(node.Mark(), message);
-}
+using reading::Diagnostic;
+using reading::Node;
 
-template <class Number>
-Number positive(const std::string& text, Number most) {
-    Number value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !(value > 0 && value <= most)) {
-        throw InputError(fmt::format("expected a number above 0 and at most {}, but found '{}'", most, text));
-    }
-    return value;
-}
-
-void set_field(Deliverable& deliverable, const std::string& key, const std::string& value) {
-    const std::string name = normalized_key(key);
+void set_field(Deliverable& deliverable, const Node& field) {
+    const Parameter parameter(field.key, "");
+    const std::string name = normalized_key(field.key);
     if (name == "format") {
-        deliverable.extension = value.starts_with('.') ? value : "." + value;
-        deliverable.format = format_of("file" + deliverable.extension);
+        read_value(field, parameter, deliverable.extension);
+        if (!deliverable.extension.starts_with('.')) deliverable.extension.insert(0, 1, '.');
+        try {
+            deliverable.format = format_of("file" + deliverable.extension);
+        } catch (const InputError& error) {
+            throw Diagnostic{field.place, error.what()};
+        }
     } else if (name == "suffix") {
-        if (value.find('/') != std::string::npos)
-            throw InputError("a suffix is part of a file's name, so it cannot hold '/'");
-        deliverable.suffix = value;
-    } else if (name == "width") {
-        deliverable.size.x = positive(value, 16384);
-    } else if (name == "height") {
-        deliverable.size.y = positive(value, 16384);
+        read_value(field, parameter, deliverable.suffix);
+        if (deliverable.suffix.find('/') != std::string::npos) {
+            throw Diagnostic{field.place, "a suffix is part of a file's name, so it cannot hold '/'"};
+        }
+    } else if (name == "width" || name == "height") {
+        read_value(field, parameter.within(1, max_image_side), deliverable.size[name == "width" ? 0 : 1]);
     } else if (name == "maxsize") {
-        deliverable.max_size = parse_byte_size(value);
+        read_value(field, parameter, deliverable.max_size.emplace());
     } else if (name == "maxseconds") {
-        deliverable.max_seconds = positive(value, 86400.0);
+        read_value(field, parameter.positive(), deliverable.max_seconds.emplace());
     } else {
-        throw InputError(
-            fmt::format("unknown key '{}': {}", key,
-                        suggestion(key, {"format", "suffix", "width", "height", "max_size", "max_seconds"})));
+        throw Diagnostic{field.key_place, fmt::format("unknown key '{}'", field.key),
+                         suggestion(field.key, {"format", "suffix", "width", "height", "max_size", "max_seconds"})};
     }
 }
 
-Deliverable read_deliverable(const YAML::Node& node) {
-    if (!node.IsMap()) fail(node, "expected a file, such as {format: gif, width: 630, height: 500, max_size: 3MB}");
-    Deliverable deliverable;
-    std::set<std::string> seen;
-    for (const auto& field : node) {
-        const std::string& key = field.first.Scalar();
-        if (!seen.insert(normalized_key(key)).second) fail(field.first, fmt::format("'{}' is given twice", key));
-        if (!field.second.IsScalar()) fail(field.first, fmt::format("'{}' needs a single value", key));
-        try {
-            set_field(deliverable, key, field.second.Scalar());
-        } catch (const InputError& error) {
-            fail(field.first, error.what());
-        }
+Deliverable read_deliverable(const Node& node) {
+    if (!node.is_map()) {
+        throw Diagnostic{node.place, "expected a file, such as {format: gif, width: 630, height: 500, max_size: 3MB}"};
     }
-    if (deliverable.extension.empty()) fail(node, "this file needs a 'format'");
+    Deliverable deliverable;
+    for (const Node& field : node.items()) {
+        if (node.entry(field.key) != &field)
+            throw Diagnostic{field.key_place, fmt::format("'{}' is given twice", field.key)};
+        set_field(deliverable, field);
+    }
+    if (deliverable.extension.empty()) throw Diagnostic{node.place, "this file needs a 'format'"};
     return deliverable;
 }
 
-Store read_store(const std::string& name, const YAML::Node& list) {
-    if (!list.IsSequence() || list.size() == 0) fail(list, "expected a list of the files that one store asks for");
+Store read_store(const std::string& name, const Node& list) {
+    if (!list.is_list() || list.items().empty()) {
+        throw Diagnostic{list.place, "expected a list of the files that one store asks for"};
+    }
     Store store{name};
     std::set<Path> names;
-    for (const YAML::Node& node : list) {
+    for (const Node& node : list.items()) {
         store.deliverables.push_back(read_deliverable(node));
-        if (!names.insert(store.deliverables.back().path("file")).second)
-            fail(node, "an earlier file has this name: give one a 'suffix'");
+        if (!names.insert(store.deliverables.back().path("file")).second) {
+            throw Diagnostic{node.place, "an earlier file has this name", "give one a 'suffix'"};
+        }
     }
     return store;
 }
 
-Store find_store(const std::string& name, const YAML::Node& stores) {
-    if (!stores.IsMap()) fail(stores, "expected the names of stores, each with its list of files");
+Store find_store(const std::string& name, const Node& stores) {
+    if (const Node* found = stores.entry(name)) return read_store(found->key, *found);
     std::vector<std::string> known;
-    for (const auto& entry : stores) {
-        known.push_back(entry.first.Scalar());
-        if (normalized_key(known.back()) == normalized_key(name)) return read_store(known.back(), entry.second);
-    }
+    for (const Node& entry : stores.items()) known.push_back(entry.key);
     throw InputError(fmt::format("there is no store '{}': {}", name, suggestion(name, known)));
 }
 
@@ -98,24 +87,25 @@ Path Deliverable::path(const Path& base) const {
     return base.parent_path() / (base.stem().string() + suffix + extension);
 }
 
-ivec2 Deliverable::size_or(ivec2 fallback) const { return complete_size(size, fallback); }
-
 Store load_store(const std::string& name_or_file) {
     const Path given = name_or_file;
     const std::string extension = normalized_key(given.extension().string());
     const bool own = given.has_parent_path() || extension == ".yaml" || extension == ".yml";
     const Path file = own ? given : data_folder() / "stores.yaml";
-    try {
-        const YAML::Node root = YAML::Load(read_file(file));
-        if (!own) return find_store(name_or_file, root);
+    reading::Source source{file.string(), read_file(file)};
+    if (source.text.starts_with(byte_order_mark)) source.text.erase(0, byte_order_mark.size());
+    reading::Report report;
+    const Node root = parse_yaml(source, report);
+    Store store;
+    report.attempt([&] {
         // An entry copied from stores.yaml still has its name above it.
-        if (root.IsMap() && root.size() == 1 && root.begin()->second.IsSequence())
-            return find_store(root.begin()->first.Scalar(), root);
-        return read_store(given.stem(), root);
-    } catch (const YAML::Exception& error) {
-        throw InputError(fmt::format("{}:{}:{}: {}", file.string(), std::max(error.mark.line, 0) + 1,
-                                     std::max(error.mark.column, 0) + 1, error.msg));
-    }
+        const bool is_named = root.is_map() && root.items().size() == 1 && root.items()[0].is_list();
+        store = !own       ? find_store(name_or_file, root)
+                : is_named ? read_store(root.items()[0].key, root.items()[0])
+                           : read_store(given.stem().string(), root);
+    });
+    report.finish();
+    return store;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -7,7 +7,7 @@
 
 #include "scene/output_spec.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 // One file that a store asks for.
 struct Deliverable {
@@ -20,8 +20,6 @@ struct Deliverable {
 
     // `base` with this suffix and extension: "out/crate.gif" gives "out/crate-card.png".
     Path path(const Path& base) const;
-    // `size`, with free sides taken from the shape of `fallback`.
-    ivec2 size_or(ivec2 fallback) const;
 };
 
 struct Store {
@@ -33,4 +31,4 @@ struct Store {
 // Throws InputError, which lists the known names or gives the place of the mistake.
 Store load_store(const std::string& name_or_file);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

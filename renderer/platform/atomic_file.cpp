@@ -14,7 +14,7 @@
 
 #include "core/error.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 namespace {
 
 constexpr std::string_view prefix = ".hoarfrost-";
@@ -91,7 +91,7 @@ void write_file(const Path& file, std::string_view bytes) {
 void clear_abandoned_files(const Path& folder) {
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, ignored)) {
-        const std::string name = entry.path().filename();
+        const std::string name = entry.path().filename().string();
         if (!name.starts_with(prefix) || !name.ends_with(suffix)) continue;
         const int descriptor = open(entry.path().c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
         if (descriptor < 0) continue;
@@ -100,4 +100,4 @@ void clear_abandoned_files(const Path& folder) {
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

@@ -4,7 +4,7 @@
 
 #include "platform/files.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 
 // A hidden temporary beside `target` that takes its place on commit and is removed otherwise.
 // A link is written through. Creates the folder. Every failure is an IoError that names the target.
@@ -38,4 +38,4 @@ void write_file(const Path& file, std::string_view bytes);
 // It lists the folder, so call it once for each folder and not for each frame. A missing folder is fine.
 void clear_abandoned_files(const Path& folder);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 namespace {
 
 constexpr int bad_input = 2;
@@ -44,4 +44,4 @@ void CrashGuard::watch_for_crashes() {
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

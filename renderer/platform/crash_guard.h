@@ -3,7 +3,7 @@
 #include <csignal>
 #include <string>
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 
 // Hold one while another library parses a user's file. If that crashes this thread, even by overflowing its stack,
 // the program names the file and exits as for any bad input. Files are read before any is written, so none is lost.
@@ -24,4 +24,4 @@ private:
     stack_t outer_stack_{};
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

@@ -12,7 +12,7 @@
 
 #include "core/error.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 namespace {
 
 namespace fs = std::filesystem;
@@ -83,7 +83,7 @@ std::optional<FileIdentity> identity_of(const Path& file) {
 
 std::string display_path(const Path& file) {
     const Path within = file.lexically_relative(fs::current_path());
-    return within.empty() || *within.begin() == ".." ? file : within;
+    return (within.empty() || *within.begin() == ".." ? file : within).string();
 }
 
 Path resolve_resource(const std::string& path, const Path& folder) {
@@ -119,4 +119,4 @@ Path real_path(const Path& path) {
     return error ? result : real;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

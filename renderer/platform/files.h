@@ -10,7 +10,7 @@
 #include "core/path.h"
 
 // Each of these throws IoError for a failure that may pass, such as a file server's, and never takes it for absence.
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 
 // A file, or its first `limit` bytes. Throws InputError, naming the cause, if it is missing, forbidden or no file.
 std::string read_file(const Path& file, size_t limit = SIZE_MAX);
@@ -41,4 +41,4 @@ inline constexpr std::string_view resource_scheme = "res://";
 // copied out of its project has the others near it.
 Path resolve_resource(const std::string& path, const Path& folder);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

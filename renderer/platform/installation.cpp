@@ -6,7 +6,7 @@
 
 #include "core/error.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 
 Path own_program() {
     // From the archive, the running file is the dynamic loader; see packaging/launcher.cpp.
@@ -25,4 +25,4 @@ Path data_folder() {
     throw IoError(fmt::format("found no share/hoarfrost folder above {}; install the program again", program.string()));
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

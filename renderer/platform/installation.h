@@ -2,7 +2,7 @@
 
 #include "platform/files.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 
 // The file to run to start this program again.
 Path own_program();
@@ -11,4 +11,4 @@ Path own_program();
 // Throws IoError if there is none.
 Path data_folder();
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

@@ -6,7 +6,7 @@
 
 #include "core/path.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 namespace {
 
 // The linker's hash of a library's content, if it wrote one.
@@ -40,4 +40,4 @@ Libraries loaded_libraries() {
     return libraries;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

@@ -3,11 +3,11 @@
 #include <map>
 #include <string>
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 
 // A hash of each shared library's content, by its file name.
 using Libraries = std::map<std::string, std::string>;
 
 Libraries loaded_libraries();
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

@@ -7,16 +7,16 @@
 #include <memory>
 #include <string>
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 namespace {
 
 constexpr size_t huge_page_bytes = size_t{2} << 20;
 
 }  // namespace
 
-MemoryUse memory_use() {
+MemoryUse memory_use(int process) {
     MemoryUse use;
-    std::ifstream status("/proc/self/status");
+    std::ifstream status("/proc/" + (process == 0 ? "self" : std::to_string(process)) + "/status");
     for (std::string line; std::getline(status, line);) {
         if (line.starts_with("VmRSS:")) use.now = 1024 * std::stod(line.substr(6));
         if (line.starts_with("VmHWM:")) use.peak = 1024 * std::stod(line.substr(6));
@@ -34,4 +34,4 @@ void prefer_huge_pages(void* start, size_t bytes) {
     madvise(start, bytes / huge_page_bytes * huge_page_bytes, MADV_HUGEPAGE);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

@@ -2,14 +2,15 @@
 
 #include <cstddef>
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 
-// This process's resident bytes.
+// Resident bytes.
 struct MemoryUse {
     double now = 0;
     double peak = 0;
 };
-MemoryUse memory_use();
+// Of a process by its number, or else of this one.
+MemoryUse memory_use(int process = 0);
 
 // Makes freed images go back to the system. Otherwise each thread keeps the most that it ever held.
 void return_large_blocks();
@@ -17,4 +18,4 @@ void return_large_blocks();
 // For memory that is about to be filled, which then takes far fewer page faults.
 void prefer_huge_pages(void* start, size_t bytes);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <sstream>
 #include <system_error>
 #include <utility>
@@ -18,7 +19,7 @@
 
 #include "core/error.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 namespace {
 
 constexpr int stop_check_ms = 50;
@@ -116,6 +117,13 @@ private:
 
 }  // namespace
 
+std::vector<std::string> environment_names() {
+    std::vector<std::string> names;
+    for (char** variable = environ; *variable != nullptr; ++variable)
+        names.emplace_back(*variable, std::strcspn(*variable, "="));
+    return names;
+}
+
 std::optional<Path> find_program(const std::string& name) {
     const char* search_path = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe): nothing sets it
     std::istringstream folders(search_path != nullptr ? search_path : "/bin:/usr/bin");
@@ -157,4 +165,4 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const std::
     return result;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

@@ -10,7 +10,10 @@
 #include "core/stop.h"
 #include "platform/files.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
+
+// Of this process's environment variables.
+std::vector<std::string> environment_names();
 
 // Looks on PATH, as a shell would.
 std::optional<Path> find_program(const std::string& name);
@@ -30,4 +33,4 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const std::
                           std::string_view input = {});
 ProcessResult run_process(const std::vector<std::string>& arguments, const std::atomic<bool>& stop, const Feed& feed);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

@@ -10,7 +10,7 @@
 
 #include "platform/atomic_file.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 namespace {
 
 // Reading a model or denoising cannot be interrupted, and the promise is to be gone within 2 s.
@@ -65,4 +65,4 @@ int stopping_signal() { return received; }
 
 const char* signal_name(int number) { return strsignal(number); }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

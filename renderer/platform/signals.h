@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 
 // SIGTERM, SIGINT and SIGHUP set the flag returned, and end the program soon after if it has not ended itself.
 // A closed pipe or a limit on file size becomes a failed write.
@@ -14,4 +14,4 @@ int stopping_signal();
 // Such as "Terminated".
 const char* signal_name(int number);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

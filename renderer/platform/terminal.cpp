@@ -12,7 +12,7 @@
 
 #include "core/error.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 
 void write_stdout(std::string_view text) {
     const bool written = std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
@@ -32,4 +32,4 @@ int stderr_columns() {
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 ? window.ws_col : 80;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

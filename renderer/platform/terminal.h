@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 
 // Throws IoError if it cannot. A reader that has had enough, as `head` has, is no failure.
 void write_stdout(std::string_view text);
@@ -14,4 +14,4 @@ void write_stderr(std::string_view text);
 bool stderr_is_interactive();
 int stderr_columns();
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

@@ -9,7 +9,7 @@
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 namespace {
 
 // An unlimited quota is "max" in version 2 and -1 in version 1.
@@ -56,4 +56,4 @@ void with_threads(int threads, const std::function<void()>& work) {
     tbb::task_arena(threads).execute(work);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

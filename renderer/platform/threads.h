@@ -5,7 +5,7 @@
 
 #include "platform/files.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline platform {
 
 inline constexpr int max_threads = 1024;
 
@@ -18,4 +18,4 @@ int default_threads();
 // Runs `work` with all of TBB, which the libraries share, held to that many threads.
 void with_threads(int threads, const std::function<void()>& work);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline platform

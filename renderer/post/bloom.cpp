@@ -6,7 +6,7 @@
 
 #include "core/parallel.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 namespace {
 
 // A glint a pixel wide would make the glow flicker as it comes and goes.
@@ -71,4 +71,4 @@ Image bloom_of(const Image& light, const Bloom& bloom) {
     return std::move(levels[0]);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post

@@ -2,7 +2,7 @@
 
 #include "image/image.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 
 struct Bloom {
     float strength = 0;
@@ -13,4 +13,4 @@ struct Bloom {
 // The glow around whatever is brighter than the threshold; empty when nothing is.
 Image bloom_of(const Image& light, const Bloom& bloom);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post

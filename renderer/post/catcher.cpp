@@ -5,7 +5,7 @@
 #include "core/color.h"
 #include "core/parallel.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 namespace {
 
 struct Level {
@@ -62,4 +62,4 @@ Image catcher_effect(const Film& film, bool denoised) {
     return glow;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post

@@ -7,7 +7,7 @@
 #include "post/bloom.h"
 #include "post/view.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 
 Picture compose(const Film& film, const Image& catcher, const RenderSpec& render, const BackgroundSpec& background,
                 double frame) {
@@ -52,4 +52,4 @@ Picture compose(const Film& film, const Image& catcher, const RenderSpec& render
     return picture;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post

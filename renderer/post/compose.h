@@ -4,11 +4,11 @@
 #include "post/picture.h"
 #include "scene/scene.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 
 // Puts a film's light, shadows and bloom over the background, and applies the view transform. `catcher` is the
 // film's catcher_effect, or empty.
 Picture compose(const Film& film, const Image& catcher, const RenderSpec& render, const BackgroundSpec& background,
                 double frame);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post

@@ -8,7 +8,7 @@
 
 #include "core/parallel.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 namespace {
 
 constexpr size_t ranks = 6;
@@ -70,4 +70,4 @@ PassImage cryptomatte(const Grid<Mattes>& mattes, const std::string& layer, cons
     return pass;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post

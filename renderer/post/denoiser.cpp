@@ -7,7 +7,7 @@
 #include "core/color.h"
 #include "core/error.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 namespace {
 
 // The network halves the picture four times. A crop on this grid gives it the same pixels as the whole would.
@@ -42,7 +42,7 @@ double denoised_share(const Film& film) {
     return static_cast<double>(size.x) * size.y / static_cast<double>(film.color.pixels.size());
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post
 
 #ifdef HOARFROST_DENOISER
 
@@ -53,7 +53,7 @@ double denoised_share(const Film& film) {
 
 #include <OpenImageDenoise/oidn.hpp>
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 namespace {
 
 // Cuts the peak memory of a 1080p frame to a third, with the same result.
@@ -176,11 +176,11 @@ void denoise(Film& film, bool quick, const std::atomic<bool>& stop) {
     if (film.has_noisy_alpha) denoise_alpha(film, *crop, stop);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post
 
 #else
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 
 std::optional<std::string> denoiser_name() { return std::nullopt; }
 
@@ -188,6 +188,6 @@ void denoise(Film& /*film*/, bool /*quick*/, const std::atomic<bool>& /*stop*/) 
     throw InputError("this build has no denoiser");
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post
 
 #endif

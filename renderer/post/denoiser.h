@@ -6,7 +6,7 @@
 
 #include "kernel/film.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 
 // Such as "Open Image Denoise 2.5.1", or nothing in a build without it.
 std::optional<std::string> denoiser_name();
@@ -22,4 +22,4 @@ double denoised_share(const Film& film);
 // `quick` takes the smaller network.
 void denoise(Film& film, bool quick, const std::atomic<bool>& stop);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post

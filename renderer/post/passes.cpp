@@ -2,7 +2,7 @@
 
 #include "post/cryptomatte.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 namespace {
 
 // The channels are the components of pick(pixel) from `first` on.
@@ -84,4 +84,4 @@ PassImage extract_pass(const Film& film, Pass pass, const std::vector<MatteName>
     return cryptomatte(film.mattes, objects ? "CryptoObject" : "CryptoMaterial", names);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post

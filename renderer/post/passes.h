@@ -6,7 +6,7 @@
 #include "kernel/film.h"
 #include "post/picture.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 
 // Which of a Film's planes a job needs.
 struct FilmPlanes {
@@ -24,4 +24,4 @@ int channel_count(Pass pass);
 
 PassImage extract_pass(const Film& film, Pass pass, const std::vector<MatteName>& matte_names);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post

@@ -8,7 +8,7 @@
 #include "image/image.h"
 #include "scene/output_spec.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 
 struct PassImage {
     std::vector<std::string> channels;              // full EXR names, such as "albedo.R" or "Z"
@@ -49,4 +49,4 @@ struct Picture {
     float fps = 25;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post

@@ -5,7 +5,7 @@
 #include "core/color.h"
 #include "scene/scene.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline post {
 
 // Khronos PBR Neutral: base colours come out as picked, and only highlights are compressed and desaturated.
 inline vec3 pbr_neutral(vec3 color) {
@@ -64,4 +64,4 @@ inline vec4 displayed(vec4 pixel, vec4 unlit, vec4 page, float coverage, View vi
     return page.w > 0 ? shown + page * (1 - shown.w) : for_srgb_blending(shown, coverage);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline post

@@ -7,7 +7,7 @@
 #include "core/hash.h"
 #include "platform/libraries.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline render {
 
 std::string build_hash(bool with_denoiser) {
     static const Libraries libraries = loaded_libraries();
@@ -24,4 +24,4 @@ std::string build_hash(bool with_denoiser) {
     return hash.hex();
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline render

@@ -10,7 +10,7 @@
 #include "post/picture.h"
 #include "scene/scene.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline render {
 
 // Turns a scene into pictures: the one way into the world, kernel and post layers.
 class FrameRenderer {
@@ -79,4 +79,4 @@ private:
     std::unique_ptr<State> state_;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline render

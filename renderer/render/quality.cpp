@@ -9,7 +9,7 @@
 #include "core/log.h"
 #include "post/denoiser.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline render {
 namespace {
 
 struct Level {
@@ -62,4 +62,4 @@ Sampling sampling_of(const Scene& scene) {
             .filter = render.filter};
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline render

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 namespace {
 
 // One coordinate of a cubic Bezier that runs from 0 to 1.
@@ -133,4 +133,4 @@ double integral(const Animated<float>& track, double from, double to) {
     return track.moves() ? since_first_key(track, to) - since_first_key(track, from) : track.at(from) * (to - from);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

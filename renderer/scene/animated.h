@@ -6,7 +6,7 @@
 #include "core/color.h"
 #include "core/math.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 // How a value travels from one key to the next: a CSS-style cubic Bezier, or a step that holds.
 struct Ease {
@@ -41,4 +41,4 @@ struct Animated {
 // Over frames.
 double integral(const Animated<float>& track, double from, double to);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

@@ -7,7 +7,7 @@
 #include "core/hash.h"
 #include "scene/walk.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 namespace {
 
 // The values of a spec for which writing the default out is not the same as leaving it unset, besides those whose
@@ -150,4 +150,4 @@ uint64_t identity_of(const MaterialSpec& material, bool is_override) {
 
 uint64_t identity_of(const LayerSpec& layer) { return hash_with_keys("layer", layer); }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

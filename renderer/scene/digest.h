@@ -7,7 +7,7 @@
 
 #include "scene/scene.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 // Hashes of the values that take keys, at one time. A constant hashes as keys that hold its value do.
 struct FrameDigest {
@@ -49,4 +49,4 @@ private:
 uint64_t identity_of(const MaterialSpec& material, bool is_override);
 uint64_t identity_of(const LayerSpec& layer);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

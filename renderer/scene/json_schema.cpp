@@ -4,7 +4,7 @@
 #include "scene/reading/form.h"
 #include "scene/schema.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -159,4 +159,4 @@ private:
 
 std::string json_schema() { return SchemaWriter().write().dump(1) + "\n"; }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

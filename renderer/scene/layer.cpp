@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 namespace {
 
 std::vector<const LayerType*>& added_types() {
@@ -27,4 +27,4 @@ void add_layer_type(const LayerType& type) {
     std::ranges::sort(added_types(), {}, [](const LayerType* added) { return added->section.id; });
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

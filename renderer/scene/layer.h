@@ -9,7 +9,7 @@
 #include "scene/material_spec.h"
 #include "scene/parameter.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 namespace reading {
 struct Check;
@@ -79,4 +79,4 @@ const std::vector<const LayerType*>& layer_types();
 // Each effect's folder calls it before `main` starts.
 void add_layer_type(const LayerType& type);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

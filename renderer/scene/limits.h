@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 inline constexpr int max_image_side = 16384;
 inline constexpr int max_samples = 1 << 20;
@@ -15,4 +15,4 @@ inline constexpr size_t max_chain = 16;                // includes, or presets, 
 inline constexpr double max_magnitude = 1e9;           // of any number
 inline constexpr size_t max_mistakes = 200;            // listed in one run
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

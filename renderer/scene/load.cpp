@@ -10,7 +10,7 @@
 #include "scene/reading/reader.h"
 #include "scene/reading/yaml.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 namespace {
 
 std::string leading_comments(const std::string& yaml) {
@@ -40,14 +40,6 @@ Scene parse_scene(const std::string& yaml, const Path& file, const Overrides& ov
     return scene;
 }
 
-std::string yaml_string(const std::string& text) {
-    reading::Node node(reading::Node::Kind::scalar, {}, text);
-    node.quoted = true;
-    std::string line = emit_yaml(node, &reading::Node::text);
-    line.pop_back();
-    return line;
-}
-
 std::string apply_settings(const std::string& yaml, const Path& file, const std::vector<std::string>& settings) {
     if (settings.empty()) return yaml;
     reading::Documents documents(yaml, file);
@@ -66,4 +58,4 @@ std::string apply_settings(const std::string& yaml, const Path& file, const std:
            });
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

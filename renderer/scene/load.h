@@ -5,7 +5,7 @@
 
 #include "scene/scene.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 // What the command line changes in a scene.
 struct Overrides {
@@ -20,10 +20,7 @@ Scene load_scene(const Path& file, const Overrides& overrides = {});
 // The same for text that stands for `file`, which need not exist.
 Scene parse_scene(const std::string& yaml, const Path& file, const Overrides& overrides = {});
 
-// A YAML scalar that reads back as these bytes, whether or not they are UTF-8.
-std::string yaml_string(const std::string& text);
-
 // The YAML with the settings applied, as a document that can be saved at `file`.
 std::string apply_settings(const std::string& yaml, const Path& file, const std::vector<std::string>& settings);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

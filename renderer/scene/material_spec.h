@@ -7,7 +7,7 @@
 #include "platform/files.h"
 #include "scene/animated.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 class Layer;
 
@@ -82,4 +82,4 @@ struct MaterialSpec {
     }
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

@@ -5,7 +5,7 @@
 
 #include "scene/layer.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 // In the order of the enumerators.
 inline Choices choices(Wrap /*tag*/) { return {"repeat", "clamp", "mirror"}; }
@@ -89,4 +89,4 @@ struct Table<MaterialSpec> {
 };
 // clang-format on
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

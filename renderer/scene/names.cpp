@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 namespace {
 
 // Edits from one text to the other, counting a swap of neighbours as one.
@@ -75,4 +75,4 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& ca
     return fmt::format("choose from {}", fmt::join(candidates, ", "));
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

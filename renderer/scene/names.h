@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 // In lower case and without '_' and '-': the form in which keys and choices are compared.
 std::string normalized_key(std::string_view name);
@@ -17,4 +17,4 @@ std::string nearest_name(std::string_view name, const std::vector<std::string>& 
 // "did you mean 'x'?", or else a list of the candidates.
 std::string suggestion(std::string_view name, const std::vector<std::string>& candidates);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

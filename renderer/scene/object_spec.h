@@ -7,7 +7,7 @@
 
 #include "scene/material_spec.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 enum class Shape { plane, box, sphere, cylinder, torus };
 enum class UpAxis { x, y, z };
@@ -50,4 +50,4 @@ struct ObjectSpec {
     bool moves() const { return position.moves() || rotation.moves() || scale.moves() || size.moves(); }
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

@@ -10,7 +10,7 @@
 #include "scene/layer.h"
 #include "scene/names.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 std::vector<std::string> choices(Pass /*tag*/) {
     Choices names{"emission", "albedo", "normal", "depth", "motion", "crypto_object", "crypto_material"};
@@ -54,4 +54,4 @@ uint64_t parse_byte_size(const std::string& text) {
     throw InputError(fmt::format("'{}' is not a file size such as 3MB, 500kB or 2.5MiB", text));
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

@@ -8,7 +8,7 @@
 #include "core/math.h"
 #include "platform/files.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 enum class Format { exr, png, jpeg, gif, webp, apng, mp4, webm };
 // Each type of layer that has a pass adds it after these.
@@ -40,4 +40,4 @@ struct OutputSpec {
 // Reads "3MB", "500 kB", "2.5MiB" or a number of bytes. Throws InputError.
 uint64_t parse_byte_size(const std::string& text);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

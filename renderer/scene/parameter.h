@@ -8,7 +8,7 @@
 
 #include "scene/limits.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 using Choices = std::vector<std::string>;
 
@@ -93,4 +93,4 @@ struct Unkept {};
 // For keys that are used up before the tables apply, or ignored.
 struct Anything {};
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

@@ -9,7 +9,7 @@
 #include "scene/reading/values.h"
 #include "scene/schema.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 namespace {
 
 using reading::Field;
@@ -25,7 +25,7 @@ std::string limits_table() {
 | Samples, bounces | {}, {} |
 | Frames | {} in a list, numbered within {} of 0 |
 | Other numbers | Finite, and within {:.0f} of 0 |
-| Layers on one surface | {} of each type |
+| Layers on one surface | {} of each type, and 8 in all |
 | Scene, preset or `.tres` file | {} MB |
 | Values, with aliases, includes and presets written out | {} |
 | Nesting of lists and maps | {} |
@@ -116,4 +116,4 @@ private:
 
 std::string reference_page() { return PageWriter().write(); }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

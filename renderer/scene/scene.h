@@ -9,7 +9,7 @@
 #include "scene/object_spec.h"
 #include "scene/output_spec.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 struct OrbitSpec {
     Animated<float> angle{0};  // about +Y; 0 looks along -Z
@@ -111,4 +111,4 @@ struct Scene {
     std::vector<Path> sources;                   // the scene file, its includes, presets and .tres files
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

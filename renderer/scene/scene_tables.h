@@ -3,7 +3,7 @@
 #include "scene/material_tables.h"
 #include "scene/scene.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 template <class Spec>
 using ByName = std::vector<std::pair<std::string, Spec>>;
@@ -208,4 +208,4 @@ struct Table<Scene> {
 };
 // clang-format on
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 // docs/scene.schema.json, for editors. It knows each key by its documented spelling only.
 std::string json_schema();
@@ -10,4 +10,4 @@ std::string json_schema();
 // docs/scene-reference.md.
 std::string reference_page();
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

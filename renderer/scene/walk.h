@@ -4,7 +4,7 @@
 
 #include "scene/scene_tables.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline scene {
 
 // Walks every setting that shapes a picture. A visitor has value(parameter, value), enter(name, spec) and leave().
 template <class Visitor>
@@ -69,4 +69,4 @@ inline std::array<float, 3> parts(vec3 value) { return {value.x, value.y, value.
 inline std::array<float, 4> parts(vec4 value) { return {value.x, value.y, value.z, value.w}; }
 inline std::array<float, 4> parts(const Color& color) { return parts(vec4(color.rgb, color.alpha)); }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline scene

@@ -4,8 +4,9 @@
 #include <string>
 
 #include "assets/library.h"
+#include "scene/writing.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline studio {
 
 struct TurntableRequest {
     Path model;
@@ -24,7 +25,7 @@ struct TurntableRequest {
     bool shadow = true;
 };
 
-// The YAML of a scene, without outputs, in which the model makes one turn. Its paths are absolute.
-std::string turntable_scene(const TurntableRequest& request, AssetLibrary& assets);
+// A scene, without outputs, in which the model makes one turn. Its paths are absolute.
+SceneData turntable_scene(const TurntableRequest& request, AssetLibrary& assets);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline studio

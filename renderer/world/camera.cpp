@@ -9,7 +9,7 @@
 
 #include "assets/named.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 namespace {
 
 // Where a camera stands when the scene says nothing.
@@ -244,4 +244,4 @@ std::string Camera::framing() const {
     return fmt::format("{} {} {} {}", target_.x, target_.y, target_.z, distance_);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -7,7 +7,7 @@
 #include "world/scene_graph.h"
 #include "world/shading/layer_stacks.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // The scene's camera. Whatever the scene leaves open is fitted to the objects, once, over all of its frames.
 class Camera {
@@ -47,4 +47,4 @@ private:
     float distance_ = 0;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

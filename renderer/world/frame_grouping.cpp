@@ -6,7 +6,7 @@
 
 #include "core/hash.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 namespace {
 
 // Paths split wherever frames disagree about a hole. With longer blocks, one frame rendered alone would cost more
@@ -101,4 +101,4 @@ FrameGrouping::Place FrameGrouping::place_of(int frame) const {
     return place;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

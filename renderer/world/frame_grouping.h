@@ -9,7 +9,7 @@
 #include "world/scene_graph.h"
 #include "world/shading/effect.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // Decides which frames share one set of paths. It looks at the scene's keys, never at the frames asked for or listed,
 // so that a frame comes out the same however a job is split, shortened or extended.
@@ -55,4 +55,4 @@ private:
     std::map<State, std::pair<size_t, size_t>> places_;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -13,7 +13,7 @@
 #include "core/error.h"
 #include "scene/layer.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 namespace {
 
 vec3 extent_at(const Animated<vec3>& track, double frame, bool full_grown) {
@@ -212,4 +212,4 @@ const Vertices& SceneGraph::vertices(const Instance& instance, const ScenePose& 
     return storage;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -7,7 +7,7 @@
 #include "assets/library.h"
 #include "assets/pose.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // An object of the scene with its model, which a group lacks.
 struct SceneObject {
@@ -74,4 +74,4 @@ private:
     std::vector<Instance> instances_;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -12,7 +12,7 @@
 #include "world/lights/studio_rigs.h"
 #include "world/shading/cut_zone.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 namespace {
 
 // With clamping on, caustics carry light up to this many times the mean; brighter light would be clamped away.
@@ -201,4 +201,4 @@ std::shared_ptr<const FrameData> World::at(std::span<const double> frames) {
     return {snapshot, &data};
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -11,7 +11,7 @@
 #include "world/geometry/bvh.h"
 #include "world/shading/layer_stacks.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // With the default filled in.
 std::optional<EnvironmentSpec> environment_of(const Scene& scene);
@@ -68,4 +68,4 @@ private:
     tbb::concurrent_queue<std::unique_ptr<Snapshot>> unused_;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -212,7 +212,7 @@ TEST_F(Imported, BadFilesAreNamed) {
     expect_refused("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 1\nl 1 2 3\n", "no triangles");
     expect_refused("a.ply", replaced(ply, "2 3\n", "2 99\n"), "vertex index 99");
     expect_refused("a.ply", replaced(ply, "vertex 4", "vertex 4000000000"), "limit");
-    expect_refused("a.off", "OFF\n90000000 1 0\n0 0 0\n", "truncated");
+    expect_refused("a.off", "OFF\n90000000 1 0\n0 0 0\n", "corrupt");
     expect_refused("a.dae", replaced(dae, "<p>0 1 2", "<p>0 x 2"), "corrupt");
     expect_refused("a.stl", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\n", "truncated");
     expect_refused("a.xyzzy", "nothing that anyone can read", "unknown format");

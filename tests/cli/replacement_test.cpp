@@ -156,14 +156,12 @@ TEST_F(FirstRelease, ItsMoviesAreReplacedWhileTheirRecordShowsThemUntouched) {
     EXPECT_FALSE(has("out/a.frames/8x8.0001.png"));
 }
 
-TEST_F(FirstRelease, ItsWrittenSceneIsReplacedOnlyIfItIsWhatTheCommandWrites) {
-    const std::string text =
-        std::regex_replace(read_file(folder / "turn.yaml"), std::regex("FOLDER"), canonical(folder.path()).string());
-    const Words turn = turntable({"wedge.obj", "--write-scene", "turn.yaml"});
-    folder.write("turn.yaml", text + "# my note\n");
-    EXPECT_TRUE(exits(hoarfrost(turn), 2, "turn.yaml may have been changed"));
-    folder.write("turn.yaml", text);
-    EXPECT_EQ(rendered(turn), "1-3");
+TEST_F(FirstRelease, ItsWrittenSceneStillRendersAndIsNotReplaced) {
+    folder.write("turn.yaml", std::regex_replace(read_file(folder / "turn.yaml"), std::regex("FOLDER"),
+                                                 canonical(folder.path()).string()));
+    EXPECT_EQ(rendered({"render", "turn.yaml"}), "1-3");
+    EXPECT_TRUE(
+        exits(hoarfrost(turntable({"wedge.obj", "--write-scene", "turn.yaml"})), 2, "turn.yaml may have been changed"));
 }
 
 }  // namespace

@@ -35,17 +35,19 @@ double sum_of(Float value) {
 
 // Pearson's test of sampled directions against the integral of their density, over equal cells of the sphere.
 // Samples that are not valid get a cell of their own, so the density's total is tested too.
-void expect_agreement(const std::function<BsdfSample(Random&)>& sample, const std::function<Float(const Vec3&)>& pdf) {
-    constexpr int rows = 12, columns = 24, steps = 48, samples = 48'000, cells = rows * columns;
+void expect_agreement(const std::function<BsdfSample(Random&)>& sample, const std::function<Float(const Vec3&)>& pdf,
+                      int steps = 48) {
+    constexpr int rows = 12, columns = 24, samples = 48'000, cells = rows * columns;
     std::vector<double> expected(cells + 1), observed(cells + 1);
     Random random;
     for (int cell = 0; cell < cells; ++cell) {
         const int row = cell / columns, column = cell % columns;
         for (int i = 0; i < steps * steps; i += lanes) {
             const Float index = to_float(UInt::lane_numbers() + i);
-            const Float down = floor((index + 0.5f) / float{steps});
-            const Float u = (down + random.next()) / float{steps} + static_cast<float>(row);
-            const Float v = (index - down * float{steps} + random.next()) / float{steps} + static_cast<float>(column);
+            const Float down = floor((index + 0.5f) / static_cast<float>(steps));
+            const Float u = (down + random.next()) / static_cast<float>(steps) + static_cast<float>(row);
+            const Float v = (index - down * static_cast<float>(steps) + random.next()) / static_cast<float>(steps) +
+                            static_cast<float>(column);
             expected[cell] += sum_of(pdf(on_sphere(u * (2.0f / rows), v / float{columns}))) * 4 * pi * samples /
                               (cells * steps * steps);
         }
@@ -116,10 +118,10 @@ protected:
 };
 
 TEST_P(Lobes, SamplesFollowThePdf) {
-    for (const auto& [cosine, roughness] : {std::pair{0.9f, 0.55f}, {0.5f, 0.9f}, {0.2f, 0.6f}}) {
-        with_bsdf(cosine, roughness, [](const OverlayMix& bsdf) {
+    for (const auto& [cosine, roughness] : {std::pair{0.9f, 0.55f}, {0.5f, 0.9f}, {0.2f, 0.6f}, {0.7f, 0.25f}}) {
+        with_bsdf(cosine, roughness, [steps = roughness < 0.5f ? 128 : 48](const OverlayMix& bsdf) {
             expect_agreement([&](Random& random) { return bsdf.sample(random.pair(), random.next()); },
-                             [&](const Vec3& wi) { return bsdf.evaluate(wi).pdf; });
+                             [&](const Vec3& wi) { return bsdf.evaluate(wi).pdf; }, steps);
         });
     }
 }

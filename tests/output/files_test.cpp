@@ -110,7 +110,7 @@ TEST(Stores, PresetsHoldTheStoresRules) {
     const Deliverable steam = load_store("steam").deliverables.at(0);
     EXPECT_EQ(steam.size, ivec2(1170, 500));
     EXPECT_EQ(steam.max_seconds, 12);
-    EXPECT_EQ(load_store("github").deliverables.at(0).size_or({640, 480}), ivec2(640, 480));
+    EXPECT_EQ(load_store("github").deliverables.at(0).size, ivec2(0));
     EXPECT_EQ(load_store("gumroad").deliverables.at(0).size, ivec2(1280, 720));
     EXPECT_EQ(load_store("gumroad").deliverables.at(0).max_size, 50'000'000);
     EXPECT_EQ(load_store("fab").deliverables.at(2).max_size, 3'000'000);
@@ -134,8 +134,9 @@ TEST(Stores, MistakesHaveAPlace) {
     const auto error_in = [&](const char* text) {
         return message_of<InputError>([&] { load_store(folder.write("shop.yaml", text)); });
     };
-    EXPECT_HOLDS(error_in("- format: gif\n  widht: 5"), "shop.yaml:2:3: unknown key 'widht': did you mean 'width'?");
-    EXPECT_HOLDS(error_in("- {format: gif, width: -5}"), "above 0");
+    EXPECT_HOLDS(error_in("- format: gif\n  widht: 5"), "shop.yaml:2:3: error: unknown key 'widht'");
+    EXPECT_HOLDS(error_in("- format: gif\n  widht: 5"), "did you mean 'width'?");
+    EXPECT_HOLDS(error_in("- {format: gif, width: -5}"), "between 1 and 16384");
     EXPECT_HOLDS(error_in("- {format: gif}\n- {format: gif}"), "suffix");
     EXPECT_HOLDS(error_in("- {width: 5}"), "format");
     EXPECT_HOLDS(error_in(""), "expected a list");

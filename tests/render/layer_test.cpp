@@ -35,7 +35,7 @@ TEST_F(Layers, ARenderedCardMatchesTheFrostMaps) {
             error.pixels[i] =
                 glm::abs(vec4(vec3(map) * map.a, map.a) - vec4(vec3(card.scene.pixels[i]), alpha.pixels[i].x));
         }
-        EXPECT_LT(mean(error).a, 0.02);
+        EXPECT_LT(mean(error).a, std::min(0.02f, 0.1f * mean(expected).a));
         EXPECT_LT(max_component(vec3(mean(error))), 0.004);
     }
 }

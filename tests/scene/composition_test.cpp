@@ -39,7 +39,7 @@ TEST_F(Presets, ServeLayersInEveryForm) {
 
 TEST_F(Presets, CannotBuildOnThemselves) {
     expect_error("materials: {a: b, b: a}", "builds on itself");
-    expect_error("materials: {a: {layers: [dissolve: {blend_texture: a}]}}", "another dissolve");
+    expect_error("materials: {a: {layers: [dissolve: {blend_texture: a}]}}", "cannot carry a dissolve");
 }
 
 TEST_F(Presets, ThatAreBuiltInAllLoad) {
@@ -239,7 +239,7 @@ TEST_F(Godot, NoOtherShaderIsTakenForOurs) {
                      std::string("[gd_resource type=\"ShaderMaterial\"]\n[ext_resource path=\"dissolve.gdshader\" "
                                  "id=1]\n[resource]\nshader = ExtResource(1)\n") +
                          uniforms);
-        expect_error(layer("other.tres"), "holds no frost or dissolve shader");
+        expect_error(layer("other.tres"), "holds no dissolve or frost shader");
     }
     folder.write("scenes/crate.tscn", "[gd_scene format=3]\n[node name=\"Crate\"]\n");
     expect_error(layer("frost: crate.tscn"), "save its material as a .tres");

@@ -208,7 +208,7 @@ TEST_F(Mistakes, IncludeContradictions) {
     expect_error("background: {top: '#fff'}", "both 'top' and 'bottom'");
     expect_error(layer("frost: {progress: 0.5, frost_amount: 0.5}"), "cannot both");
     expect_error(layer("{frost: {}, dissolve: {}}"), "one type");
-    expect_error(layer("dissolve: {blend_texture: {layers: [dissolve]}}"), "another dissolve");
+    expect_error(layer("dissolve: {blend_texture: {layers: [dissolve]}}"), "cannot carry a dissolve");
     expect_error(layer("dissolve: {wave_frequency: 0}"), "divides by wave_frequency,");
     expect_error(layer("dissolve: {wave_frequency: 0.1, wave_phase: 2.1}"), "+ 2 - wave_phase");
     expect_error(layer("dissolve: {wave_phase: {keys: {1: 3.5, 60: 4.5}}}"), "+ 3 - wave_phase");

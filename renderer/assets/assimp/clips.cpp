@@ -5,7 +5,7 @@
 #include "assets/checks.h"
 #include "core/log.h"
 
-namespace hoarfrost::assimp {
+namespace hoarfrost::inline assets::assimp {
 namespace {
 
 void append(std::vector<float>& values, const aiVector3D& v) { values.insert(values.end(), {v.x, v.y, v.z}); }
@@ -98,4 +98,4 @@ void read_clips(const aiScene& scene, const std::vector<const aiNode*>& sources,
     }
 }
 
-}  // namespace hoarfrost::assimp
+}  // namespace hoarfrost::inline assets::assimp

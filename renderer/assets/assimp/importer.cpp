@@ -10,8 +10,9 @@
 #include "assets/checks.h"
 #include "core/text.h"
 #include "platform/crash_guard.h"
+#include "platform/trial_run.h"
 
-namespace hoarfrost::assimp {
+namespace hoarfrost::inline assets::assimp {
 namespace {
 
 // Gives Assimp the very bytes that were hashed, and keeps MTL files from it.
@@ -23,7 +24,7 @@ public:
     Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
         if (name == model_) return stream_of(bytes_);
         try {
-            if (lower_case(model_.extension()) == ".obj" || !is_file(name)) return nullptr;
+            if (extension_of(model_) == ".obj" || !is_file(name)) return nullptr;
             const auto [side_file, is_new] = side_files_.try_emplace(name);
             if (is_new) side_file->second = files_.read(name);
             return stream_of(side_file->second);
@@ -67,15 +68,12 @@ void check_indices(const aiScene& scene) {
     }
 }
 
-}  // namespace
-
-std::unique_ptr<aiScene> import_scene(const Path& file, std::string_view bytes, AssetFiles& files) {
-    const CrashGuard guard(file.string());
+std::unique_ptr<aiScene> read_scene(const Path& file, std::string_view bytes, AssetFiles& files) {
     Assimp::Importer importer;
     auto* const source = new HashedFiles(file, bytes, files);
     importer.SetIOHandler(source);  // which owns it
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    const aiScene* scene = importer.ReadFile(file, 0);
+    const aiScene* scene = importer.ReadFile(file.string(), 0);
     source->rethrow_failure();
     if (scene == nullptr || scene->mRootNode == nullptr) {
         const std::string_view cause = importer.GetErrorString();
@@ -86,4 +84,25 @@ std::unique_ptr<aiScene> import_scene(const Path& file, std::string_view bytes, 
     return std::unique_ptr<aiScene>(importer.GetOrphanedScene());
 }
 
-}  // namespace hoarfrost::assimp
+// On a corrupt file Assimp may crash, loop or allocate without end. The limits are many times what a sound one takes,
+// even if it is compressed.
+void try_in_child(const Path& file, std::string_view bytes, AssetFiles& files) {
+    const auto size = static_cast<double>(bytes.size());
+    const TrialLimits limits{10 + size / 2e5, 500e6 + 300 * size};
+    const TrialEnd end = trial_run([&] { read_scene(file, bytes, files); }, limits);
+    if (end == TrialEnd::crashed) refuse("the file is corrupt or too deeply nested for its reader; export it again");
+    if (end == TrialEnd::too_slow) refuse("the file is corrupt: reading it takes over {:.0f} s", limits.seconds);
+    if (end == TrialEnd::too_large) refuse("the file is corrupt: reading it takes over {:.0f} MB", limits.bytes / 1e6);
+}
+
+}  // namespace
+
+std::unique_ptr<aiScene> import_scene(const Path& file, std::string_view bytes, AssetFiles& files) {
+    // Their lengths were checked, and scans in these formats are too large to read twice.
+    const std::string extension = extension_of(file);
+    if (extension != ".obj" && extension != ".ply" && extension != ".stl") try_in_child(file, bytes, files);
+    const CrashGuard guard(file.string());
+    return read_scene(file, bytes, files);
+}
+
+}  // namespace hoarfrost::inline assets::assimp

@@ -7,9 +7,9 @@
 
 #include "assets/asset_files.h"
 
-namespace hoarfrost::assimp {
+namespace hoarfrost::inline assets::assimp {
 
 // Assimp's scene, with its face and material indices in range.
 std::unique_ptr<aiScene> import_scene(const Path& file, std::string_view bytes, AssetFiles& files);
 
-}  // namespace hoarfrost::assimp
+}  // namespace hoarfrost::inline assets::assimp

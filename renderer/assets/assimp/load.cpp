@@ -12,7 +12,7 @@
 #include "core/log.h"
 #include "core/text.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 namespace assimp {
 namespace {
 
@@ -62,11 +62,7 @@ std::string as_tga(const aiTexture& texture) {
 class Loader {
 public:
     Loader(std::string bytes, const Path& file, bool own_materials, AssetFiles& files, ImageStore& images)
-        : file_(file),
-          own_materials_(own_materials),
-          extension_(lower_case(file.extension())),
-          files_(files),
-          textures_(images) {
+        : file_(file), own_materials_(own_materials), extension_(extension_of(file)), files_(files), textures_(images) {
         findings_ = preflight(bytes, file);
         if (extension_ == ".obj" && own_materials) library_ = read_material_libraries(bytes, file, files);
         scene_ = import_scene(file, bytes, files);
@@ -149,4 +145,4 @@ Model load_with_assimp(std::string bytes, const Path& file, const ModelOptions& 
     return model;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

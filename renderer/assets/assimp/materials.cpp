@@ -2,7 +2,7 @@
 
 #include "core/color.h"
 
-namespace hoarfrost::assimp {
+namespace hoarfrost::inline assets::assimp {
 namespace {
 
 std::optional<float> number(const aiMaterial& source, const char* key, unsigned type = 0, unsigned index = 0) {
@@ -73,4 +73,4 @@ PhongMaterial describe(const aiMaterial& source) {
     return material;
 }
 
-}  // namespace hoarfrost::assimp
+}  // namespace hoarfrost::inline assets::assimp

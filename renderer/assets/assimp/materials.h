@@ -4,7 +4,7 @@
 
 #include "assets/phong_material.h"
 
-namespace hoarfrost::assimp {
+namespace hoarfrost::inline assets::assimp {
 
 PhongMaterial describe(const aiMaterial& source);
 
@@ -13,4 +13,4 @@ PhongMaterial describe(const aiMaterial& source);
 std::optional<std::map<std::string, PhongMaterial>> read_material_libraries(std::string_view obj, const Path& file,
                                                                             AssetFiles& files);
 
-}  // namespace hoarfrost::assimp
+}  // namespace hoarfrost::inline assets::assimp

@@ -8,7 +8,7 @@
 #include "assets/skin_weights.h"
 #include "core/parallel.h"
 
-namespace hoarfrost::assimp {
+namespace hoarfrost::inline assets::assimp {
 namespace {
 
 template <class Array, class Value>
@@ -135,4 +135,4 @@ void read_meshes(const aiScene& scene, const std::vector<const aiNode*>& sources
     }
 }
 
-}  // namespace hoarfrost::assimp
+}  // namespace hoarfrost::inline assets::assimp

@@ -7,7 +7,7 @@
 #include "assets/checks.h"
 #include "core/text.h"
 
-namespace hoarfrost::assimp {
+namespace hoarfrost::inline assets::assimp {
 namespace {
 
 using Library = std::map<std::string, PhongMaterial>;
@@ -144,7 +144,7 @@ std::vector<Path> find_libraries(std::string_view names, const Path& file, Asset
     for (std::string_view rest = names; !rest.empty();) {
         const auto one = files.find(file, unquoted(take_word(rest)));
         if (!one) {
-            const auto namesake = files.find(file, file.stem().concat(".mtl"));
+            const auto namesake = files.find(file, file.stem().string() + ".mtl");
             return {namesake ? *namesake
                              : files.require(file, unquoted(names), "material library",
                                              ", or give the object a 'material' in a scene file")};
@@ -165,11 +165,11 @@ std::optional<Library> read_material_libraries(std::string_view obj, const Path&
         for (const Path& found : find_libraries(line, file, files)) {
             if (!done.insert(found).second) continue;
             const std::string text = files.read(found);
-            naming_errors(found, [&] { read_library(text, found, library); });
+            naming_errors(found.string(), [&] { read_library(text, found, library); });
         }
     }
     if (done.empty()) return std::nullopt;
     return library;
 }
 
-}  // namespace hoarfrost::assimp
+}  // namespace hoarfrost::inline assets::assimp

@@ -7,7 +7,7 @@
 #include "core/log.h"
 #include "core/text.h"
 
-namespace hoarfrost::assimp {
+namespace hoarfrost::inline assets::assimp {
 namespace {
 
 using glm::dvec3;
@@ -94,4 +94,4 @@ std::string tidied_obj(std::string_view text, const Path& file) {
     return tidy;
 }
 
-}  // namespace hoarfrost::assimp
+}  // namespace hoarfrost::inline assets::assimp

@@ -9,7 +9,7 @@
 
 #include "assets/phong_material.h"
 
-namespace hoarfrost::assimp {
+namespace hoarfrost::inline assets::assimp {
 
 inline vec3 to_vector(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 
@@ -43,4 +43,4 @@ void read_meshes(const aiScene& scene, const std::vector<const aiNode*>& sources
 
 void read_clips(const aiScene& scene, const std::vector<const aiNode*>& sources, const NodeNames& names, Model& model);
 
-}  // namespace hoarfrost::assimp
+}  // namespace hoarfrost::inline assets::assimp

@@ -7,7 +7,7 @@
 #include "assets/checks.h"
 #include "core/text.h"
 
-namespace hoarfrost::assimp {
+namespace hoarfrost::inline assets::assimp {
 namespace {
 
 struct PlyProperty {
@@ -113,4 +113,4 @@ Findings scan_ply(std::string_view data) {
     return findings;
 }
 
-}  // namespace hoarfrost::assimp
+}  // namespace hoarfrost::inline assets::assimp

@@ -7,7 +7,7 @@
 #include "assets/checks.h"
 #include "core/text.h"
 
-namespace hoarfrost::assimp {
+namespace hoarfrost::inline assets::assimp {
 namespace {
 
 // A binary STL may start with "solid" too, but only a text one goes on to name a facet.
@@ -30,29 +30,6 @@ void check_stl(std::string& bytes) {
     }
 }
 
-void check_off(std::string_view data) {
-    std::string_view line;
-    while (line.empty() && !data.empty()) {
-        line = take_line(data);
-        line = trimmed(line.substr(0, line.find('#')));
-        if (line.find("OFF") != std::string_view::npos) take_word(line);
-    }
-    const size_t vertices = declared_count(take_word(line));
-    const size_t faces = declared_count(take_word(line));
-    if (vertices + faces > static_cast<size_t>(std::ranges::count(data, '\n')) + 1) {
-        refuse("the file is truncated: it ends before its {} vertices and {} faces do", vertices, faces);
-    }
-}
-
-// Assimp never gets past a letter in a list of indices, and allocates all the while.
-void check_collada(std::string_view data) {
-    for (size_t at = data.find("<p>"); at != std::string_view::npos; at = data.find("<p>", at)) {
-        at = data.find_first_not_of(" 0123456789+-\t\r\n", at + 3);
-        if (at != std::string_view::npos && data[at] != '<')
-            refuse("the file is corrupt at byte {}, in a list of indices", at);
-    }
-}
-
 }  // namespace
 
 size_t declared_count(std::string_view word) {
@@ -72,13 +49,11 @@ size_t unsigned_from(std::string_view bytes, bool big_endian) {
 }
 
 Findings preflight(std::string& bytes, const Path& file) {
-    const std::string extension = lower_case(file.extension());
+    const std::string extension = extension_of(file);
     if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
     if (extension == ".stl") check_stl(bytes);
-    if (extension == ".off") check_off(bytes);
-    if (extension == ".dae") check_collada(bytes);
     if (extension == ".obj") bytes = tidied_obj(bytes, file);
     return extension == ".ply" ? scan_ply(bytes) : Findings();
 }
 
-}  // namespace hoarfrost::assimp
+}  // namespace hoarfrost::inline assets::assimp

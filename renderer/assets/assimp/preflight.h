@@ -7,7 +7,7 @@
 #include "core/math.h"
 #include "platform/files.h"
 
-namespace hoarfrost::assimp {
+namespace hoarfrost::inline assets::assimp {
 
 // What a file holds that Assimp misreads.
 struct Findings {
@@ -24,4 +24,4 @@ std::string tidied_obj(std::string_view text, const Path& file);
 size_t declared_count(std::string_view word);
 size_t unsigned_from(std::string_view bytes, bool big_endian);
 
-}  // namespace hoarfrost::assimp
+}  // namespace hoarfrost::inline assets::assimp

@@ -6,7 +6,7 @@
 #include "assets/checks.h"
 
 // FBX has no public specification. The rules for tangents are those that the ufbx project measured in Autodesk's tools.
-namespace hoarfrost::fbx {
+namespace hoarfrost::inline assets::fbx {
 namespace {
 
 enum KeyFlag : uint32_t {
@@ -174,4 +174,4 @@ void Curve::add_times(std::vector<double>& times) const {
     }
 }
 
-}  // namespace hoarfrost::fbx
+}  // namespace hoarfrost::inline assets::fbx

@@ -2,7 +2,7 @@
 
 #include "assets/fbx/document.h"
 
-namespace hoarfrost::fbx {
+namespace hoarfrost::inline assets::fbx {
 
 // One animated number, as Maya, 3ds Max and MotionBuilder play it. Times are in seconds.
 class Curve {
@@ -46,4 +46,4 @@ private:
     Extrapolation before_, after_;
 };
 
-}  // namespace hoarfrost::fbx
+}  // namespace hoarfrost::inline assets::fbx

@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_map>
 
-namespace hoarfrost::fbx {
+namespace hoarfrost::inline assets::fbx {
 namespace {
 
 // A property's record holds its name, two type names and flags, and then its values.
@@ -94,4 +94,4 @@ Document::Document(std::string_view bytes)
     }
 }
 
-}  // namespace hoarfrost::fbx
+}  // namespace hoarfrost::inline assets::fbx

@@ -7,7 +7,7 @@
 #include "assets/fbx/records.h"
 #include "core/math.h"
 
-namespace hoarfrost::fbx {
+namespace hoarfrost::inline assets::fbx {
 
 using glm::dvec3;
 
@@ -52,4 +52,4 @@ public:
     double ticks_per_second;
 };
 
-}  // namespace hoarfrost::fbx
+}  // namespace hoarfrost::inline assets::fbx

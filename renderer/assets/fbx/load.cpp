@@ -2,7 +2,7 @@
 
 #include "assets/fbx/parts.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 Model load_fbx(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files,
                ImageStore& images) {
@@ -21,4 +21,4 @@ Model load_fbx(std::string bytes, const Path& file, const ModelOptions& options,
     return model;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -4,7 +4,7 @@
 #include "assets/fbx/parts.h"
 #include "core/text.h"
 
-namespace hoarfrost::fbx {
+namespace hoarfrost::inline assets::fbx {
 namespace {
 
 // Maya's and 3ds Max's physically based materials keep their values in groups, beside a rough Phong stand-in.
@@ -196,4 +196,4 @@ std::shared_ptr<const Texture> Materials::open(const PhongMap& map, TextureRole 
     return images_.from_memory(bytes, fmt::format("embedded image {}", map.name), role, file_);
 }
 
-}  // namespace hoarfrost::fbx
+}  // namespace hoarfrost::inline assets::fbx

@@ -6,7 +6,7 @@
 #include "assets/polygon.h"
 #include "assets/skin_weights.h"
 
-namespace hoarfrost::fbx {
+namespace hoarfrost::inline assets::fbx {
 namespace {
 
 struct Corner {
@@ -279,4 +279,4 @@ void read_meshes(Materials& materials, Places& places, Model& model) {
     }
 }
 
-}  // namespace hoarfrost::fbx
+}  // namespace hoarfrost::inline assets::fbx

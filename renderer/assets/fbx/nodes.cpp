@@ -3,7 +3,7 @@
 #include "assets/checks.h"
 #include "assets/fbx/parts.h"
 
-namespace hoarfrost::fbx {
+namespace hoarfrost::inline assets::fbx {
 namespace {
 
 // The axes in the order that they apply, for each of FBX's rotation orders.
@@ -117,4 +117,4 @@ Places read_nodes(const Document& document, Model& model) {
     return places;
 }
 
-}  // namespace hoarfrost::fbx
+}  // namespace hoarfrost::inline assets::fbx

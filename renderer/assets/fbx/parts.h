@@ -9,7 +9,7 @@
 #include "assets/phong_material.h"
 
 // The steps of load_fbx, in the order that they run.
-namespace hoarfrost::fbx {
+namespace hoarfrost::inline assets::fbx {
 
 using glm::dquat;
 
@@ -79,4 +79,4 @@ void read_meshes(Materials& materials, Places& places, Model& model);
 
 void read_takes(const Document& document, const Places& places, Model& model);
 
-}  // namespace hoarfrost::fbx
+}  // namespace hoarfrost::inline assets::fbx

@@ -9,7 +9,7 @@
 #include "assets/checks.h"
 #include "core/text.h"
 
-namespace hoarfrost::fbx {
+namespace hoarfrost::inline assets::fbx {
 namespace {
 
 constexpr int max_depth = 64;
@@ -247,4 +247,4 @@ File parse(std::string_view bytes) {
     return file;
 }
 
-}  // namespace hoarfrost::fbx
+}  // namespace hoarfrost::inline assets::fbx

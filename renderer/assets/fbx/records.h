@@ -5,7 +5,7 @@
 #include <vector>
 
 // The tree of named records that an FBX file is, whether binary or text. It points into the file's bytes.
-namespace hoarfrost::fbx {
+namespace hoarfrost::inline assets::fbx {
 
 struct Value {
     // An array's is the binary format's letter for its elements.
@@ -45,4 +45,4 @@ struct File {
 
 File parse(std::string_view bytes);
 
-}  // namespace hoarfrost::fbx
+}  // namespace hoarfrost::inline assets::fbx

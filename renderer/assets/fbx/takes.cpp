@@ -8,7 +8,7 @@
 
 // FBX animates Euler angles round pivots, on curves, in layers. Each take is sampled into keys that straight lines
 // join.
-namespace hoarfrost::fbx {
+namespace hoarfrost::inline assets::fbx {
 namespace {
 
 // Keys no further apart than frames were baked by the exporter. Euler angles may flip between them, so they stand.
@@ -311,4 +311,4 @@ void read_takes(const Document& document, const Places& places, Model& model) {
     }
 }
 
-}  // namespace hoarfrost::fbx
+}  // namespace hoarfrost::inline assets::fbx

@@ -6,7 +6,7 @@
 #include "assets/checks.h"
 #include "core/parallel.h"
 
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 namespace {
 
 // Calls `visit` with a zero of the C++ type that a glTF component type stands for.
@@ -127,4 +127,4 @@ std::vector<uint32_t> Accessor::indices(const Document& document) const {
     return values;
 }
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

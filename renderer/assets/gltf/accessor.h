@@ -5,7 +5,7 @@
 
 #include "assets/gltf/document.h"
 
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 
 enum ComponentType { int8_code = 5120, uint8_code, int16_code, uint16_code, uint32_code = 5125, float_code };
 
@@ -43,4 +43,4 @@ Array read_array(const Document& document, const Accessor& accessor, std::span<c
     return array;
 }
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

@@ -4,7 +4,7 @@
 #include "assets/gltf/parts.h"
 #include "assets/pose.h"
 
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 namespace {
 
 // If the pointer starts with `prefix` and an index, removes both and returns the index. Otherwise returns -1.
@@ -150,4 +150,4 @@ void read_animations(const Document& document, const Places& places, Model& mode
     }
 }
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

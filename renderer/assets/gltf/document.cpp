@@ -8,7 +8,7 @@
 #include "core/log.h"
 #include "core/parallel.h"
 
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 namespace {
 
 uint32_t word_at(std::string_view bytes, size_t offset) {
@@ -144,7 +144,7 @@ std::vector<std::string_view> Document::read_buffers(std::string_view binary_chu
             const auto [known, is_new] = buffer_files.try_emplace(files.require(file, uri, "buffer"));
             if (is_new) known->second = keep(files.read(known->first));
             buffers.push_back(known->second);
-            naming_errors(known->first,
+            naming_errors(known->first.string(),
                           [&] { slice(buffers.back(), 0, amount(member(buffer, "byteLength")), "buffer"); });
         }
     }
@@ -180,4 +180,4 @@ void Document::resolve_views(const std::vector<std::string_view>& buffers) {
     });
 }
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

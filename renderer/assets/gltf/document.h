@@ -8,7 +8,7 @@
 #include "assets/asset_files.h"
 #include "assets/gltf/values.h"
 
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 
 // In a file of its own, or else embedded.
 struct ImageSource {
@@ -46,4 +46,4 @@ private:
 // `length` bytes from `offset`, which must lie within `bytes`.
 std::string_view slice(std::string_view bytes, size_t offset, size_t length, const char* kind);
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

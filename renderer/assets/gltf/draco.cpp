@@ -4,7 +4,7 @@
 
 #include "platform/crash_guard.h"
 
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 namespace {
 
 int component_type_of(draco::DataType type) {
@@ -71,4 +71,4 @@ DracoMesh decode_draco(const Document& document, const Json& primitive, const Js
     return decoded;
 }
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

@@ -4,7 +4,7 @@
 
 #include "assets/gltf/accessor.h"
 
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 
 struct DracoMesh {
     std::vector<uint32_t> indices;
@@ -13,4 +13,4 @@ struct DracoMesh {
 
 DracoMesh decode_draco(const Document& document, const Json& primitive, const Json& packed);
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

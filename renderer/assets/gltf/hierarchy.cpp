@@ -1,7 +1,7 @@
 #include "assets/gltf/accessor.h"
 #include "assets/gltf/parts.h"
 
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 namespace {
 
 class HierarchyReader {
@@ -196,4 +196,4 @@ void read_light(const Json& source, ModelLight& light) {
 
 Places read_hierarchy(const Document& document, Model& model) { return HierarchyReader(document, model).read(); }
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

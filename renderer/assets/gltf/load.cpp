@@ -3,7 +3,7 @@
 #include "assets/gltf/parts.h"
 #include "assets/postprocess.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline assets {
 
 Model load_gltf(std::string bytes, const Path& file, const ModelOptions& options, AssetFiles& files,
                 ImageStore& images) {
@@ -20,4 +20,4 @@ Model load_gltf(std::string bytes, const Path& file, const ModelOptions& options
     return model;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline assets

@@ -2,7 +2,7 @@
 
 #include "assets/gltf/parts.h"
 
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 namespace {
 
 enum Component { red, green, blue, alpha };
@@ -233,4 +233,4 @@ std::vector<UvSources> read_materials(const Document& document, ImageStore* text
     return uv_sources;
 }
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

@@ -7,7 +7,7 @@
 #include "assets/postprocess.h"
 #include "core/parallel.h"
 
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 namespace {
 
 enum Mode { triangles_mode = 4, strip_mode, fan_mode };
@@ -204,4 +204,4 @@ void read_meshes(const Document& document, const std::vector<UvSources>& uv_sour
     }
 }
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

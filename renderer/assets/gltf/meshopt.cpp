@@ -9,7 +9,7 @@
 #include <meshoptimizer.h>
 
 // Debian 12's meshoptimizer predates the second attribute codec and the colour filter, so those two are decoded here.
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 namespace {
 
 [[noreturn]] void refuse_stream() { refuse("the meshopt data is truncated or corrupt"); }
@@ -176,4 +176,4 @@ std::string decode_meshopt(const Document& document, const Json& packed, const s
     return bytes;
 }
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

@@ -5,7 +5,7 @@
 #include "assets/postprocess.h"
 
 // The steps of load_gltf, in the order that they run.
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 
 // How the file's numbers relate to the model's.
 struct Places {
@@ -40,4 +40,4 @@ inline const Json& lights_of(const Document& document) {
     return list(extension(document.root, "KHR_lights_punctual"), "lights");
 }
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <climits>
 
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 namespace {
 
 double whole_number(const Json& value, double least, double most) {
@@ -58,4 +58,4 @@ bool flag(const Json& value, bool otherwise) {
     return value.is_boolean() ? value.get<bool>() : number(value, otherwise ? 1 : 0) != 0;
 }
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

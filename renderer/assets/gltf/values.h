@@ -8,7 +8,7 @@
 #include "assets/checks.h"
 
 // Reading a glTF's JSON. An absent member is null, and so are its members in turn.
-namespace hoarfrost::gltf {
+namespace hoarfrost::inline assets::gltf {
 
 using Json = nlohmann::json;
 
@@ -37,4 +37,4 @@ Vector numbers(const Json& array, Vector otherwise) {
     return otherwise;
 }
 
-}  // namespace hoarfrost::gltf
+}  // namespace hoarfrost::inline assets::gltf

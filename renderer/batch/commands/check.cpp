@@ -8,7 +8,7 @@
 #include "platform/files.h"
 #include "platform/terminal.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 void check_job(Job& job, int threads) {
     for (const OutputSpec& movie : job.movies()) require_encoder(format_of(movie.path));
@@ -37,4 +37,4 @@ void check_job(Job& job, int threads) {
                              counted(threads, "thread")));
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -12,14 +12,14 @@
 #include "output/inspection.h"
 #include "platform/files.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 FrameList frames_on_disk(const Path& pattern) {
     const size_t start = split_pattern(pattern).before.size();
     FrameList frames;
     for (const Path& file : list_folder(pattern.parent_path())) {
-        const std::string name = file.filename();
+        const std::string name = file.filename().string();
         const size_t after = split_pattern(pattern).after.size();
         if (name.size() <= start + after) continue;
         int frame = 0;
@@ -114,4 +114,4 @@ void encode(const EncodeRequest& request, Progress& progress, const std::atomic<
     progress.finish();
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

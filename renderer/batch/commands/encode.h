@@ -9,7 +9,7 @@
 #include "batch/progress.h"
 #include "core/frames.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 // The frames that exist on disk. Throws InputError if there are none, or gaps between them.
 FrameList find_frames(const Path& pattern);
@@ -26,4 +26,4 @@ struct EncodeRequest {
 
 void encode(const EncodeRequest& request, Progress& progress, const std::atomic<bool>& stop);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

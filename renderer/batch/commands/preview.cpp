@@ -12,7 +12,7 @@
 #include "output/image/still.h"
 #include "platform/files.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 constexpr size_t sheet_frames = 12;
@@ -138,4 +138,4 @@ void preview(const PreviewRequest& request, Progress& progress, const std::atomi
     progress.finish();
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -8,7 +8,7 @@
 #include "batch/job/job.h"
 #include "batch/progress.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 inline constexpr size_t max_preview_cells = 100;
 
@@ -32,4 +32,4 @@ struct PreviewRequest {
 // Writes a labelled contact sheet of small draft pictures.
 void preview(const PreviewRequest& request, Progress& progress, const std::atomic<bool>& stop);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

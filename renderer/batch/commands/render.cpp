@@ -15,7 +15,7 @@
 #include "platform/atomic_file.h"
 #include "platform/files.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 // A long job gives the user time to put a file of their own in the way, so each is asked for again as its turn comes.
@@ -137,4 +137,4 @@ std::vector<Path> render_job(Job& job, RenderPlan plan, Progress& progress, cons
     return results;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

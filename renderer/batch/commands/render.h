@@ -7,7 +7,7 @@
 #include "batch/job/shard.h"
 #include "batch/progress.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 struct RenderOptions {
     Shard shard;
@@ -30,4 +30,4 @@ RenderPlan plan_render(Job& job, const RenderOptions& options, const std::atomic
 // Brings the job's files up to date. Returns the movies and still patterns that this run answers for.
 std::vector<Path> render_job(Job& job, RenderPlan plan, Progress& progress, const std::atomic<bool>& stop);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -1,7 +1,6 @@
 #include "batch/commands/turntables.h"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <sstream>
 
@@ -13,18 +12,21 @@
 #include "batch/job/deliverables.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "output/image/pixels.h"
 #include "platform/atomic_file.h"
 #include "platform/files.h"
 #include "platform/process.h"
+#include "platform/signals.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 constexpr std::string_view name_mark = "{name}";
 
 bool has_name_mark(const Path& file) { return file.string().find(name_mark) != std::string::npos; }
 
-std::string with_name(std::string text, const std::string& name) {
+std::string with_name(const Path& file, const std::string& name) {
+    std::string text = file.string();
     for (size_t at = text.find(name_mark); at != text.npos; at = text.find(name_mark, at + name.size())) {
         text.replace(at, name_mark.size(), name);
     }
@@ -60,7 +62,7 @@ std::vector<TurntableVariant> plan_shots(const TurntableBatch& batch) {
     std::vector<TurntableVariant> variants;
     for (const auto& [output, terms] : plan_deliveries(outputs, batch.store, batch.max_size)) {
         require_encoder(terms.format);
-        TurntableVariant wanted{terms.size_or(batch.request.size),
+        TurntableVariant wanted{complete_size(terms.size, batch.request.size),
                                 !is_movie(terms.format) && !has_frame_number(output.path), batch.request.frames};
         if (terms.max_seconds && !wanted.is_poster) {
             const int most = std::max(1, static_cast<int>(*terms.max_seconds * batch.request.fps));
@@ -77,41 +79,32 @@ std::vector<TurntableVariant> plan_shots(const TurntableBatch& batch) {
     return variants;
 }
 
-std::string output_setting(const TurntableVariant& variant, const std::string& name, const std::optional<Path>& model) {
-    std::vector<std::string> outputs;
+SceneData output_list(const TurntableVariant& variant, const std::string& name, const Path& model) {
+    SceneData outputs;
     for (const OutputSpec& output : variant.outputs) {
-        std::string keys = "path: " + yaml_string(absolute(pattern_with_name(output.path, name)));
-        if (output.max_size) keys += fmt::format(", max_size: {}", *output.max_size);
-        if (output.keep_dimensions) keys += ", keep_dimensions: true";
-        if (model && has_name_mark(output.path)) keys += ", named_after: " + yaml_string(absolute(*model));
-        outputs.push_back("{" + keys + "}");
+        SceneData& keys = outputs.emplace_back();
+        keys["path"] = absolute(pattern_with_name(output.path, name)).string();
+        if (output.max_size) keys["max_size"] = *output.max_size;
+        if (output.keep_dimensions) keys["keep_dimensions"] = true;
+        if (has_name_mark(output.path)) keys["named_after"] = absolute(model).string();
     }
-    return fmt::format("output=[{}]", fmt::join(outputs, ", "));
+    return outputs;
 }
 
-// The turn of one model, with the user's settings yet to be applied.
-struct Turn {
-    std::string yaml;
-    std::vector<std::string> settings;
-
-    std::string with_outputs(const std::string& output_setting, const Path& file) const {
-        std::vector<std::string> all = settings;
-        all.insert(all.begin(), output_setting);
-        return apply_settings(yaml, file, all);
-    }
-};
-
-Turn turn_for(const TurntableBatch& batch, const TurntableVariant& variant, const Path& model, const Path& file,
-              AssetLibrary& assets) {
+// With the user's settings applied, as it could be saved at `file`.
+std::string scene_text(const TurntableBatch& batch, const TurntableVariant& variant, const Path& model,
+                       const std::string& name, const Path& file, AssetLibrary& assets) {
     TurntableRequest request = batch.request;
     request.model = model;
     request.size = variant.size;
     request.frames = variant.frames;
-    Turn turn{turntable_scene(request, assets), batch.settings};
+    SceneData scene = turntable_scene(request, assets);
+    std::vector<std::string> settings = batch.settings;
     if (variant.is_poster) {
-        turn.settings.push_back(fmt::format("frames={}", parse_scene(turn.yaml, file, {turn.settings}).frames.front()));
+        settings.push_back(fmt::format("frames={}", parse_scene(to_yaml(scene), file, {settings}).frames.front()));
     }
-    return turn;
+    scene["output"] = output_list(variant, name, model);
+    return apply_settings(to_yaml(scene), file, settings);
 }
 
 // A scene has one size, so each variant after the first is saved under a name of its own.
@@ -141,17 +134,14 @@ void make_turntable(const TurntableBatch& batch, const std::vector<TurntableVari
         const Path file = scene_file(batch, i, name);
         // It is read from the same folder, but under a name that no input has.
         const Path unsaved = Path(file).replace_filename("<turntable>");
-        const Turn turn = turn_for(batch, variants[i], model, unsaved, assets);
-        yamls.push_back(turn.with_outputs(output_setting(variants[i], name, model), unsaved));
+        yamls.push_back(scene_text(batch, variants[i], model, name, unsaved, assets));
         const Job& job =
             *jobs.emplace_back(std::make_unique<Job>(parse_scene(yamls[i], unsaved), std::nullopt, assets));
         inputs.add(job.inputs());
         std::ranges::copy(job.files(), std::back_inserter(files));
         if (!batch.scene_file) continue;
         files.push_back(file);
-        scenes.push_back({file, has_name_mark(*batch.scene_file) ? std::optional(model) : std::nullopt,
-                          "# hoarfrost turntable wrote this scene, and may replace it until this line is removed.\n" +
-                              turn.with_outputs(output_setting(variants[i], name, std::nullopt), unsaved)});
+        scenes.push_back({file, has_name_mark(*batch.scene_file) ? std::optional(model) : std::nullopt});
     }
     inputs.protect_from(files);
     batch_inputs.protect_from(files);
@@ -173,14 +163,14 @@ void make_turntable(const TurntableBatch& batch, const std::vector<TurntableVari
 // Adds the model's files to the inputs. Returns why it cannot be used, if it cannot.
 std::string try_import(std::vector<std::string> command, const Path& model, Inputs& inputs,
                        const std::atomic<bool>& stop) {
-    command.push_back(absolute(model));
+    command.push_back(absolute(model).string());
     const ProcessResult result = run_process(command, stop);
     std::istringstream listed(result.output);
     for (std::string file; std::getline(listed, file, '\0');) inputs.add({file});
     if (result.status == 0) return "";
     if (result.status == 1) throw IoError(result.errors);
     if (result.status < 128) return result.errors;
-    return fmt::format("{} crashed its importer ({})", display_path(model), strsignal(result.status - 128));
+    return fmt::format("{} crashed its importer ({})", display_path(model), signal_name(result.status - 128));
 }
 
 void require_name_mark(const Path& file) {
@@ -193,8 +183,8 @@ void require_name_mark(const Path& file) {
 
 std::vector<std::string> model_names(const std::vector<Path>& models) {
     const auto candidates = [](const Path& model) -> std::array<std::string, 3> {
-        const std::string stem = model.stem();
-        const std::string folder = absolute(model).lexically_normal().parent_path().filename();
+        const std::string stem = model.stem().string();
+        const std::string folder = absolute(model).lexically_normal().parent_path().filename().string();
         return {stem, folder + "-" + stem, stem + "-" + model.extension().string().erase(0, 1)};
     };
     std::map<std::string, int> uses;  // in lower case, since some file systems ignore it
@@ -252,4 +242,4 @@ void make_turntables(const TurntableBatch& batch, const std::function<void(const
     throw InputError(fmt::format("{} of {} models failed: {}", failed.size(), names.size(), fmt::join(failed, ", ")));
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

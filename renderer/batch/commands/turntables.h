@@ -11,7 +11,7 @@
 #include "output/stores.h"
 #include "studio/turntable.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 struct TurntableBatch {
     std::vector<Path> models;
@@ -36,4 +36,4 @@ std::vector<std::string> model_names(const std::vector<Path>& models);
 void make_turntables(const TurntableBatch& batch, const std::function<void(const Path&)>& made, Progress& progress,
                      const std::atomic<bool>& stop);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -7,7 +7,7 @@
 #include "platform/files.h"
 #include "platform/terminal.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 bool verify_frames(const Job& job, const std::atomic<bool>& stop) {
     const std::vector<PendingFrame> pending_frames = find_pending(job, job.frames(), stop);
@@ -29,4 +29,4 @@ bool verify_movies(const Job& job) {
     return current;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

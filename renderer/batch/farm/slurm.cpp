@@ -12,7 +12,7 @@
 #include "core/error.h"
 #include "platform/process.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 constexpr int max_requeues = 3;
@@ -61,10 +61,8 @@ std::string finish_line(const Submission& submission) {
 // Slurm's commands take defaults from the environment, and a site's or user's may filter our jobs out.
 Command without_defaults(std::string_view prefix, const Command& command) {
     Command wrapped{"env"};
-    for (char** variable = environ; *variable != nullptr; ++variable) {
-        const std::string_view setting = *variable;
-        if (setting.starts_with(prefix))
-            wrapped.push_back(fmt::format("--unset={}", setting.substr(0, setting.find('='))));
+    for (const std::string& name : environment_names()) {
+        if (name.starts_with(prefix)) wrapped.push_back("--unset=" + name);
     }
     wrapped.insert(wrapped.end(), command.begin(), command.end());
     return wrapped;
@@ -200,4 +198,4 @@ void wait_for_slurm(const SlurmJobs& jobs, const Job& job, Progress& progress, c
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -7,7 +7,7 @@
 #include "batch/farm/submission.h"
 #include "batch/progress.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 // A batch script for the job array, with the site's sbatch options in it. Given "finish" it verifies and encodes.
 std::string slurm_script(const Submission& submission, const std::vector<std::string>& site_options);
@@ -25,4 +25,4 @@ SlurmJobs submit_to_slurm(const Submission& submission, const std::vector<std::s
 // Reports the frames as they appear, until both jobs have left the queue.
 void wait_for_slurm(const SlurmJobs& jobs, const Job& job, Progress& progress, const std::atomic<bool>& stop);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -8,7 +8,7 @@
 
 #include "core/error.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -18,7 +18,7 @@ constexpr size_t most_paths = 15;  // a step has at most 16 parameters, and the 
 
 Command job_command(const Path& program, const char* verb, const JobRequest& request) {
     const Path scene = request.scene.string().starts_with('-') ? "." / request.scene : request.scene;
-    Command command{program, verb, "--directory", std::filesystem::current_path(), scene};
+    Command command{program.string(), verb, "--directory", std::filesystem::current_path().string(), scene.string()};
     if (request.overrides.frames) command.push_back("--frames=" + format_frames(*request.overrides.frames));
     for (const Path& output : request.overrides.outputs) {
         // An absolute path is a word of its own, for path mapping to find.
@@ -128,4 +128,4 @@ std::string openjd_template(const Submission& submission) {
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

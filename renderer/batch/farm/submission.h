@@ -6,7 +6,7 @@
 
 #include "batch/job/job.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 using Command = std::vector<std::string>;
 
@@ -32,4 +32,4 @@ Submission plan_submission(const JobRequest& request, const Job& job, const Subm
 // An Open Job Description template (2023-09), in JSON.
 std::string openjd_template(const Submission& submission);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -4,7 +4,7 @@
 
 #include "batch/job/job.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 Delivery delivery(const Path& file, const Deliverable& terms) {
@@ -50,4 +50,4 @@ std::vector<Delivery> plan_deliveries(const std::vector<Path>& outputs, const st
     return deliveries;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -5,7 +5,7 @@
 
 #include "output/stores.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 // A file to make, and the terms that a store sets for it.
 struct Delivery {
@@ -18,4 +18,4 @@ struct Delivery {
 std::vector<Delivery> plan_deliveries(const std::vector<Path>& outputs, const std::optional<Store>& store,
                                       std::optional<uint64_t> max_size);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -10,7 +10,7 @@
 
 // What the program, the assets and the world take is measured, by loading them. What frames add is worked out, with
 // figures that scripts/bench/growth.py holds against real runs.
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 // Core seconds a pixel, on a processor with AVX2.
@@ -78,4 +78,4 @@ Estimate estimate_job(Job& job) {
             .encoder_bytes = encodes ? ffmpeg_bytes(job, pixels) : 0};
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -2,7 +2,7 @@
 
 #include "batch/job/job.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 struct Estimate {
     double seconds = 0;
@@ -14,4 +14,4 @@ struct Estimate {
 // picture's size or the samples.
 Estimate estimate_job(Job& job);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

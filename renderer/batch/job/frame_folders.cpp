@@ -5,7 +5,7 @@
 
 #include "scene/output_spec.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 constexpr const char* folder_extension = ".frames";
@@ -50,4 +50,4 @@ std::vector<Path> frame_folders_near(std::vector<Path> folders) {
     return {found.begin(), found.end()};
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -5,7 +5,7 @@
 #include "platform/files.h"
 
 // A movie's frames are kept beside it: those of out/shot.gif are out/shot.frames/gif.####.png.
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 Path movie_frames_pattern(const Path& movie);
 
@@ -15,4 +15,4 @@ std::vector<Path> patterns_in(const Path& frame_folder);
 // The folders of frames in these folders, in the working folder, and in their subfolders.
 std::vector<Path> frame_folders_near(std::vector<Path> folders);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -12,7 +12,7 @@
 #include "output/inspection.h"
 #include "platform/atomic_file.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 // The files of the frames for which needs_writing is true.
@@ -141,4 +141,4 @@ FrameList frames_of(const std::vector<PendingFrame>& pending_frames) {
     return frames;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -6,7 +6,7 @@
 
 #include "batch/job/job.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 // A file that a frame still needs.
 struct PendingFrame {
@@ -31,4 +31,4 @@ bool fill_from(const Path& donor, const PendingFrame& pending, const Job& job);
 
 FrameList frames_of(const std::vector<PendingFrame>& pending_frames);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -8,7 +8,7 @@
 #include "core/hash.h"
 #include "output/movie/movie.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 Scene requested_scene(const JobRequest& request) {
@@ -103,4 +103,4 @@ Provenance Job::movie_provenance(const OutputSpec& movie) const {
     return {.fingerprint = fingerprint.hex(), .source = claim_on(movie.path, movie).source()};
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -9,7 +9,7 @@
 #include "render/frame_renderer.h"
 #include "scene/load.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 // A job as the command line gives it.
 struct JobRequest {
@@ -62,4 +62,4 @@ private:
 
 inline Claim claim_on(const Path& file, const OutputSpec& output) { return {file, output.named_after}; }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

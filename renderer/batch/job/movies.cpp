@@ -7,7 +7,7 @@
 #include "batch/job/frame_folders.h"
 #include "output/inspection.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 bool movie_is_current(const Job& job, const OutputSpec& movie) {
     const Inspection found = inspect(movie.path);
@@ -37,7 +37,7 @@ void drop_spare_frames(const Job& job) {
     for (const OutputSpec& movie : job.movies()) {
         const Path pattern = movie_frames_pattern(movie.path);
         for (const Path& file : list_folder(pattern.parent_path())) {
-            const std::string name = file.filename();
+            const std::string name = file.filename().string();
             std::smatch parts;
             if (in_use.contains(file) || !std::regex_match(name, parts, frame_name) || !is_file(file)) continue;
             const int frame = std::stoi(parts[2]);
@@ -57,4 +57,4 @@ void drop_spare_frames(const Job& job) {
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

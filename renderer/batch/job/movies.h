@@ -5,7 +5,7 @@
 #include "batch/job/job.h"
 #include "batch/progress.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 // Whether the movie on disk is untouched and was made from the job's frames as they should be now.
 bool movie_is_current(const Job& job, const OutputSpec& movie);
@@ -17,4 +17,4 @@ void make_movie(const Job& job, const OutputSpec& movie, Progress& progress, con
 // those of other versions of the shot. Only files that are ours and untouched go, and no input or output.
 void drop_spare_frames(const Job& job);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

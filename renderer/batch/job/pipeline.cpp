@@ -10,7 +10,7 @@
 
 #include "core/stop.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 // The part of a frame's progress that tracing stands for.
@@ -135,4 +135,4 @@ void run_pipeline(FrameRenderer& renderer, ivec2 size, const FrameList& frames, 
     if (!frames.empty()) Pipeline(renderer, frames, deliver, advance).run(frames_in_flight(size), stop);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

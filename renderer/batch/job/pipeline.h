@@ -6,7 +6,7 @@
 #include "batch/progress.h"
 #include "render/frame_renderer.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 // Takes a finished frame, on any thread. The report holds its number and the times so far.
 using Deliver = std::function<void(Picture&&, FrameReport&&)>;
@@ -19,4 +19,4 @@ size_t frames_in_flight(ivec2 size);
 void run_pipeline(FrameRenderer& renderer, ivec2 size, const FrameList& frames, const Deliver& deliver,
                   const std::function<void(double)>& advance, const std::atomic<bool>& stop);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

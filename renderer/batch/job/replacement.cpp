@@ -14,12 +14,11 @@
 #include "platform/atomic_file.h"
 #include "platform/files.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 // 0.1.0 kept each movie's hash in a record beside its frames.
 bool is_vouched_for(const Claim& claim, const std::string& hash) {
-    if (!claim.first_release_text.empty()) return hash_text(claim.first_release_text) == hash;
     for (const Path& folder : frame_folders_near({absolute(claim.file).parent_path()})) {
         for (const Path& record : list_folder(folder)) {
             if (record.extension() == ".film" && read_file(record).ends_with(" " + hash + "\n")) return true;
@@ -86,7 +85,7 @@ void Inputs::protect_from(const std::vector<Path>& outputs) const {
         const Path destination = destination_of(output);
         const auto [folder, is_new] = real_folders.try_emplace(destination.parent_path());
         if (is_new) folder->second = real_path(folder->first);
-        if (!written.insert(folder->second / destination.filename()).second) {
+        if (!written.insert((folder->second / destination.filename()).string()).second) {
             throw InputError(fmt::format("two outputs would both be written to {}", display_path(output)));
         }
     }
@@ -104,4 +103,4 @@ void prepare_folders(const std::vector<Path>& files) {
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -8,7 +8,7 @@
 #include "platform/files.h"
 
 // Every command asks here before it writes.
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 // The files that --force redoes and replaces: those last changed before a time.
 struct Force {
@@ -22,7 +22,6 @@ struct Force {
 struct Claim {
     Path file;
     std::optional<Path> named_after;  // the model or scene, if the user left the name to us
-    std::string first_release_text;   // of a scene, as 0.1.0 would have written it
 
     // What the file's stamp says of `named_after`. It stays the same while the two move together.
     std::string source() const;
@@ -48,4 +47,4 @@ private:
 // Makes the files' folders, clears what killed workers left there, and throws IoError if a file could not be written.
 void prepare_folders(const std::vector<Path>& files);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

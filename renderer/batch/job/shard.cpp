@@ -9,7 +9,7 @@
 
 #include "core/error.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 namespace {
 
 // Tracing a block costs about as much as shading, post-processing and writing this many of its frames.
@@ -71,4 +71,4 @@ FrameList shard_frames(const std::vector<FrameList>& blocks, Shard shard) {
     return std::cmp_less_equal(shard.count, blocks.size()) ? deal_blocks(blocks, shard) : split_blocks(blocks, shard);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

@@ -5,7 +5,7 @@
 
 #include "core/frames.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline batch {
 
 struct Shard {
     int index = 0;
@@ -18,4 +18,4 @@ Shard parse_shard(std::string_view text);
 // The frames of one shard. Whole blocks are dealt out evenly; they are split only when shards outnumber them.
 FrameList shard_frames(const std::vector<FrameList>& blocks, Shard shard);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline batch

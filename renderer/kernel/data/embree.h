@@ -8,7 +8,7 @@
 #include <embree3/rtcore.h>
 #endif
 
-namespace hoarfrost {
+namespace hoarfrost::inline kernel_data {
 
 #if HOARFROST_EMBREE_VERSION >= 4
 using EmbreeContext = RTCRayQueryContext;
@@ -45,4 +45,4 @@ template <class Packet>
 }
 #endif
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline kernel_data

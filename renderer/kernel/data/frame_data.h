@@ -8,7 +8,7 @@
 #include "kernel/data/layer_data.h"
 #include "kernel/data/light_data.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline kernel_data {
 
 // An affine transform by rows.
 struct alignas(16) Rows {
@@ -165,4 +165,4 @@ struct FrameData {
     float light_level = 1;      // the radiance of a typical lit surface, against which faint rays are judged
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline kernel_data

@@ -5,7 +5,7 @@
 
 #include "core/math.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline kernel_data {
 
 // The most frames that share one set of paths, and the most overlays on one surface.
 inline constexpr int max_block = 16;
@@ -44,4 +44,4 @@ struct LayerData {
     std::array<Front, max_block> fronts;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline kernel_data

@@ -6,7 +6,7 @@
 #include "image/image.h"
 #include "scene/scene.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline kernel_data {
 
 // Suns, points and spots are discs seen from the surface; without size they cannot be hit.
 struct LightData {
@@ -72,4 +72,4 @@ struct CellGrid {
     std::vector<float> density;  // at first + 2 * (row * divisions + column) + points down
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline kernel_data

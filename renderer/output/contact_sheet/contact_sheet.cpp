@@ -8,7 +8,7 @@
 #include "output/contact_sheet/font.h"
 #include "output/image/pixels.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 constexpr int gap = 8;
@@ -72,4 +72,4 @@ Picture contact_sheet(const std::vector<SheetCell>& cells) {
     return sheet;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

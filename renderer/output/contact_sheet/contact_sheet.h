@@ -5,7 +5,7 @@
 
 #include "post/picture.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 struct SheetCell {
     Picture picture;
@@ -18,4 +18,4 @@ void check_label(const std::string& label);
 // The pictures in a grid, each above its label, for write_still. They may differ in size.
 Picture contact_sheet(const std::vector<SheetCell>& cells);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

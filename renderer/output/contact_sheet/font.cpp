@@ -8,7 +8,7 @@
 #include "core/error.h"
 #include "platform/installation.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 std::u32string code_points(const std::string& text) {
@@ -59,4 +59,4 @@ Grid<float> Font::draw(const std::string& text, int size) {
     return coverage;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

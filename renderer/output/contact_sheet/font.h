@@ -8,7 +8,7 @@
 struct FT_LibraryRec_;
 struct FT_FaceRec_;
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 // DejaVu Sans, drawn by FreeType. OpenImageIO's own text drawing garbles everything beyond ASCII.
 class Font {
@@ -23,4 +23,4 @@ private:
     FT_FaceRec_* face_ = nullptr;  // the library owns it
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -13,27 +13,20 @@
 
 #include "core/error.h"
 #include "image/container.h"
+#include "image/oiio.h"
 #include "output/image/still.h"
 #include "post/view.h"
+#include "scene/limits.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 using OIIO::ImageSpec;
 using OIIO::TypeDesc;
 
-constexpr int max_side = 16384;
-
-// Its own pools know nothing of affinity or TBB, so frames are encoded side by side instead. Some distributions build
-// it to print debugging lines.
-void set_up_library() {
-    [[maybe_unused]] static const bool done =
-        OIIO::attribute("threads", 1) && OIIO::attribute("exr_threads", -1) && OIIO::attribute("debug", 0);
-}
-
 std::string encode(const std::string& name, const ImageSpec& spec, const TypeDesc& type, const void* pixels,
                    OIIO::stride_t stride) {
-    set_up_library();
+    set_up_oiio();
     OIIO::Filesystem::IOVecOutput memory;
     const auto output = OIIO::ImageOutput::create(name, &memory);
     if (!output) throw IoError(OIIO::geterror());
@@ -263,7 +256,7 @@ std::string encode_jpeg(const Frame& opaque_frame, int quality, const Provenance
 }
 
 std::optional<Frame> decode_image(const Path& file, std::string_view bytes, View view) {
-    set_up_library();
+    set_up_oiio();
     ImageSpec config;
     config.attribute("oiio:UnassociatedAlpha", 1);
     OIIO::Filesystem::IOMemReader memory(const_cast<char*>(bytes.data()), bytes.size());
@@ -274,8 +267,8 @@ std::optional<Frame> decode_image(const Path& file, std::string_view bytes, View
     }
     const ImageSpec spec = input->spec();
     if (spec.deep) return std::nullopt;
-    if (std::max({spec.width, spec.height, spec.full_width, spec.full_height}) > max_side) {
-        throw InputError(fmt::format("{}: the image is over {} pixels a side", file.string(), max_side));
+    if (std::max({spec.width, spec.height, spec.full_width, spec.full_height}) > max_image_side) {
+        throw InputError(fmt::format("{}: the image is over {} pixels a side", file.string(), max_image_side));
     }
     if (spec.format.is_floating_point()) {
         std::optional<Image> image = read_rgba<vec4>(*input, spec, 1);
@@ -292,4 +285,4 @@ std::optional<Frame> decode_image(const Path& file, std::string_view bytes, View
     return frame;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -9,7 +9,7 @@
 #include "scene/scene.h"
 
 // Everything that calls OpenImageIO. It encodes into memory, because it hides failed writes.
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 // Whole files, stamped with the provenance.
 std::string encode_exr(const Picture& picture, const OutputSpec& spec, const Provenance& provenance);
@@ -21,4 +21,4 @@ std::string encode_jpeg(const Frame& opaque_frame, int quality, const Provenance
 // `view`. Throws InputError for an image of more than 16,384 pixels a side.
 std::optional<Frame> decode_image(const Path& file, std::string_view bytes, View view);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -7,7 +7,7 @@
 #include "output/image/codec.h"
 #include "output/stamp.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 Frame read_frame(const Path& file, View view, const std::string& fingerprint) {
     const bool is_there = is_file(file);
@@ -26,4 +26,4 @@ Frame read_frame(const Path& file, View view, const std::string& fingerprint) {
     return std::move(*frame);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -5,10 +5,10 @@
 #include "output/image/pixels.h"
 #include "scene/scene.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 // A frame file as it is shown. Throws InputError, "FILE is empty" and the like, unless it is whole.
 // Given a fingerprint, it throws IoError unless the very bytes that are decoded carry it.
 Frame read_frame(const Path& file, View view, const std::string& fingerprint = "");
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

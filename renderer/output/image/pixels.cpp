@@ -6,7 +6,7 @@
 
 #include "core/color.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 // The sRGB curve as 256 straight pieces to an octave, indexed by a float's bits: true to 0.03 of a 16-bit step.
@@ -65,7 +65,8 @@ float catmull_rom(float x) {
     return x < 2 ? ((2.5f - 0.5f * x) * x - 4) * x + 2 : 0;
 }
 
-// Resamples the rows to `width` and transposes, so that two calls resize an image.
+// Resamples the rows to `width` and transposes, so that two calls resize an image. OpenImageIO's own resize
+// makes a whole encode three times as slow.
 Image resample_across(const Image& image, int width) {
     const float step = static_cast<float>(image.width) / static_cast<float>(width);
     const float spread = std::max(step, 1.0f);
@@ -141,4 +142,4 @@ Frame fit_into(Frame frame, ivec2 size, Rgba8 padding) {
     return padded;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -7,7 +7,7 @@
 
 #include "image/image.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 // sRGB with straight alpha. Where alpha is 0 the colour is too, so equal-looking pixels are equal.
 using Rgba8 = glm::u8vec4;
@@ -35,4 +35,4 @@ ivec2 complete_size(ivec2 size, ivec2 shape);
 // The frame scaled to fit `size`, in linear light, and centred on `padding`.
 Frame fit_into(Frame frame, ivec2 size, Rgba8 padding);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -10,7 +10,7 @@
 #include "output/movie/frame_sequence.h"
 #include "output/size_fit.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 int jpeg_quality(double loss) { return static_cast<int>(std::lround(95 - 90 * loss * loss)); }
@@ -81,4 +81,4 @@ Written write_poster(const Path& frame, const OutputSpec& spec, const MovieOptio
     }
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -6,7 +6,7 @@
 #include "post/picture.h"
 #include "scene/output_spec.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 // Writes an EXR, PNG or JPEG to `file`, whole or not at all. `spec.path` gives only the format.
 // The same arguments give the same bytes. Safe from any thread.
@@ -17,4 +17,4 @@ std::string write_still(const Path& file, const Picture& picture, const OutputSp
 // Such as "OpenImageIO 2.4.7".
 std::string image_library();
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -9,7 +9,7 @@
 #include "core/error.h"
 #include "platform/process.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 using Arguments = std::vector<std::string>;
@@ -170,4 +170,4 @@ Encoder video_encoder(Format format, FrameSequence& sequence, const Path& name, 
                 }};
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

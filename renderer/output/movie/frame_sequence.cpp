@@ -11,7 +11,7 @@
 #include "core/error.h"
 #include "output/image/frame_file.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 constexpr size_t cache_bytes = size_t{192} << 20;
@@ -128,4 +128,4 @@ std::vector<SharedFrame> FrameSequence::load(const Rendition& rendition, int fir
     return frames;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -8,7 +8,7 @@
 #include "output/image/pixels.h"
 #include "output/size_fit.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 using SharedFrame = std::shared_ptr<const Frame>;
 
@@ -69,4 +69,4 @@ private:
     std::vector<SharedFrame> batch_;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -10,7 +10,7 @@
 #include "output/movie/gif/gif.h"
 #include "output/movie/movie_stamp.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 int largest_side(Format format) { return format == Format::webp ? 16383 : 16384; }
@@ -75,4 +75,4 @@ Written write_movie(const std::vector<Path>& frames, const OutputSpec& spec, con
     return written;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

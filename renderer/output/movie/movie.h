@@ -11,7 +11,7 @@
 #include "scene/output_spec.h"
 #include "scene/scene.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 struct MovieOptions {
     double fps = 25;
@@ -45,4 +45,4 @@ Written write_movie(const std::vector<Path>& frames, const OutputSpec& spec, con
 // One frame file as a PNG or JPEG at `spec.path`, scaled and padded as a movie's frames are.
 Written write_poster(const Path& frame, const OutputSpec& spec, const MovieOptions& options);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -4,7 +4,7 @@
 
 #include "image/container.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 using namespace std::string_literals;
@@ -52,4 +52,4 @@ bool stamp_movie(Format format, std::string& bytes, const Provenance& provenance
     return seal(bytes);
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

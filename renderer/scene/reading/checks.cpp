@@ -7,7 +7,7 @@
 #include "core/error.h"
 #include "scene/scene_tables.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 void refuse_when(const Check& check, const std::vector<double>& frames, std::string_view key,
@@ -166,7 +166,7 @@ void check_output_paths(Documents& documents, const std::vector<OutputSpec>& out
         const auto fail = [&](std::string message, std::string hint = "") {
             documents.report.add({places[i], std::move(message), std::move(hint)});
         };
-        const std::string name = path.filename();
+        const std::string name = path.filename().string();
         const bool movie = is_movie(*format);
         if (movie && split_pattern(path).digits > 1) {
             fail(fmt::format("'{}' is one movie, so its name takes no frame number", name),
@@ -193,4 +193,4 @@ void check_output_paths(Documents& documents, const std::vector<OutputSpec>& out
     }
 }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

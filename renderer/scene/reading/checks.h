@@ -3,7 +3,7 @@
 #include "scene/reading/documents.h"
 #include "scene/scene.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 
 // What a spec is checked against once its keys are read.
 struct Check {
@@ -44,4 +44,4 @@ void complete(const Check& /*check*/, auto& /*spec*/) {}
 void check_output_paths(Documents& documents, const std::vector<OutputSpec>& outputs,
                         const std::vector<SourceLocation>& places, const FrameList& frames);
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

@@ -5,11 +5,12 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "scene/names.h"
 #include "scene/reading/values.h"
 #include "scene/reading/yaml.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 // With links in the folder followed, so that ".." leads where it does for any other program.
@@ -37,11 +38,11 @@ Documents::Documents(std::string yaml, const Path& file) : files_{settled(file)}
     check_size(file, yaml.size());
     std::vector<Path> chain{scene_file()};
     std::set<Path> included;
-    root = with_includes(parse_map(add_source(file, std::move(yaml), scene_file().parent_path())), chain, included);
+    root = with_includes(parse_map(add_source(file.string(), std::move(yaml), scene_file().parent_path())), chain,
+                         included);
 }
 
 Source& Documents::add_source(std::string name, std::string text, Path folder) {
-    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
     return sources_.emplace_back(Source{std::move(name), std::move(text), std::move(folder), false, sources_.size()});
 }
@@ -127,4 +128,4 @@ const Path* Documents::noted_path(const Node& node) const {
     return same ? &found->second : nullptr;
 }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

@@ -8,7 +8,7 @@
 
 #include "scene/reading/form.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 
 // The texts that make up one scene: its file, includes, presets and settings. Nodes point into it.
 class Documents {
@@ -79,4 +79,4 @@ Node read_godot_material(Documents& documents, const Path& file, const SourceLoc
 // Applies one "dotted.path=value" to the documents' root.
 void apply_setting(Documents& documents, const std::string& setting);
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

@@ -10,7 +10,7 @@
 #include "scene/reading/values.h"
 #include "scene/scene_tables.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 using Kind = Form::Kind;
@@ -200,4 +200,4 @@ Diagnostic unknown_key(const std::string& key, const SourceLocation& place, cons
 const Form& scene_form() { return form_of<Scene>(); }
 const Form& layer_form() { return form_of<LayerSpec>(); }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

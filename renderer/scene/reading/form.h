@@ -8,7 +8,7 @@
 #include "scene/parameter.h"
 #include "scene/reading/node.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 
 struct Form;
 
@@ -66,4 +66,4 @@ inline Node long_form(const Node& node, const Form& form) { return expand_short_
 // `over` laid on `base`: maps merge key by key, and anything else replaces.
 Node merged(Node base, const Node& over, const Form& form);
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

@@ -11,7 +11,7 @@
 #include "scene/reading/godot_standard.h"
 #include "scene/reading/values.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 Node scalar(const SourceLocation& place, std::string text) { return {Node::Kind::scalar, place, std::move(text)}; }
@@ -60,7 +60,7 @@ private:
         const Node* next = pass.find("next_pass");
         if (next == nullptr) return;
         if (next->text == "SubResource") return read_pass(file_.referred_to(*next));
-        const Path other = read_input_path(scalar(next->place, external_path(*next)), "next_pass");
+        const Path other = read_input_path(scalar(next->place, external_path(*next).string()), "next_pass");
         MaterialReader(documents_, material_, passes_, documents_.add_file(other, next->place)).read();
     }
 
@@ -157,7 +157,7 @@ private:
         if (!property.text.ends_with("Resource")) return value;
         const Path file = property.text == "ExtResource" ? external_path(property) : Path();
         if (!file.empty() && file.extension() != ".tres" && file.extension() != ".res") {
-            value.assign(scalar(property.place, file));
+            value.assign(scalar(property.place, file.string()));
         } else {
             value.assign({Node::Kind::unusable, property.place,
                           "only Godot can generate this texture; save it as an image, or override it in the scene"});
@@ -185,4 +185,4 @@ Node read_godot_material(Documents& documents, const Path& file, const SourceLoc
     return material;
 }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

@@ -4,7 +4,7 @@
 
 #include "scene/limits.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 class Scanner {
@@ -123,4 +123,4 @@ const Node& GodotFile::referred_to(const Node& reference) const {
 
 GodotFile parse_godot_file(const Source& source) { return Scanner(source).read(); }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

@@ -5,7 +5,7 @@
 
 #include "scene/reading/node.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 
 // A Godot text resource. Each section is a map of its attributes and properties, with its Godot type as `text`.
 // A value such as Color(1, 0, 0, 1) is the list of its arguments, with the name before the bracket as `text`.
@@ -21,4 +21,4 @@ struct GodotFile {
 // Throws a Diagnostic.
 GodotFile parse_godot_file(const Source& source);
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

@@ -7,7 +7,7 @@
 #include "scene/material_tables.h"
 #include "scene/reading/values.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 // Godot saves only what differs from its defaults, so those are written out here. Where Godot 3 has another name for
@@ -117,4 +117,4 @@ void read_standard_material(const Node& pass, const std::function<Node(const Nod
     StandardReader(pass, converted, material).read();
 }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

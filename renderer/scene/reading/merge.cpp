@@ -3,7 +3,7 @@
 
 #include "scene/reading/form.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 Node appended(Node base, const Node& over) {
@@ -73,4 +73,4 @@ Node merged(Node base, const Node& over, const Form& form) {
     return base.is_map() ? merged_sections(std::move(base), over, form) : over;
 }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

@@ -2,7 +2,7 @@
 
 #include "scene/names.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 
 const std::vector<Node>& Node::items() const {
     static const std::vector<Node> none;
@@ -71,4 +71,4 @@ std::vector<Node> items_of(const Node& node) {
     return {node};
 }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

@@ -8,7 +8,7 @@
 
 #include "scene/reading/report.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 
 // A value as the user wrote it, and where. Copies share their items until one is edited.
 class Node {
@@ -74,4 +74,4 @@ Node wrapped(std::string key, const Node& value);
 // A list's items, none for a null or an empty map, or else the one value.
 std::vector<Node> items_of(const Node& node);
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

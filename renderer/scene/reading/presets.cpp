@@ -8,7 +8,7 @@
 #include "scene/reading/documents.h"
 #include "scene/reading/values.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 bool is_material(const Form& form) { return form.field("layers") != nullptr; }
@@ -128,7 +128,7 @@ Documents::Preset Documents::find_preset(const Node& name, const Form& form, con
         return !in_use;
     };
     const auto from_file = [&](const Path& file) {
-        return Preset{file, suitable_part(document(file, name.place), name, form)};
+        return Preset{file.string(), suitable_part(document(file, name.place), name, form)};
     };
     const Node* named = is_material(form) ? named_material(name.text) : nullptr;
     if (named != nullptr && is_free(named->key)) return {named->key, *named};
@@ -138,18 +138,19 @@ Documents::Preset Documents::find_preset(const Node& name, const Form& form, con
         name.text.find_first_of("/\\") != std::string::npos) {
         const Path file = read_input_path(name, "preset");
         note_path(name, file);
-        if (is_free(file)) return from_file(file);
+        if (is_free(file.string())) return from_file(file);
     } else {
         const std::vector<const PresetFolder*> folders = presets_near(*name.place.source);
         for (const PresetFolder* folder : folders) {
             const auto namesakes = folder->find(normalized_key(name.text));
             if (namesakes == folder->end()) continue;
-            const auto file = std::ranges::find_if(namesakes->second, is_free);
+            const auto file =
+                std::ranges::find_if(namesakes->second, is_free, [](const Path& path) { return path.string(); });
             if (file != namesakes->second.end()) return from_file(*file);
         }
         for (const PresetFolder* folder : folders) {
             for (const auto& namesakes : *folder) {
-                if (suits(namesakes.second.front(), form)) known.push_back(namesakes.second.front().stem());
+                if (suits(namesakes.second.front(), form)) known.push_back(namesakes.second.front().stem().string());
             }
         }
     }
@@ -164,4 +165,4 @@ Documents::Preset Documents::find_preset(const Node& name, const Form& form, con
         suggestion(name.text, known)};
 }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

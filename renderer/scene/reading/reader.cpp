@@ -10,7 +10,7 @@
 #include "scene/reading/values.h"
 #include "scene/scene_tables.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 // A plane's [x, z] as [x, 1, z], in a value or throughout a track.
@@ -82,7 +82,7 @@ private:
             output_places_.clear();
         }
         for (const Path& path : overrides_.outputs) {
-            const Node map = wrapped("path", Node(Node::Kind::scalar, {&documents_.add_option("-o", path)}));
+            const Node map = wrapped("path", Node(Node::Kind::scalar, {&documents_.add_option("-o", path.string())}));
             scene_.outputs.push_back({tidied(path)});
             output_places_.push_back(map.place);
             complete({report_, map, frames(), true}, scene_.outputs.back());
@@ -305,4 +305,4 @@ private:
 
 Scene read_scene(Documents& documents, const Overrides& overrides) { return Reader(documents, overrides).read_all(); }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

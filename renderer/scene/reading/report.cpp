@@ -9,7 +9,7 @@
 #include "core/log.h"
 #include "scene/limits.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 constexpr size_t excerpt_reach = 100;  // bytes shown on either side of the caret
@@ -98,4 +98,4 @@ std::string Report::listing() const {
     return text;
 }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

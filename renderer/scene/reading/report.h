@@ -7,7 +7,7 @@
 
 #include "platform/files.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 
 // A file, or one --set.
 struct Source {
@@ -73,4 +73,4 @@ private:
     size_t count_ = 0;
 };
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

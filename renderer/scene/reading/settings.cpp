@@ -8,7 +8,7 @@
 #include "scene/reading/values.h"
 #include "scene/reading/yaml.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 struct Step {
@@ -191,4 +191,4 @@ void apply_setting(Documents& documents, const std::string& setting) {
     });
 }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

@@ -4,7 +4,7 @@
 #include "scene/reading/form.h"
 #include "scene/reading/values.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 bool is_color(const Node& node) {
@@ -69,4 +69,4 @@ std::optional<Node> expand_short_form(const Node& node, const Form& form) {
     return node.is_scalar() ? expand_lone_word(node, form) : std::nullopt;
 }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

@@ -7,7 +7,7 @@
 #include "scene/names.h"
 #include "scene/reading/values.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 Ease read_ease(const Node& node) {
@@ -123,4 +123,4 @@ template void read_track(const Node&, const Parameter&, Report&, Animated<vec2>&
 template void read_track(const Node&, const Parameter&, Report&, Animated<vec3>&);
 template void read_track(const Node&, const Parameter&, Report&, Animated<Color>&);
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

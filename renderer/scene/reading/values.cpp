@@ -10,7 +10,7 @@
 #include "scene/names.h"
 #include "scene/output_spec.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 constexpr size_t most_names_searched = 5000;
@@ -93,7 +93,7 @@ std::string missing_file_hint(Path missing) {
     std::vector<std::string> names;
     for (std::filesystem::directory_iterator entry(missing.parent_path(), error), end;
          !error && entry != end && names.size() < most_names_searched; entry.increment(error)) {
-        names.push_back(entry->path().filename());
+        names.push_back(entry->path().filename().string());
     }
     std::sort(names.begin(), names.end());
     const std::string nearest = nearest_name(missing.filename().string(), names);
@@ -286,4 +286,4 @@ bool is_preset_file(const Path& file) {
     return extension == ".yaml" || extension == ".yml" || extension == ".tres";
 }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

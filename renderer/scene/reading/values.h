@@ -10,7 +10,7 @@
 #include "scene/reading/node.h"
 
 // Readers of single values. Each throws a Diagnostic.
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 
 // "'NAME' must be EXPECTED, but is ...".
 Diagnostic mismatch(const Node& node, std::string_view name, std::string_view expected);
@@ -48,4 +48,4 @@ bool is_preset_file(const Path& file);
 template <class T>
 void read_track(const Node& node, const Parameter& parameter, Report& report, Animated<T>& out);
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

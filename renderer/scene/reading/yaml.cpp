@@ -14,7 +14,7 @@
 
 #include "scene/limits.h"
 
-namespace hoarfrost::reading {
+namespace hoarfrost::inline scene::reading {
 namespace {
 
 constexpr size_t bytes_per_value = 64;  // long text counts as many values, or aliases could multiply it freely
@@ -307,4 +307,4 @@ std::string emit_yaml(const Node& root, const std::function<std::string(const No
     return unmasked(out.c_str()) + "\n";
 }
 
-}  // namespace hoarfrost::reading
+}  // namespace hoarfrost::inline scene::reading

@@ -9,7 +9,7 @@
 
 #include "core/error.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 namespace {
 
 // Copies of a mesh become Embree instances once they add up to this many triangles; below it one BVH traces faster.
@@ -212,4 +212,4 @@ void Bvhs::place(const Root& root, const ScenePose& scene_pose) const {
     commit(root.scene.get());
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

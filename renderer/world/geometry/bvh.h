@@ -8,7 +8,7 @@
 #include "kernel/data/frame_data.h"
 #include "world/scene_graph.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 using EmbreeDevice = std::shared_ptr<RTCDeviceTy>;
 
@@ -66,4 +66,4 @@ private:
     std::optional<Root> still_root_;  // which all snapshots share, if nothing moves
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

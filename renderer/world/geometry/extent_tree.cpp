@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 namespace {
 
 constexpr size_t branching = 16;
@@ -45,4 +45,4 @@ float ExtentTree::search(size_t level, size_t index, vec3 direction, float known
     return known;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -5,7 +5,7 @@
 
 #include "core/math.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // Boxes around ever longer runs of a mesh's vertices, to find the one furthest along a direction without reading
 // them all. Neighbours in a file are mostly neighbours in space, so nothing is sorted.
@@ -26,4 +26,4 @@ private:
     std::vector<std::vector<Bounds>> levels_;  // from the runs of points up to one box
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

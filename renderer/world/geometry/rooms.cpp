@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 std::vector<Bounds> rooms_seen_from_outside(const SceneGraph& graph, const FrameData& data) {
     std::map<std::pair<bool, uint32_t>, Bounds> shells;
@@ -34,4 +34,4 @@ std::vector<Bounds> rooms_seen_from_outside(const SceneGraph& graph, const Frame
     return rooms;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

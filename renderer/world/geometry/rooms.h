@@ -3,9 +3,9 @@
 #include "kernel/data/frame_data.h"
 #include "world/scene_graph.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // For FrameData::lit_through, once the instances and the camera are placed.
 std::vector<Bounds> rooms_seen_from_outside(const SceneGraph& graph, const FrameData& data);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -5,7 +5,7 @@
 
 #include "core/hash.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 CoveredShape::CoveredShape(const SceneGraph& graph, const ScenePose& grown, int owner,
                            const std::vector<int>& instances, bool base_shows)
@@ -92,4 +92,4 @@ CoveredShape::Samples CoveredShape::sample(size_t by_area) const {
     return samples;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

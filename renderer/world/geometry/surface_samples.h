@@ -4,7 +4,7 @@
 
 #include "world/scene_graph.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // The instances under a layer, at rest and full-grown, in the space of the object that the layer was put on.
 class CoveredShape {
@@ -44,4 +44,4 @@ private:
     bool base_shows_;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -11,7 +11,7 @@
 #include "world/lights/inverse_cdf.h"
 #include "world/shading/layer_context.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 namespace {
 
 constexpr uint32_t chunk_triangles = 2048;
@@ -263,4 +263,4 @@ float find_emitters(const SceneGraph& graph, FrameData& data, std::vector<CellGr
     return static_cast<float>(std::accumulate(powers.begin(), powers.end(), 0.0));
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -9,7 +9,7 @@
 #include "core/color.h"
 #include "world/lights/inverse_cdf.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 namespace {
 
 // Cells are about as fine as the image, and at their finest a third as wide as the sun.
@@ -117,4 +117,4 @@ EnvironmentMap make_environment_map(const Image& image) {
     return map;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

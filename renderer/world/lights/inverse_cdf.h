@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // Fills a table of equally likely entries with indices into `weights`, each about as often as its weight asks, and
 // returns the exact chance of each. An index that is too light gets none, and is left to BSDF sampling.
@@ -25,4 +25,4 @@ std::vector<float> fill_inverse_cdf(std::span<const float> weights, std::span<In
     return chances;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

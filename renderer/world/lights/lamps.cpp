@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 namespace {
 
 void set_cone(LightData& lamp, float inner, float outer) {
@@ -70,4 +70,4 @@ float irradiance_near(const LightData& lamp, vec3 point) {
     return lamp.type == LightType::area ? intensity * std::min(lamp.area / squared, pi) : intensity / squared;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -5,7 +5,7 @@
 #include "kernel/data/light_data.h"
 #include "world/scene_graph.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // The scene's lights and those of its models, without the ones that are off.
 std::vector<LightData> lamps_at(const Scene& scene, const SceneGraph& graph, const ScenePose& scene_pose, double frame);
@@ -13,4 +13,4 @@ std::vector<LightData> lamps_at(const Scene& scene, const SceneGraph& graph, con
 // The irradiance that a lamp brings to a point that faces it, roughly.
 float irradiance_near(const LightData& lamp, vec3 point);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

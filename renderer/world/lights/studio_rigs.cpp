@@ -5,7 +5,7 @@
 
 #include <tbb/parallel_for.h>
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 namespace {
 
 struct Softbox {
@@ -98,4 +98,4 @@ BackgroundSpec studio_backdrop(Studio studio) {
     return gradient(Color::srgb(0.16f, 0.17f, 0.2f), Color::srgb(0.27f, 0.28f, 0.32f));
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -3,7 +3,7 @@
 #include "image/image.h"
 #include "scene/scene.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // A photographer's lights as an environment image, arranged for a camera that looks along -Z.
 Image studio_sky(Studio studio);
@@ -11,4 +11,4 @@ Image studio_sky(Studio studio);
 // What stands behind the objects in that studio, unless the scene says otherwise.
 BackgroundSpec studio_backdrop(Studio studio);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

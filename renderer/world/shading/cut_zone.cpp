@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 namespace {
 
 // With room for rounding errors.
@@ -58,4 +58,4 @@ CutZone find_cut_zone(const FrameData& data, const std::vector<Bounds>& bounds) 
     return zone;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

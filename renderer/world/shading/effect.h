@@ -7,7 +7,7 @@
 #include "world/shading/layer_context.h"
 #include "world/shading/stack_builder.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // An effect's SIMD code. Only the entry for the instruction set in use may be called.
 struct CompiledKernel {
@@ -37,4 +37,4 @@ public:
 
 inline const Effect& effect_of(const LayerSpec& layer) { return static_cast<const Effect&>(*layer); }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -2,7 +2,7 @@
 
 #include "world/shading/materials.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 FieldPoint field_point(const KernelInstance& instance, uint32_t triangle, vec2 barycentric, bool mesh_space,
                        int uv_set) {
@@ -74,4 +74,4 @@ TextureSlot LayerContext::texture(const TextureSpec& spec) const {
     return slot;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -6,7 +6,7 @@
 #include "kernel/data/frame_data.h"
 #include "world/geometry/surface_samples.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 FieldPoint field_point(const KernelInstance& instance, uint32_t triangle, vec2 barycentric, bool mesh_space,
                        int uv_set);
@@ -46,4 +46,4 @@ struct LayerContext {
     vec3 current_size(const std::vector<FieldPoint>& points) const;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -13,7 +13,7 @@
 #include "scene/digest.h"
 #include "world/shading/materials.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 namespace {
 
 // The index of the value, which is added if new.
@@ -286,4 +286,4 @@ void LayerStacks::update_layers(const PlacedBlock& block, std::string_view instr
     });
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

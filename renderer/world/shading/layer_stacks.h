@@ -8,7 +8,7 @@
 #include "kernel/film.h"
 #include "world/shading/effect.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // Works out each instance's material and layer stack, and flattens them for the kernel.
 class LayerStacks {
@@ -91,4 +91,4 @@ private:
     std::deque<SampledShape> sampled_;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -4,7 +4,7 @@
 
 #include <glm/exponential.hpp>
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 TextureSlot texture_slot(const TextureSpec& spec, TextureRole role, double frame, AssetLibrary& assets) {
     TextureSlot slot{.texture = assets.texture(spec.image.value_or(Path()), role),
@@ -123,4 +123,4 @@ void number_media(FrameData& data) {
         std::ranges::any_of(data.media, [](const Medium& medium) { return medium.log_color != vec3(0); });
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -3,7 +3,7 @@
 #include "assets/library.h"
 #include "kernel/data/frame_data.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 TextureSlot texture_slot(const TextureSpec& spec, TextureRole role, double frame, AssetLibrary& assets);
 
@@ -15,4 +15,4 @@ void scale_uvs(Material& material, vec2 scale);
 // Sets data.media, and each surface's medium.
 void number_media(FrameData& data);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

@@ -4,7 +4,7 @@
 
 #include "world/shading/materials.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 StackBuilder::StackBuilder(LayerStack& stack, std::vector<Surface>& surfaces, const Entry& entry, int pass,
                            double frame, AssetLibrary& assets)
@@ -36,4 +36,4 @@ void StackBuilder::cut(std::vector<Cut::Region> regions, int inside) {
     stack_.cuts.push_back({entry_.layer, std::move(regions), inside, opens});
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

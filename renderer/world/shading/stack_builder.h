@@ -6,7 +6,7 @@
 #include "assets/library.h"
 #include "kernel/data/frame_data.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline world {
 
 // A layer stack as one of its layers finds it: with the surfaces that those below have made.
 class StackBuilder {
@@ -42,4 +42,4 @@ private:
     AssetLibrary& assets_;
 };
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline world

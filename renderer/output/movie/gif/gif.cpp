@@ -11,7 +11,7 @@
 
 #include "output/movie/gif/targets.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 namespace {
 
 using namespace gif;
@@ -250,4 +250,4 @@ Encoder gif_encoder(FrameSequence& sequence) {
     return encoder;
 }
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

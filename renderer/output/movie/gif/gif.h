@@ -2,7 +2,7 @@
 
 #include "output/movie/frame_sequence.h"
 
-namespace hoarfrost {
+namespace hoarfrost::inline output {
 
 // Browsers slow down any frame shorter than 2 cs, so a GIF holds at most 50 frames a second.
 int most_gif_frames(double seconds);
@@ -10,4 +10,4 @@ int most_gif_frames(double seconds);
 // A looping GIF with one palette. `sequence` must outlive the result.
 Encoder gif_encoder(FrameSequence& sequence);
 
-}  // namespace hoarfrost
+}  // namespace hoarfrost::inline output

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace hoarfrost::gif {
+namespace hoarfrost::inline output::gif {
 namespace {
 
 struct Candidate {
@@ -136,4 +136,4 @@ std::string Lzw::finish() {
     return data + '\0';
 }
 
-}  // namespace hoarfrost::gif
+}  // namespace hoarfrost::inline output::gif

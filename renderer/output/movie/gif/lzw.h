@@ -7,7 +7,7 @@
 
 #include "output/movie/gif/palette.h"
 
-namespace hoarfrost::gif {
+namespace hoarfrost::inline output::gif {
 
 // What a pixel should look like, and what it costs to stray from that.
 struct Target {
@@ -64,4 +64,4 @@ private:
     std::string bytes_;
 };
 
-}  // namespace hoarfrost::gif
+}  // namespace hoarfrost::inline output::gif

@@ -7,7 +7,7 @@
 
 #include <tbb/parallel_for.h>
 
-namespace hoarfrost::gif {
+namespace hoarfrost::inline output::gif {
 namespace {
 
 constexpr int refinements = 6;
@@ -128,4 +128,4 @@ Palette Palette::fit(const std::vector<Sample>& samples, int count, std::optiona
     return palette;
 }
 
-}  // namespace hoarfrost::gif
+}  // namespace hoarfrost::inline output::gif

@@ -7,7 +7,7 @@
 
 #include "output/image/pixels.h"
 
-namespace hoarfrost::gif {
+namespace hoarfrost::inline output::gif {
 
 // Colours in this folder are sRGB in 0..255, and an error is a squared distance between two of them.
 inline float color_error(vec3 a, vec3 b) { return glm::dot(a - b, a - b); }
@@ -44,4 +44,4 @@ private:
     std::vector<std::vector<uint8_t>> neighbours_;
 };
 
-}  // namespace hoarfrost::gif
+}  // namespace hoarfrost::inline output::gif

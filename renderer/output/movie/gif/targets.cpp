@@ -5,7 +5,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_sort.h>
 
-namespace hoarfrost::gif {
+namespace hoarfrost::inline output::gif {
 namespace {
 
 constexpr double most_samples = 400e3;
@@ -169,4 +169,4 @@ void Targeter::add_row(const FrameWindow& window, int y, int left, std::span<con
     }
 }
 
-}  // namespace hoarfrost::gif
+}  // namespace hoarfrost::inline output::gif

@@ -8,7 +8,7 @@
 #include "output/movie/gif/lzw.h"
 
 // How much each pixel matters, and so what the palette and the LZW coder are asked for.
-namespace hoarfrost::gif {
+namespace hoarfrost::inline output::gif {
 
 // GIF's transparency is all or nothing.
 inline bool is_solid(Rgba8 pixel) { return pixel.a >= 128; }
@@ -52,4 +52,4 @@ private:
     std::vector<uint8_t> stays_still_;
 };
 
-}  // namespace hoarfrost::gif
+}  // namespace hoarfrost::inline output::gif

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+namespace hoarfrost::inline platform {
+
+struct TrialLimits {
+    double seconds;  // of processor time
+    double bytes;    // on top of what this process holds
+};
+
+enum class TrialEnd { returned, crashed, too_slow, too_large };
+
+// Runs `work` in a copy of this process, where nothing that it does can reach the caller. Throwing counts as
+// returning. The copy has only the calling thread, so the work must take no lock that another might hold.
+TrialEnd trial_run(const std::function<void()>& work, const TrialLimits& limits);
+
+}  // namespace hoarfrost::inline platform
