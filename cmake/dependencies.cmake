@@ -33,6 +33,7 @@ find_package(Freetype REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(avif REQUIRED IMPORTED_TARGET libavif>=0.11)
+pkg_check_modules(ocio REQUIRED IMPORTED_TARGET OpenColorIO>=2.1)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp>=1.2)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 

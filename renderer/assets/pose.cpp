@@ -158,18 +158,44 @@ bool mirrors(const Model& model, int node, const Pose& pose) {
     return glm::determinant(mat3(skin < 0 ? pose.to_model[node] : joint_matrix(model.skins[skin], 0, pose))) < 0;
 }
 
-void deform(const Model& model, int node, const Primitive& primitive, const Pose& pose, Vertices& out) {
-    std::vector<mat4> joints;
-    if (model.nodes[node].skin >= 0 && !primitive.influences.empty()) {
-        const Skin& skin = model.skins[model.nodes[node].skin];
-        for (size_t i = 0; i < skin.joints.size(); ++i) joints.push_back(joint_matrix(skin, i, pose));
-    }
-    std::vector<ActiveMorph> morphs;
-    const std::vector<float>& weights = pose.morph_weights[node];
-    for (size_t i = 0; i < std::min(weights.size(), primitive.morphs.size()); ++i) {
-        if (weights[i] != 0) morphs.push_back({&primitive.morphs[i], weights[i]});
-    }
+namespace {
 
+// A node's skin and morphs in one pose.
+struct Deformer {
+    std::vector<mat4> joints;
+    std::vector<ActiveMorph> morphs;
+
+    Deformer(const Model& model, int node, const Primitive& primitive, const Pose& pose) {
+        if (model.nodes[node].skin >= 0 && !primitive.influences.empty()) {
+            const Skin& skin = model.skins[model.nodes[node].skin];
+            for (size_t i = 0; i < skin.joints.size(); ++i) joints.push_back(joint_matrix(skin, i, pose));
+        }
+        const std::vector<float>& weights = pose.morph_weights[node];
+        for (size_t i = 0; i < std::min(weights.size(), primitive.morphs.size()); ++i) {
+            if (weights[i] != 0) morphs.push_back({&primitive.morphs[i], weights[i]});
+        }
+    }
+};
+
+}  // namespace
+
+vec3 deformed_point(const Model& model, int node, const Primitive& primitive, const Pose& pose, uint32_t triangle,
+                    vec3 weights) {
+    const Deformer deformer(model, node, primitive, pose);
+    vec3 point(0);
+    for (int corner = 0; corner < 3; ++corner) {
+        const uint32_t i = primitive.triangles[triangle][corner];
+        const mat4 matrix = deformer.joints.empty() ? pose.to_model[node] : blended(primitive, deformer.joints, i);
+        point += weights[corner] * transform_point(matrix, morphed(primitive.vertices.positions[i], deformer.morphs,
+                                                                   &MorphTarget::positions, i));
+    }
+    return point;
+}
+
+void deform(const Model& model, int node, const Primitive& primitive, const Pose& pose, Vertices& out) {
+    const Deformer deformer(model, node, primitive, pose);
+    const std::vector<mat4>& joints = deformer.joints;
+    const std::vector<ActiveMorph>& morphs = deformer.morphs;
     const Vertices& rest = primitive.vertices;
     out.positions.resize(rest.positions.size());
     out.normals.resize(rest.normals.size());

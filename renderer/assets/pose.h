@@ -40,6 +40,10 @@ bool deforms(const Model& model, int node);
 // A hidden node shrinks to a point.
 void deform(const Model& model, int node, const Primitive& primitive, const Pose& pose, Vertices& out);
 
+// Where it puts one point of a triangle, given by the weights of the corners.
+vec3 deformed_point(const Model& model, int node, const Primitive& primitive, const Pose& pose, uint32_t triangle,
+                    vec3 weights);
+
 // Whether `deform` mirrors the node's mesh in this pose, so that its triangles come out clockwise.
 bool mirrors(const Model& model, int node, const Pose& pose);
 

@@ -94,6 +94,13 @@ void build_levels(Texture& texture) {
     }
 }
 
+size_t TextureSlot::texel_index(vec2 uv, int level) const {
+    const ivec2 size = glm::max(ivec2(texture->width, texture->height) >> level, 1);
+    const vec2 wrapped = glm::fract(vec2(glm::dot(u_row, vec3(uv, 1)), glm::dot(v_row, vec3(uv, 1))));
+    const ivec2 at = glm::clamp(ivec2(wrapped * vec2(size)), ivec2(0), size - 1);
+    return texture->level_offsets[level] + at.y * size.x + at.x;
+}
+
 void TextureSlot::set_transform(vec2 offset, float rotation, vec2 scale) {
     const float cosine = std::cos(rotation);
     const float sine = std::sin(rotation);

@@ -52,6 +52,8 @@ struct TextureSlot {
     }
     // As KHR_texture_transform defines it; rotation is in radians.
     void set_transform(vec2 offset, float rotation, vec2 scale);
+    // Of the nearest texel in a mip level, for work outside the kernel. Every wrap is taken as `repeat`.
+    size_t texel_index(vec2 uv, int level = 0) const;
 };
 
 }  // namespace hoarfrost::inline assets

@@ -205,9 +205,9 @@ void add_encode(CLI::App& program, Arguments& a) {
     options.outputs("A .gif, .webp, .apng, .mp4 or .webm; a .png or .jpg takes the first frame")->required();
     options.value("--fps", "N", "Frames a second (default: 25)",
                   [&a](Text text) { a.fps = number(text, 0.01, 1000.0); });
-    options.value("--view", "VIEW", "For EXR frames: neutral (default) or srgb", [&a](Text text) {
-        a.view = static_cast<View>(choice(text, {"neutral", "srgb"}));
-    });
+    options.value("--view", "VIEW",
+                  "For EXR frames, a scene's render.view: neutral (default), srgb, agx, aces or filmic",
+                  [&a](Text text) { a.view = text; });
     options.store().max_size().writing(replace_help).machine();
 }
 

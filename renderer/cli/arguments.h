@@ -27,7 +27,7 @@ struct Arguments {
     std::optional<std::string> store;
 
     double fps = 25;
-    View view = View::neutral;
+    std::string view = "neutral";
     std::optional<std::string> sweep;
     bool reference = false;
 

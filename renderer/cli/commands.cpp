@@ -73,13 +73,14 @@ public:
     }
 
     int encode() {
-        const EncodeRequest request{.pattern = arguments_.job.scene,
-                                    .frames = overrides_.frames,
-                                    .deliveries = plan_deliveries(overrides_.outputs, store(), arguments_.job.max_size),
-                                    .fps = arguments_.fps,
-                                    .view = arguments_.view,
-                                    .force = arguments_.render.force,
-                                    .other_inputs = store_files()};
+        const EncodeRequest request{
+            .pattern = arguments_.job.scene,
+            .frames = overrides_.frames,
+            .deliveries = plan_deliveries(overrides_.outputs, store(), arguments_.job.max_size),
+            .fps = arguments_.fps,
+            .view = ViewTransform(parse_scene("{}", "encode", {{"render.view=" + arguments_.view}}).render.view),
+            .force = arguments_.render.force,
+            .other_inputs = store_files()};
         hoarfrost::encode(request, progress_, stop_);
         for (const Delivery& delivery : request.deliveries) print_path(delivery.output.path);
         return 0;

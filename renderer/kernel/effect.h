@@ -7,19 +7,22 @@
 namespace hoarfrost::HOARFROST_ISA {
 
 struct ShadingPoint {
+    const Surface& surface;
     const SurfaceInteraction& point;
-    Vec3 normal;  // smooth, and outwards whichever side the ray is on
+    Vec3 normal;         // smooth, and outwards whichever side the ray is on
+    Vec3 mapped_normal;  // with the material's normal map, and outwards too
+    Vec3 color;          // the material's
     Vec3 wo;
     Mask active;
     int frames;
 };
 
-// A block's frames share the lobe, so that they can share their paths.
+// A block's frames share the gloss, so that they can share their paths.
 struct Overlay {
-    Vec3 normal;  // starts as the surface's
-    Vec3 albedo{0.0f};
-    Float roughness = 0.5f, metallic = 0.0f, f0 = 0.04f;
+    Vec3 normal;  // outwards; starts as the smooth one
+    Float roughness = 0.5f, f0 = 0.04f;
     Float coverage[max_block];
+    Vec3 albedo[max_block];
     Vec3 emission[max_block];  // where it covers
 
     explicit Overlay(const ShadingPoint& at) : normal(at.normal) {}

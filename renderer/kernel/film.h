@@ -45,6 +45,7 @@ struct Film {
     Grid<Mattes> mattes;
     float exposure = 1;  // at which its noise was judged
     bool has_noisy_alpha = false;
+    bool filters_highlights = false;  // the emission's w is the mean of L / (1 + L), for its exposed brightness L
 };
 
 }  // namespace hoarfrost::inline kernel_data

@@ -198,8 +198,8 @@ public:
     // Godot's triplanar mapping: the image is laid along each axis, and shows as far as the surface faces that way.
     [[gnu::noinline]] Quad projected(const TextureSlot& slot, bool finest = false) const {
         const bool in_world = slot.projection == Projection::world;
-        const Vec3 at =
-            (in_world ? position : pattern_position(true)) * Vec3(slot.projection_scale) + Vec3(slot.projection_offset);
+        const Vec3 at = (in_world ? position : pattern_position(Space::mesh)) * Vec3(slot.projection_scale) +
+                        Vec3(slot.projection_offset);
         const Vec3 facing_axes = abs(projection_normal(slot)), n = facing_axes / max(max_component(facing_axes), 1e-6f);
         const Vec3 weights(pow(n.x, slot.sharpness), pow(n.y, slot.sharpness), pow(n.z, slot.sharpness));
         const Float total = max(weights.x + weights.y + weights.z, 1e-6f);
@@ -242,11 +242,35 @@ public:
         return with_w(triangles.blend(colors), triangles.blend(colors.a.w, colors.b.w, colors.c.w));
     }
 
-    // Where the point lies at rest, so that patterns stick to it.
-    Vec3 pattern_position(bool mesh_space) const {
-        return triangles.position(
-            [&](const KernelInstance& instance) -> const Placement& { return instance.pattern[mesh_space]; });
+    Vec3 pattern_position(Space space) const {
+        return triangles.position([&](const KernelInstance& instance) -> const Placement& {
+            return instance.pattern[static_cast<int>(space)];
+        });
     }
+
+    // The same axes of the triangle as it is now and in the anchor space, which turn directions from one to the other.
+    struct Anchored {
+        Vec3 position;
+        Basis now, rest;
+    };
+
+    Anchored anchored() const {
+        constexpr int space = static_cast<int>(Space::anchor);
+        const Affine to_anchor = triangles.transform(
+            [](const KernelInstance& instance) -> const Placement& { return instance.pattern[space]; });
+        const auto rest =
+            triangles.corners([](const KernelInstance& instance) { return instance.pattern[space].positions; });
+        const auto axes = [](const Affine& transform, const Vec3& first, const Vec3& second) {
+            const Vec3 x = normalize(transform.vector(first)),
+                       z = normalize(cross(x, normalize(transform.vector(second))));
+            return Basis(x, cross(z, x), z);
+        };
+        return {to_anchor.point(triangles.blend(rest)), axes(to_world_, edges_[0], edges_[1]),
+                axes(to_anchor, Vec3(rest.b) - Vec3(rest.a), Vec3(rest.c) - Vec3(rest.a))};
+    }
+
+    // The least scale about its first corner at which the triangle holds the point.
+    Float extent() const { return triangles.blend(0.0f, 1.0f, 1.0f); }
 
     const Attributes& attributes() const { return attributes_; }
 

@@ -34,7 +34,7 @@ bool is_corrupt_still(const Path& file, std::string_view bytes) {
     const std::string name = plain_image_name(file, bytes);
     const bool is_still = (name.ends_with(".png") && bytes.find("acTL") > header_bytes) || name.ends_with(".jpg") ||
                           name.ends_with(".exr");
-    return is_still && (is_cut_short(bytes) || !decode_image(file, bytes, View::srgb));
+    return is_still && (is_cut_short(bytes) || !decode_image(file, bytes, ViewTransform()));
 }
 
 Inspection inspect_content(const Path& file) {

@@ -1,5 +1,5 @@
 hoarfrost_layer(post hoarfrost_kernel)
-target_link_libraries(hoarfrost_post PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(hoarfrost_post PRIVATE nlohmann_json::nlohmann_json PkgConfig::ocio)
 if(OpenImageDenoise_FOUND)
     target_link_libraries(hoarfrost_post PRIVATE OpenImageDenoise)
     set_property(SOURCE denoiser.cpp PROPERTY COMPILE_DEFINITIONS HOARFROST_DENOISER)

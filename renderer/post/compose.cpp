@@ -9,8 +9,19 @@
 
 namespace hoarfrost::inline post {
 
-Picture compose(const Film& film, const Image& catcher, const RenderSpec& render, const BackgroundSpec& background,
-                double frame) {
+namespace {
+
+// A sliver of a very bright surface would fill its pixel, and so step. Averaged as a view shows it, it does not (Karis
+// 2013). This is the light that such an average lacks; the bloom still has it.
+vec3 aliased_light(vec4 emission, float exposure) {
+    const float mean = max_component(vec3(emission)) * exposure, shown = emission.w / std::max(1 - emission.w, 1e-6f);
+    return shown < mean ? vec3(emission) * (1 - shown / mean) : vec3(0);
+}
+
+}  // namespace
+
+Picture compose(const Film& film, const Image& catcher, const RenderSpec& render, const ViewTransform& view,
+                const BackgroundSpec& background, double frame) {
     const int width = film.color.width, height = film.color.height;
     const float exposure = std::exp2(render.exposure.at(frame));
     const float fade_width = render.edge_fade * static_cast<float>(height);
@@ -41,12 +52,13 @@ Picture compose(const Film& film, const Image& catcher, const RenderSpec& render
     bypass.unlit = film.unlit;
     for_each_pixel(film.color, [&](int x, int y) {
         vec4& pixel = picture.scene.at(x, y);
+        if (film.filters_highlights) pixel -= vec4(aliased_light(film.emission.at(x, y), film.exposure) * exposure, 0);
         if (!glow.empty()) pixel += glow.at(x, y) * fade(x, y);
         const vec4 unlit = bypass.unlit.empty() ? vec4(0) : bypass.unlit.at(x, y) *= vec4(vec3(exposure), 1);
         const vec4 page = bypass.page ? vec4(bypass.page->row(y, height), 1) : vec4(0);
         const float coverage = picture.opaque ? pixel.w : film.color.at(x, y).w;
         if (!bypass.coverage.empty()) bypass.coverage.at(x, y) = coverage;
-        picture.display.at(x, y) = displayed(pixel, unlit, page, coverage, render.view);
+        picture.display.at(x, y) = displayed(pixel, unlit, page, coverage, view);
         pixel += page * (1 - pixel.w);
     });
     return picture;

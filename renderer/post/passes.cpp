@@ -20,9 +20,10 @@ PassImage copy_pass(const Grid<Pixel>& plane, std::vector<std::string> channels,
 
 }  // namespace
 
-FilmPlanes::FilmPlanes(const std::set<Pass>& passes, bool denoised, bool has_catcher, bool has_unlit)
+FilmPlanes::FilmPlanes(const std::set<Pass>& passes, bool denoised, bool has_catcher, bool has_unlit,
+                       bool filters_highlights)
     : direct(denoised || has_catcher),
-      emission(passes.contains(Pass::emission)),
+      emission(filters_highlights || passes.contains(Pass::emission)),
       guides(denoised || passes.contains(Pass::albedo) || passes.contains(Pass::normal)),
       catcher(has_catcher),
       unlit(has_unlit),

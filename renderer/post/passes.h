@@ -14,7 +14,7 @@ struct FilmPlanes {
          mattes = false;
     std::vector<int> layer_passes;  // in rising order
 
-    FilmPlanes(const std::set<Pass>& passes, bool denoised, bool has_catcher, bool has_unlit);
+    FilmPlanes(const std::set<Pass>& passes, bool denoised, bool has_catcher, bool has_unlit, bool filters_highlights);
 
     size_t bytes_per_pixel() const;
     Film blank(ivec2 size) const;

@@ -3,36 +3,17 @@
 #include <algorithm>
 
 #include "core/color.h"
-#include "scene/scene.h"
+#include "post/view_transform.h"
 
 namespace hoarfrost::inline post {
 
-// Khronos PBR Neutral: base colours come out as picked, and only highlights are compressed and desaturated.
-inline vec3 pbr_neutral(vec3 color) {
-    constexpr float fresnel = 0.04f;
-    constexpr float knee = 0.8f - fresnel;
-    constexpr float desaturation = 0.15f;
-    const float darkest = min_component(color);
-    color -= darkest < 2 * fresnel ? darkest - darkest * darkest / (4 * fresnel) : fresnel;
-    const float peak = max_component(color);
-    if (peak < knee) return color;
-    const float new_peak = 1 - (1 - knee) * (1 - knee) / (peak + 1 - 2 * knee);
-    return glm::mix(vec3(new_peak), color * (new_peak / peak), 1 / (desaturation * (peak - new_peak) + 1));
-}
-
-// Scene-linear light to display-linear light in 0..1.
-inline vec3 view_transform(vec3 linear, View view) {
-    linear = glm::max(linear, 0.0f);
-    return glm::clamp(view == View::neutral ? pbr_neutral(linear) : linear, 0.0f, 1.0f);
-}
-
 // A premultiplied pixel through the view. Glow has light but no coverage: it gets just the alpha that its colour
 // needs, so that it survives as straight alpha and never darkens what it is laid over.
-inline vec4 to_display(vec4 pixel, View view) {
+inline vec4 to_display(vec4 pixel, const ViewTransform& view) {
     const vec3 light(pixel);
     const float carrier = std::max(pixel.w, std::min(max_component(light), 1.0f));
     if (carrier <= 0) return vec4(0);
-    const vec3 shown = view_transform(light / carrier, view) * carrier;
+    const vec3 shown = view(light / carrier) * carrier;
     return {shown, std::max(pixel.w, max_component(shown))};
 }
 
@@ -57,7 +38,7 @@ inline vec4 for_srgb_blending(vec4 shown, float coverage) {
 // A pixel as every format but EXR shows it. The page, which is zero if there is none, goes on after the view so that
 // its colour is exact. Unlit colour goes round the view too, which would take a reflection off it that it does not
 // have.
-inline vec4 displayed(vec4 pixel, vec4 unlit, vec4 page, float coverage, View view) {
+inline vec4 displayed(vec4 pixel, vec4 unlit, vec4 page, float coverage, const ViewTransform& view) {
     const vec4 exact(glm::min(vec3(unlit), unlit.w), unlit.w);
     const vec4 shown =
         unlit.w > 0 ? glm::min(to_display(glm::max(pixel - unlit, 0.0f), view) + exact, 1.0f) : to_display(pixel, view);

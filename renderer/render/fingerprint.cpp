@@ -36,6 +36,8 @@ uint64_t FrameRenderer::State::hash_names(std::string MatteName::*name) const {
 
 uint64_t FrameRenderer::shot_hash() const { return Hash(state_->structure, state_->digest.constants()).value(); }
 
+uint64_t FrameRenderer::view_hash() const { return state_->view.hash(); }
+
 uint64_t FrameRenderer::picture_hash(int frame, const std::vector<Pass>& passes) const {
     const State& state = *state_;
     const FrameGrouping::Place place = state.grouping.place_of(frame);

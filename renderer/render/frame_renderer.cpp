@@ -36,7 +36,7 @@ FrameRenderer::State::State(const Scene& to_render, AssetLibrary& library, std::
       denoised(is_denoised(scene)),
       sampling(sampling_of(scene)),
       world(scene, assets, kernel.name, passes.contains(Pass::motion)),
-      planes(passes, denoised, has_catcher(world.graph()), world.has_unlit()),
+      planes(passes, denoised, has_catcher(world.graph()), world.has_unlit(), world.filters_highlights()),
       grouping(scene, digest, world.graph(), block_limit(), passes.contains(Pass::motion)) {
     sampling.motion_vectors = passes.contains(Pass::motion);
 }
@@ -84,8 +84,8 @@ std::vector<FrameRenderer::PostProcess> FrameRenderer::render(const FrameList& b
         };
         const auto finish = [state, clean, frame] {
             const TracedFrame& cleaned = clean();
-            Picture picture =
-                compose(cleaned.film, cleaned.catcher, state->scene.render, background_of(state->scene), frame);
+            Picture picture = compose(cleaned.film, cleaned.catcher, state->scene.render, state->view,
+                                      background_of(state->scene), frame);
             picture.fps = state->scene.fps;
             for (const Pass pass : state->passes) {
                 picture.passes[pass] = extract_pass(cleaned.film, pass, state->world.matte_names());

@@ -34,6 +34,8 @@ public:
     uint64_t picture_hash(int frame, const std::vector<Pass>& passes) const;
     // Of the part of that which is the same in every frame.
     uint64_t shot_hash() const;
+    // Of the view transform, which the other two leave out.
+    uint64_t view_hash() const;
 
     // What is left to do for a traced frame. Safe on any thread, also while the next block is traced.
     struct PostProcess {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "post/passes.h"
+#include "post/view_transform.h"
 #include "render/frame_renderer.h"
 #include "render/tracing.h"
 #include "world/frame_grouping.h"
@@ -12,6 +13,7 @@ struct FrameRenderer::State {
     AssetLibrary& assets;
     std::set<Pass> passes;
     const Kernel& kernel = chosen_kernel();
+    ViewTransform view{scene.render.view};
     bool denoised;
     Sampling sampling;
     World world;

@@ -31,6 +31,7 @@ void trace_tiles(const Kernel& kernel, const FrameData& data, Sampling sampling,
     for (Film* film : target.films) {
         if (film == nullptr) continue;
         film->exposure = data.exposure;
+        film->filters_highlights = data.filters_highlights;
         film->has_noisy_alpha = data.has_rough_glass && !data.environment_visible;
     }
     // A block's sums for a full-sized tile would not stay in cache.

@@ -28,8 +28,8 @@ using Blend = std::shared_ptr<const MaterialSpec>;
 
 // A key of a layer, and where its value is kept.
 struct Setting {
-    std::variant<Animated<float>*, Animated<vec2>*, Animated<vec3>*, Animated<Color>*, bool*, int*, Choice*,
-                 std::optional<TextureSpec>*, Blend*, Anything*>
+    std::variant<Animated<float>*, Animated<vec2>*, Animated<vec3>*, Animated<Color>*, bool*, int*, float*,
+                 std::optional<vec3>*, Choice*, std::optional<TextureSpec>*, Blend*, Anything*>
         value;
     Parameter parameter;
 };

@@ -27,6 +27,7 @@ struct Parameter {
     bool is_required = false;
     bool is_written = false;  // a path that need not exist
     bool appends = false;     // to an included file's list
+    bool is_extra = false;    // a layer's key that its Godot shader lacks
     Cost cost = Cost::paths;
     std::string_view when_true;   // the number that `true` stands for
     std::string_view unless_set;  // describes the default, where the member's initial value does not
@@ -48,6 +49,7 @@ struct Parameter {
     constexpr Parameter required() const { return with(&Parameter::is_required, true).otherwise("required"); }
     constexpr Parameter written() const { return with(&Parameter::is_written, true); }
     constexpr Parameter appending() const { return with(&Parameter::appends, true); }
+    constexpr Parameter extra() const { return with(&Parameter::is_extra, true); }
     constexpr Parameter shareable() const { return with(&Parameter::cost, Cost::weights); }
     constexpr Parameter post() const { return with(&Parameter::cost, Cost::post); }
     constexpr Parameter unseen() const { return with(&Parameter::cost, Cost::none); }

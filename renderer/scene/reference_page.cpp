@@ -26,6 +26,7 @@ std::string limits_table() {
 | Frames | {} in a list, numbered within {} of 0 |
 | Other numbers | Finite, and within {:.0f} of 0 |
 | Layers on one surface | {} of each type, and 8 in all |
+| Crystals, embers and the like, of all layers together | {} |
 | Scene, preset or `.tres` file | {} MB |
 | Values, with aliases, includes and presets written out | {} |
 | Nesting of lists and maps | {} |
@@ -33,7 +34,8 @@ std::string limits_table() {
 | Mistakes listed in one run | {}; bad YAML syntax ends the list early |
 )md",
                        max_image_side, max_samples, max_bounces, max_frame_count, max_frame_number, max_magnitude,
-                       max_layers, max_scene_bytes / 1'000'000, max_scene_values, max_nesting, max_chain, max_mistakes);
+                       max_layers, max_particles, max_scene_bytes / 1'000'000, max_scene_values, max_nesting, max_chain,
+                       max_mistakes);
 }
 
 class PageWriter {
@@ -98,7 +100,8 @@ private:
         const auto& [rival, other_rival] = parameter.rivals;
         if (!rival.empty())
             doc += fmt::format(" Not with `{}{}{}`.", rival, other_rival.empty() ? "" : "` or `", other_rival);
-        return fmt::format("| `{}` | {} | {} | {} |\n", parameter.name, value, initial, doc);
+        return fmt::format("| `{}`{} | {} | {} | {} |\n", parameter.name, parameter.is_extra ? " †" : "", value,
+                           initial, doc);
     }
 
     std::string section(const Form& form) {

@@ -68,7 +68,14 @@ struct LightSpec {
 
 enum class Quality { draft, standard, final };
 enum class Filter { box, tent, gaussian };
-enum class View { neutral, srgb };
+enum class View { neutral, srgb, agx, aces, filmic };
+
+struct ViewSpec {
+    View name = View::neutral;
+    std::optional<float> white;
+    std::optional<Path> ocio;  // replaces the two above
+    std::string display, view, input;
+};
 
 struct RenderSpec {
     ivec2 size{512, 512};
@@ -81,7 +88,7 @@ struct RenderSpec {
     float clamp = 10;
     Filter filter = Filter::gaussian;
     bool share_frames = true;
-    View view = View::neutral;
+    ViewSpec view;
     Animated<float> exposure{0};  // stops
     Animated<float> bloom{0};
     Animated<float> bloom_threshold{1};

@@ -15,7 +15,7 @@ inline Choices choices(BackgroundSpec::Kind /*tag*/) { return {"environment", "c
 inline Choices choices(LightType /*tag*/) { return {"sun", "point", "spot", "area"}; }
 inline Choices choices(Quality /*tag*/) { return {"draft", "standard", "final"}; }
 inline Choices choices(Filter /*tag*/) { return {"box", "tent", "gaussian"}; }
-inline Choices choices(View /*tag*/) { return {"neutral", "srgb"}; }
+inline Choices choices(View /*tag*/) { return {"neutral", "srgb", "agx", "aces", "filmic"}; }
 inline Choices choices(Compression /*tag*/) { return {"piz", "zip", "zips", "rle", "none", "dwaa"}; }
 
 // clang-format off
@@ -147,6 +147,21 @@ struct Table<LightSpec> {
 };
 
 template <>
+struct Table<ViewSpec> {
+    static constexpr Section section{"view", "a view", "Turns light into what a screen shows. A name alone stands for `name`.", "name"};
+    static void rows(auto row) {
+        using S = ViewSpec;
+        using P = Parameter;
+        row(&S::name, P("name", "Khronos PBR Neutral, plain sRGB, or one of Godot 4.6's tone mappers."));
+        row(&S::white, P("white", "For Godot's three, the brightness that shows as white.").within(1, 1000).otherwise("Godot's: 1, or 16.29 for `agx`"));
+        row(&S::ocio, P("ocio", "An OpenColorIO config.").instead_of("name", "white"));
+        row(&S::display, P("display", "One of its displays. Files are tagged as sRGB whichever it is.").otherwise("its first"));
+        row(&S::view, P("view", "One of that display's views.").otherwise("its first"));
+        row(&S::input, P("input", "Its name for linear Rec.709.").otherwise("a usual one"));
+    }
+};
+
+template <>
 struct Table<RenderSpec> {
     static constexpr Section section{"render", "'render'", "The picture's size and quality."};
     static void rows(auto row) {
@@ -162,7 +177,7 @@ struct Table<RenderSpec> {
         row(&S::clamp, P("clamp", "Caps bright samples, against fireflies; 0 is off.").at_least(0));
         row(&S::filter, P("filter", "The pixel filter."));
         row(&S::share_frames, P("share_frames", "Lets frames share their paths when only a layer's coverage or glow differs between them."));
-        row(&S::view, P("view", "The view transform for all but EXR: Khronos PBR Neutral or plain sRGB."));
+        row(&S::view, P("view", "The view transform for all but EXR.").otherwise("`neutral`"));
         row(&S::exposure, P("exposure", "In stops; EXR takes it too.").within(-64, 64).post());
         row(&S::bloom, P("bloom", "The strength of the halo around bright pixels.").at_least(0).true_is("0.25").post());
         row(&S::bloom_threshold, P("bloom_threshold", "The brightness above which a pixel blooms.").at_least(0).post());

@@ -22,6 +22,7 @@ FrameGrouping::FrameGrouping(const Scene& scene, const SceneDigest& digest, cons
         for (const LayerSpec& layer : layers) {
             const Effect& effect = effect_of(layer);
             if (effect.state_at(1, scene.fps)) timed_.push_back(&effect);
+            memory_ = std::max(memory_, effect.memory(scene.fps));
             if (effect.makes_holes()) block_limit_ = std::min(block_limit, block_with_holes);
             if (const MaterialSpec* material = effect.material()) collect(material->layers);
         }
@@ -64,6 +65,8 @@ const FrameGrouping::State& FrameGrouping::state_of(int frame) const {
     // An open shutter sees the time between frames.
     if (scene_.camera.shutter.at(frame) > 0) paths.add(frame);
     for (const Effect* effect : timed_) weights.add(effect->state_at(frame, scene_.fps).value_or(0));
+    for (int earlier = frame - memory_; earlier < frame; ++earlier)
+        weights.add(paths_at(earlier), digest_.at(earlier).weights);
     const uint64_t neighbours = motion_vectors_ ? Hash(paths_at(frame - 1), paths_at(frame + 1)).value() : 0;
     return states_.emplace(frame, State{paths.value(), neighbours, weights.value()}).first->second;
 }

@@ -49,6 +49,7 @@ private:
     size_t block_limit_;
     bool motion_vectors_;
     std::vector<const Effect*> timed_;  // the layers that change without keys
+    int memory_ = 0;                    // the frames that they look back to
     std::vector<const SceneObject*> playing_;
     mutable tbb::concurrent_unordered_map<int, State> states_;
     std::vector<FrameList> blocks_;

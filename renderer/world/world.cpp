@@ -42,6 +42,7 @@ struct World::Snapshot {
     std::array<std::vector<Vertices>, 2> deformed_neighbours;
     std::vector<Bounds> cut_bounds;
     std::vector<CellGrid> grids;
+    ParticleScene particles;
     Bvhs::Root root;
 };
 
@@ -69,20 +70,28 @@ uint64_t World::structure() const {
 
 void World::build() {
     assets_.decode();
-    stacks_.sample_shapes();
     if (environment_ && environment_->studio) sky_ = std::make_shared<Image>(studio_sky(*environment_->studio));
     if (sky_) sky_map_ = make_environment_map(*sky_);
-    const std::vector<Instance>& instances = graph_.instances();
-    for (size_t index = 0; index < instances.size(); ++index) {
-        const Instance& instance = instances[index];
-        lasting_.instances.push_back({.triangles = instance.primitive->triangles.data(),
-                                      .stack = stacks_.stack_of(index),
-                                      .object = static_cast<uint32_t>(instance.object),
-                                      .mesh_id = static_cast<uint32_t>(instance.mesh_id),
-                                      .matte = stacks_.matte_of(index)});
+    const ScenePose grown = graph_.at(1, true);
+    for (size_t index = 0; index < graph_.instances().size(); ++index) {
+        const Instance& instance = graph_.instances()[index];
+        const SceneObject& object = graph_.objects()[instance.object];
+        KernelInstance& lasting = lasting_.instances.emplace_back(KernelInstance{
+            .triangles = instance.primitive->triangles.data(),
+            .uvs = {data_or_null(instance.primitive->uvs[0]), data_or_null(instance.primitive->uvs[1])},
+            .stack = stacks_.stack_of(index),
+            .object = static_cast<uint32_t>(instance.object),
+            .mesh_id = static_cast<uint32_t>(instance.mesh_id),
+            .matte = stacks_.matte_of(index),
+            .clockwise = instance.skinned_rest && mirrors(*object.model, instance.node, *object.rest) ? 1U : 0U});
+        lasting.now = lasting.pattern[static_cast<int>(Space::anchor)] = {
+            Rows(grown.to_world[instance.object] * graph_.to_model(instance, grown, true)),
+            instance.rest().positions.data()};
     }
+    lasting_.filters_highlights = stacks_.filters_highlights();
     stacks_.update_surfaces(1, lasting_);
-    bvhs_.emplace(embree_, graph_, lasting_);
+    bvhs_.emplace(embree_, graph_, stacks_.has_particles(), lasting_);
+    stacks_.study_shapes(RestScene(*bvhs_, graph_, lasting_), instruction_set_);
 }
 
 std::unique_ptr<World::Snapshot> World::unused_snapshot() {
@@ -187,6 +196,11 @@ std::shared_ptr<const FrameData> World::at(std::span<const double> frames) {
     FrameData& data = snapshot->data;
     const double frame = frames[0];
     data.frames = static_cast<int>(frames.size());
+    // Without the particles of its last use.
+    data.instances.resize(lasting_.instances.size());
+    data.geometry_starts = lasting_.geometry_starts;
+    data.geometry_instances.resize(lasting_.geometry_instances.size());
+    data.kinds = lasting_.kinds;
     stacks_.update_surfaces(frame, data);
 
     const ScenePose scene_pose = graph_.at(frame);
@@ -194,8 +208,10 @@ std::shared_ptr<const FrameData> World::at(std::span<const double> frames) {
     place_instances(scene_pose, *snapshot);
     data.lit_through = rooms_seen_from_outside(graph_, data);
     if (motion_vectors_) place_neighbours(frame, *snapshot);
+    const PlacedBlock block{graph_, scene_pose, data, frames, scene_.fps, assets_};
+    stacks_.update_layers(block, data);
+    if (stacks_.has_particles()) snapshot->particles.place(stacks_.particles(block), *bvhs_, snapshot->root, data);
     bvhs_->update(snapshot->root, scene_pose);
-    stacks_.update_layers({graph_, scene_pose, data.instances, frames, scene_.fps, assets_}, instruction_set_, data);
     data.cut_zone = find_cut_zone(data, snapshot->cut_bounds);
     set_lights(scene_pose, frame, *snapshot);
     return {snapshot, &data};

@@ -38,6 +38,7 @@ public:
     const SceneGraph& graph() const { return graph_; }
     const Camera& camera() const { return camera_; }
     bool has_unlit() const { return stacks_.has_unlit(); }
+    bool filters_highlights() const { return stacks_.filters_highlights(); }
     uint32_t matte_of(size_t instance) const { return stacks_.matte_of(instance); }
     const std::vector<MatteName>& matte_names() const { return stacks_.matte_names(); }
 

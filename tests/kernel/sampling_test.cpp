@@ -109,8 +109,9 @@ protected:
         OverlayMix mix(base);
         if (made.frost) {
             const Float coverage[] = {0.3f, 0.9f};
-            mix.add(coverage, 2, Mask::of(true), -1, [&] {
-                return Opaque(up, wo, {white, 0.0f, 0.6f, {Vec3(0.05f), white}});
+            const Vec3 albedo[] = {white, white * 0.3f};
+            mix.add(coverage, albedo, 2, Mask::of(true), -1, [&](const Vec3& color) {
+                return Opaque(up, wo, {color, 0.0f, 0.6f, {Vec3(0.05f), white}});
             });
         }
         test(mix);

@@ -199,7 +199,7 @@ TEST_F(Movie, APosterIsScaledInLinearLight) {
     for (size_t i = 0; i < stripes.pixels.size(); i += 2) stripes.pixels[i] = Rgba8(255);
     write_poster(folder.write("f.png", encode_png(stripes, true, {})), {.path = folder / "poster.png"},
                  {.size = {16, 16}});
-    const Frame poster = read_frame(folder / "poster.png", View::srgb);
+    const Frame poster = read_frame(folder / "poster.png", ViewTransform({View::srgb}));
     EXPECT_EQ(size_of(poster), ivec2(16, 16));
     EXPECT_NEAR(poster.at(8, 8).g, 187.5, 0.5);
 }

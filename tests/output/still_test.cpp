@@ -115,8 +115,9 @@ TEST(Exr, IsShownThroughTheViewAndKeepsItsGlow) {
     image.pixels[1] = {0.25f, 0, 0, 0};
     const Path file = write(folder / "a.exr", picture_of(image));
     // Over black, a browser must make 137 of it, which is 0.25 in sRGB.
-    EXPECT_EQ(read_frame(file, View::srgb).pixels, (std::vector<Rgba8>{{188, 188, 188, 255}, {255, 0, 0, 137}}));
-    EXPECT_EQ(read_frame(file, View::neutral).pixels[0].r, std::lround(255 * linear_to_srgb(0.46f)));
+    EXPECT_EQ(read_frame(file, ViewTransform({View::srgb})).pixels,
+              (std::vector<Rgba8>{{188, 188, 188, 255}, {255, 0, 0, 137}}));
+    EXPECT_EQ(read_frame(file, ViewTransform({View::neutral})).pixels[0].r, std::lround(255 * linear_to_srgb(0.46f)));
 }
 
 TEST(Jpeg, FitsALimitOrSaysWhatWould) {
@@ -143,7 +144,7 @@ INSTANTIATE_TEST_SUITE_P(Formats, EachStill, ::testing::Values(".png", ".exr", "
 TEST_P(EachStill, CarriesItsFingerprintAndRepeatsItsBytes) {
     EXPECT_EQ(inspect(file).state, State::ours);
     EXPECT_EQ(inspect(file).provenance.fingerprint, "abc 123");
-    EXPECT_EQ(read_frame(file, View::srgb).width, 24);
+    EXPECT_EQ(read_frame(file, ViewTransform({View::srgb})).width, 24);
     EXPECT_EQ(read_file(write(file, noise(24))), bytes);
     EXPECT_EQ(inspect(folder / "absent/a.png").state, State::missing);
 }

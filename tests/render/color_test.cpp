@@ -31,11 +31,11 @@ TEST_F(Colors, AnExrOfOursEncodesToTheSamePictureUntilItIsEdited) {
         std::string exr = encode_exr(picture, {}, {Provenance::none});
         EXPECT_EQ(exr.find("capDate"), std::string::npos);
         const auto worst_error = [&] {
-            const Image encoded = to_display(decode_image("a.exr", exr, View::neutral).value());
+            const Image encoded = to_display(decode_image("a.exr", exr, ViewTransform({View::neutral})).value());
             return largest_difference(encoded, to_display(to_srgb8(picture.display, page[0] == '{')));
         };
         EXPECT_LT(worst_error(), 0.01) << page;
-        EXPECT_EQ(decode_image("a.exr", exr, View::neutral)->at(0, 0),
+        EXPECT_EQ(decode_image("a.exr", exr, ViewTransform({View::neutral}))->at(0, 0),
                   to_srgb8(picture.display, page[0] == '{').at(0, 0));
         exr += "edited";
         EXPECT_GT(worst_error(), 0.02) << page;

@@ -129,10 +129,10 @@ TEST_F(Studios, BloomSurvivesTransparencyAndNeverDarkensAWhitePage) {
 }
 
 TEST(View, NeutralKeepsBaseColoursAndCompressesHighlights) {
-    EXPECT_LT(glm::distance(view_transform(vec3(0.7f, 0.3f, 0.1f) + 0.04f, View::neutral), vec3(0.7f, 0.3f, 0.1f)),
+    EXPECT_LT(glm::distance(ViewTransform({View::neutral})(vec3(0.7f, 0.3f, 0.1f) + 0.04f), vec3(0.7f, 0.3f, 0.1f)),
               1e-6);
-    EXPECT_NEAR(view_transform(vec3(1.04f), View::neutral).g, 0.88, 1e-6);
-    EXPECT_EQ(view_transform({2, 0.5f, -1}, View::srgb), vec3(1, 0.5f, 0));
+    EXPECT_NEAR(ViewTransform({View::neutral})(vec3(1.04f)).g, 0.88, 1e-6);
+    EXPECT_EQ(ViewTransform({View::srgb})({2, 0.5f, -1}), vec3(1, 0.5f, 0));
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ struct EncodeRequest {
     std::optional<FrameList> frames;
     std::vector<Delivery> deliveries;  // a still is made from the first frame
     double fps = 25;
-    View view = View::neutral;
+    ViewTransform view;
     Force force;
     std::vector<Path> other_inputs;
 };

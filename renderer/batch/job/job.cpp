@@ -23,11 +23,6 @@ std::set<Pass> passes_of(const Scene& scene) {
     return passes;
 }
 
-// What the format takes from the scene besides the picture.
-uint64_t format_context(const Scene& scene, const OutputSpec& output) {
-    return (format_of(output.path) == Format::exr ? Hash(scene.fps) : Hash(scene.render.view)).value();
-}
-
 // Everything about an output but its place.
 uint64_t output_settings(const OutputSpec& output) {
     const Format format = format_of(output.path);
@@ -87,12 +82,16 @@ std::vector<Path> Job::files() const {
     return files;
 }
 
+uint64_t Job::format_context(const OutputSpec& output) const {
+    return format_of(output.path) == Format::exr ? Hash(scene_.fps).value() : renderer_.view_hash();
+}
+
 std::string Job::shot(const OutputSpec& sequence) const {
-    return Hash(renderer_.shot_hash(), format_context(scene_, sequence)).hex();
+    return Hash(renderer_.shot_hash(), format_context(sequence)).hex();
 }
 
 Provenance Job::provenance(int frame, const OutputSpec& sequence) const {
-    const Hash fingerprint(renderer_.picture_hash(frame, sequence.passes), format_context(scene_, sequence),
+    const Hash fingerprint(renderer_.picture_hash(frame, sequence.passes), format_context(sequence),
                            output_settings(sequence));
     return {fingerprint.hex(), shot(sequence), claim_on(sequence.path, sequence).source()};
 }

@@ -50,6 +50,8 @@ public:
 
 private:
     void plan_outputs();
+    // What the format takes from the scene besides the picture.
+    uint64_t format_context(const OutputSpec& output) const;
 
     Scene scene_;
     FrameList frames_;

@@ -103,10 +103,10 @@ void Dissolve::prepare(const LayerContext& context, LayerData& data) const {
     std::vector<FieldPoint> points;
     float size = 1;
     if (fitted) {
-        points = context.points(false, false, layer.noise_texture.uv_set);
+        points = context.points(false, Space::model, layer.noise_texture.uv_set);
         const auto typical = [](vec3 extent) { return std::max(extent.y, 0.5f * max_component(extent)); };
         size = std::max(typical(context.current_size(points)), 1e-9f);
-        layer.noise_length = typical(context.pattern_size(false));
+        layer.noise_length = typical(context.pattern_size(Space::model));
     }
 
     for (size_t index = 0; index < frames.size(); ++index) {
@@ -124,8 +124,8 @@ void Dissolve::prepare(const LayerContext& context, LayerData& data) const {
                  .noise_scroll = noise_scroll(at, context.block.fps)};
         if (fitted) {
             if (!wave_frequency.given) frame.wavelengths *= fitted_wavelength * size;
-            frame.offset = offset_for_progress(context.field(&layer, index, points), context.spread_points(), frame,
-                                               progress.at(at));
+            frame.offset = offset_for_progress(field_at(context.kernel, &layer, index, points), context.spread_points(),
+                                               frame, progress.at(at));
         }
         data.fronts[index] = front_of(layer, frame, !blend_texture);
     }

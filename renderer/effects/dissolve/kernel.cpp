@@ -30,7 +30,7 @@ private:
         if (layer_.noise_texture) {
             noise_ = texture_noise(layer_, now, point_.texture_point(layer_.noise_texture.uv_set).uv);
         } else {
-            if (noise_frame_ == nullptr) position_ = point_.pattern_position(false);
+            if (noise_frame_ == nullptr) position_ = point_.pattern_position(Space::model);
             noise_ = built_in_noise(layer_, now, position_);
         }
         noise_frame_ = &now;

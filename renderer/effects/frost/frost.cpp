@@ -43,14 +43,14 @@ void Frost::prepare(const LayerContext& context, LayerData& data) const {
                     .film_color = film_color.at(first).rgb,
                     .frost_color = frost_color.at(first).rgb,
                     .origin = origin.at(first),
-                    .mesh_space = space == "mesh"};
+                    .space = space == "mesh" ? Space::mesh : Space::model};
     layer.set_seed(static_cast<int>(std::lround(seed.at(first))));
     const bool fitted = progress.given;
     // At rest, so that the frost does not breathe with a playing clip.
     std::vector<FieldPoint> points;
     Bounds in_world;
     if (is_fitted()) {
-        points = context.points(true, layer.mesh_space, 0);
+        points = context.points(true, layer.space, 0);
         float reach = 1e-9f;
         for (const FieldPoint& point : points) {
             in_world.extend(vec3(point.world));
@@ -59,7 +59,7 @@ void Frost::prepare(const LayerContext& context, LayerData& data) const {
         if (origin.given) layer.spread = spread_delay / reach;
         if (fitted && !frost_scale.given) {
             // Over the two longest sides, so that a slim model gets as many ferns as a stout one.
-            const vec3 size = context.pattern_size(layer.mesh_space);
+            const vec3 size = context.pattern_size(layer.space);
             layer.scale /= std::sqrt(max_component(size * vec3(size.y, size.z, size.x)));
         }
     }
@@ -82,7 +82,8 @@ void Frost::prepare(const LayerContext& context, LayerData& data) const {
             frame.ground_level = in_world.low.y;
             frame.ground_height = std::max(in_world.size().y, 0.01f * max_component(in_world.size()) + 1e-20f);
         }
-        frame.edge = edge_for_progress(context.field(&layer, index, points), context.spread_points(), amount);
+        frame.edge =
+            edge_for_progress(field_at(context.kernel, &layer, index, points), context.spread_points(), amount);
     }
     data.values = std::make_shared<FrostData>(layer);
 }

@@ -10,14 +10,14 @@ struct FrostShader {
     static bool overlay(const FrostData& layer, const ShadingPoint& at, Overlay& overlay) {
         const SurfaceInteraction& point = at.point;
         if (!any(at.active & point.front)) return false;
-        const FrostPattern pattern(layer, point.pattern_position(layer.mesh_space));
-        overlay.albedo = pattern.albedo;
+        const FrostPattern pattern(layer, point.pattern_position(layer.space));
         overlay.roughness = pattern.roughness;
         overlay.f0 = frost_f0;
         const Float cos_view = dot(at.normal, at.wo);
         for (int frame = 0; frame < at.frames; ++frame) {
             const FrostState state = frost_state(pattern, layer.frames[frame], point.position.y, cos_view);
             overlay.coverage[frame] = only(point.front, state.alpha);
+            overlay.albedo[frame] = pattern.albedo;
             overlay.emission[frame] = state.emission;
         }
         return true;

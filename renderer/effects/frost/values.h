@@ -37,7 +37,7 @@ struct FrostData {
     vec3 frost_color{0};
     vec3 origin{0};
     float spread = 0;  // how much the edge rises for each unit of distance from the origin
-    bool mesh_space = false;
+    Space space = Space::model;
     std::array<FrostFrame, max_block> frames;
 
     void set_seed(int seed) {

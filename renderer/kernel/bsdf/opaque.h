@@ -83,9 +83,11 @@ struct Opaque {
     BsdfEval evaluate(const Vec3& wo, const Vec3& wi) const { return with_diffuse(gloss.evaluate(wo, wi), wi); }
 
     HOARFROST_INLINE BsdfEval with_diffuse(const BsdfEval& glossy, const Vec3& wi) const {
-        const Float lambert = max(dot(gloss.ggx.normal, wi), 0.0f) * (1 / pi);
-        return {mul_add(diffuse, lambert, glossy.value), mix(lambert, glossy.pdf, gloss_chance)};
+        const Float matte = lambert(wi);
+        return {mul_add(diffuse, matte, glossy.value), mix(matte, glossy.pdf, gloss_chance)};
     }
+
+    HOARFROST_INLINE Float lambert(const Vec3& wi) const { return max(dot(gloss.ggx.normal, wi), 0.0f) * (1 / pi); }
 };
 
 }  // namespace hoarfrost::HOARFROST_ISA

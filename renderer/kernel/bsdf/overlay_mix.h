@@ -10,7 +10,8 @@ namespace hoarfrost::HOARFROST_ISA {
 class OverlayMix {
 public:
     struct Entry {
-        Opaque lobe;
+        Opaque lobe;  // as bright as in any frame
+        Vec3 diffuse[max_block];
         Float coverage[max_block];
         Float chance;
         int pass;
@@ -18,16 +19,18 @@ public:
 
     struct BsdfEvals {
         Vec3 base;
-        Vec3 overlays[max_overlays];
+        Vec3 glosses[max_overlays];
+        Float lamberts[max_overlays];
         Float pdf;
     };
 
     explicit OverlayMix(const Bsdf& base) : base_(base) {}
 
-    // `lobe()` is asked for only if the overlay covers an active lane. Its chance keeps every frame's weight at 2 or
-    // less.
+    // `lobe(albedo)` is asked for only if the overlay covers an active lane. Its chance keeps every frame's weight at 2
+    // or less.
     template <class Lobe>
-    HOARFROST_INLINE void add(const Float* coverage, int frames, Mask active, int pass, const Lobe& lobe) {
+    HOARFROST_INLINE void add(const Float* coverage, const Vec3* albedo, int frames, Mask active, int pass,
+                              const Lobe& lobe) {
         Entry& entry = overlays_[count_];
         Float least = 1.0f, most = 0.0f;
         for (int frame = 0; frame < frames; ++frame) {
@@ -36,7 +39,12 @@ public:
             most = max(most, coverage[frame]);
         }
         if (!any(active & (most > 0.0f))) return;
-        entry.lobe = lobe();
+        Vec3 brightest = albedo[0];
+        for (int frame = 1; frame < frames; ++frame) {
+            brightest = select(max_component(albedo[frame]) > max_component(brightest), albedo[frame], brightest);
+        }
+        entry.lobe = lobe(brightest);
+        for (int frame = 0; frame < frames; ++frame) entry.diffuse[frame] = albedo[frame] * entry.lobe.under_gloss;
         entry.chance = most / (most + 1.0f - least);
         entry.pass = pass;
         ++count_;
@@ -48,16 +56,21 @@ public:
         all.base = base.value;
         all.pdf = base.pdf;
         for (int i = 0; i < count_; ++i) {
-            const BsdfEval overlay = overlays_[i].lobe.evaluate(base_.wo(), wi);
-            all.overlays[i] = overlay.value;
-            all.pdf = mix(all.pdf, overlay.pdf, overlays_[i].chance);
+            const Opaque& lobe = overlays_[i].lobe;
+            const BsdfEval gloss = lobe.gloss.evaluate(base_.wo(), wi);
+            all.glosses[i] = gloss.value;
+            all.lamberts[i] = lobe.lambert(wi);
+            all.pdf = mix(all.pdf, mix(all.lamberts[i], gloss.pdf, lobe.gloss_chance), overlays_[i].chance);
         }
         return all;
     }
 
     HOARFROST_INLINE Vec3 blend(const BsdfEvals& all, int frame) const {
         Vec3 value = all.base;
-        for (int i = 0; i < count_; ++i) value = mix(value, all.overlays[i], overlays_[i].coverage[frame]);
+        for (int i = 0; i < count_; ++i) {
+            const Entry& entry = overlays_[i];
+            value = mix(value, mul_add(entry.diffuse[frame], all.lamberts[i], all.glosses[i]), entry.coverage[frame]);
+        }
         return value;
     }
 

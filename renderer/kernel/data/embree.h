@@ -30,7 +30,10 @@ template <class Packet, class Arguments>
     auto arguments = query_arguments<Arguments>(context, coherent, filter);
     query(valid, scene, static_cast<Packet*>(packet), &arguments);
 }
+inline void embree_intersect(RTCScene scene, RTCRayHit& query) { rtcIntersect1(scene, &query); }
+
 #else
+
 using EmbreeContext = RTCIntersectContext;
 inline constexpr RTCSceneFlags allow_query_filters = RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION;
 
@@ -43,6 +46,12 @@ template <class Packet>
     context.filter = filter;
     query(valid, scene, &context, static_cast<Packet*>(packet));
 }
+inline void embree_intersect(RTCScene scene, RTCRayHit& query) {
+    EmbreeContext context;
+    rtcInitIntersectContext(&context);
+    rtcIntersect1(scene, &context, &query);
+}
+
 #endif
 
 }  // namespace hoarfrost::inline kernel_data

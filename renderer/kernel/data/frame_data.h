@@ -42,7 +42,9 @@ struct KernelInstance {
     uint32_t clockwise = 0;     // 1 when skinning or morphing has mirrored its vertices
     bool bvh_mirrored = false;  // the BVH holds it with its winding reversed
     const CellGrid* cells = nullptr;
-    std::array<Placement, 2> pattern;     // at rest: in the model's space, and in the mesh's own
+    // For each triangle and then each frame, how much of it is there, as a scale about its first corner.
+    const float* extents = nullptr;
+    std::array<Placement, 3> pattern;     // by Space
     std::array<Placement, 2> neighbours;  // at the previous and next frames, for motion vectors
 };
 
@@ -71,11 +73,13 @@ struct Surface {
     Material material;
     Attributes attributes;
     Role role = Role::plain;
-    bool culls = false;         // the camera sees through its back
-    std::vector<int> overlays;  // layers, bottom to top
-    int pass = -1;              // among the layers' passes, the one that shows this surface
-    uint32_t medium = 0;        // behind it; 0 unless it is a solid that light enters
-    vec3 fade_scale{0};         // of a catcher: from its own space to one in which it fades out at 0.5
+    bool culls = false;            // the camera sees through its back
+    std::vector<int> overlays;     // layers, bottom to top
+    int pass = -1;                 // among the layers' passes, the one that shows this surface
+    bool colors_glow = false;      // vertex colours tint its emission, and not its base colour
+    bool has_lit_overlay = false;  // one whose emission is sampled as a light
+    uint32_t medium = 0;           // behind it; 0 unless it is a solid that light enters
+    vec3 fade_scale{0};            // of a catcher: from its own space to one in which it fades out at 0.5
 };
 
 // The surfaces that a layer puts in place of the one below.
@@ -89,9 +93,10 @@ struct Cut {
     };
 
     int layer = 0;
-    std::vector<Region> regions;  // as the layer's kernel numbers them; a higher number keeps the surface below
-    int inside = hole;            // for what is kept; `hole` if no inside is to show
-    bool opens = false;           // makes holes, in this frame or another
+    // As the layer's kernel numbers them, from the one behind its front on. A higher number keeps the surface below.
+    std::vector<Region> regions;
+    int inside = hole;   // for what is kept; `hole` if no inside is to show
+    bool opens = false;  // makes holes, in this frame or another
 };
 
 // Ray masks. An instance is of the same kind in every frame.
@@ -108,7 +113,8 @@ struct LayerStack {
     int surface = 0;       // where no cut applies; its alpha masks every region
     int surfaces_end = 0;  // the cuts' surfaces follow that one, up to this
     std::vector<Cut> cuts;
-    bool needs_any_hit = false;  // has cuts or alpha
+    bool needs_any_hit = false;  // has cuts, alpha or extents
+    bool has_extents = false;
     unsigned kind = opaque_kind;
     unsigned tier = 1;
     bool glows = false;
@@ -154,6 +160,9 @@ struct FrameData {
     bool has_tinted_media = false;
     bool has_rough_glass = false;  // through which the page shows with noise
     std::vector<LayerData> layers;
+    RTCScene sprite_bvh = nullptr;
+    std::vector<Sprite> sprites;
+    bool filters_highlights = false;
 
     EnvironmentData environment;
     bool environment_visible = true;

@@ -11,6 +11,10 @@ namespace hoarfrost::inline kernel_data {
 inline constexpr int max_block = 16;
 inline constexpr int max_overlays = 8;
 
+// Where a point lies at rest, so that patterns stick to it: in its model, in its mesh's own coordinates, or in the
+// world with every object full-grown where it stands in frame 1.
+enum class Space { model, mesh, anchor };
+
 // A point of a surface, for an effect's field.
 struct FieldPoint {
     vec4 world;
@@ -34,12 +38,24 @@ struct Front {
     vec2 solid{infinity, -infinity};    // inside it, nothing is
 };
 
+// A quad that only adds light, to what the camera sees directly, in a mirror or through glass. V runs along it.
+struct Sprite {
+    enum class Shape { spot, square, tongue };
+
+    Shape shape = Shape::spot;
+    int frame = 0;
+    vec3 core{0}, rim{0};  // its radiance
+    float phase = 0;       // of a tongue's wave, in turns
+};
+
 // One layer over a block of frames.
 struct LayerData {
     const LayerKernel* kernel = nullptr;
     std::shared_ptr<const void> values;  // the effect's own, for its kernel
     int pass = -1;                       // among the layers' passes
     float glow = 0;                      // the luminance of its front, if that is to be sampled as a light
+    Space space = Space::model;          // of the pattern that its field reads
+    float field_unit = 1;                // in metres
     int uv_set = 0;                      // that its field reads
     std::array<Front, max_block> fronts;
 };

@@ -111,7 +111,8 @@ inline void any_hit_emitters(Wavefront& wave, const LayerStack& stack, Paths& sa
     branch.hit = samples.hit;
     VisibleSurfaces(wave, stack, samples, point, active & (alpha > 0.0f), Mask::of(false))
         .for_each_surface(stack, samples, alpha, branch, wave.frames, [&](int surface, Mask found) {
-            if (emits(wave.data.surfaces[surface].material)) wave.push(emitter_surface, surface, branch, found);
+            const Surface& shown = wave.data.surfaces[surface];
+            if (emits(shown.material) || shown.has_lit_overlay) wave.push(emitter_surface, surface, branch, found);
         });
 }
 

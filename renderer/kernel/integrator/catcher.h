@@ -8,7 +8,8 @@ namespace hoarfrost::HOARFROST_ISA {
 inline Mask enter_catcher(Wavefront& wave, const Surface& surface, Paths& paths, const SurfaceInteraction& point,
                           Mask seen) {
     show_backdrop(wave, paths, seen);
-    const Float fade = 1.0f - smoothstep(0.15f, 0.5f, length(point.pattern_position(false) * Vec3(surface.fade_scale)));
+    const Float fade =
+        1.0f - smoothstep(0.15f, 0.5f, length(point.pattern_position(Space::model) * Vec3(surface.fade_scale)));
     for (int frame = 0; frame < wave.frames; ++frame) {
         paths.weights[frame] = select(seen, Vec3(min_component(paths.weights[frame]) * fade), paths.weights[frame]);
     }

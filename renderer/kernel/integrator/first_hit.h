@@ -72,8 +72,11 @@ inline void record_first_hit(Wavefront& wave, const Surface& surface, const Path
         return with_w(value * paths.weights[frame].x, w * paths.weights[frame].x);
     };
     if (bsdf.overlays() > 0 || surface.material.unlit || emits(surface.material)) {
-        wave.film.add(paths.ray, UInt(slot_emission), first,
-                      [&](int frame) { return seen(frame, look.emission[frame], 0.0f); });
+        wave.film.add(paths.ray, UInt(slot_emission), first, [&](int frame) {
+            if (!wave.data.filters_highlights) return seen(frame, look.emission[frame], 0.0f);
+            const Float brightness = max_component(look.emission[frame]) * wave.data.exposure;
+            return seen(frame, look.emission[frame], brightness / (1.0f + brightness));
+        });
     }
     if (surface.material.unlit) {
         wave.film.add(paths.ray, UInt(slot_unlit), first, [&](int frame) {

@@ -74,7 +74,7 @@ public:
         Culling context;
         context.data = &data_;
         context.states = UInts(ray.state);
-        run(query, packet, active, context.context, any(active & ray.has(culling)) ? cull_backs : nullptr);
+        run(data_.bvh, query, packet, active, context.context, any(active & ray.has(culling)) ? cull_backs : nullptr);
 
         const Mask found = active & (packet.geometry != no_instance);
         if (!any(found)) return;
@@ -95,8 +95,29 @@ public:
         EmbreeHits packet;
         if (!pack(packet, ray, span, masks_of(ray, kinds), active)) return active;
         EmbreeContext context;
-        run(Query::occlusion, packet, active, context, nullptr);
+        run(data_.bvh, Query::occlusion, packet, active, context, nullptr);
         return active & (packet.rays.far < 0.0f);
+    }
+
+    // Calls visit(lane, sprite, u, v) for every sprite within the span.
+    template <class Visit>
+    void visit_sprites(const Ray& ray, const Span& span, Mask active, const Visit& visit) {
+        EmbreeHits packet;
+        if (!pack(packet, ray, span, ~0U, active)) return;
+        struct Visiting {
+            EmbreeContext context;
+            const Visit* visit;
+        } visiting{{}, &visit};
+        run(data_.sprite_bvh, Query::occlusion, packet, active, visiting.context,
+            [](const RTCFilterFunctionNArguments* found) {
+                for (unsigned i = 0, n = found->N; i < n; ++i) {
+                    if (found->valid[i] == 0) continue;
+                    found->valid[i] = 0;
+                    (*reinterpret_cast<const Visiting*>(found->context)->visit)(
+                        static_cast<int>(RTCRayN_id(found->ray, n, i)), RTCHitN_primID(found->hit, n, i),
+                        RTCHitN_u(found->hit, n, i), RTCHitN_v(found->hit, n, i));
+                }
+            });
     }
 
     // Only light passes the walls of a room: what the camera sees in a mirror or through glass still meets them.
@@ -131,15 +152,15 @@ private:
         return true;
     }
 
-    HOARFROST_INLINE void run(Query query, EmbreeHits& packet, Mask active, EmbreeContext& context,
-                              RTCFilterFunctionN filter) {
+    HOARFROST_INLINE static void run(RTCScene bvh, Query query, EmbreeHits& packet, Mask active, EmbreeContext& context,
+                                     RTCFilterFunctionN filter) {
         const UInts valid(select(active, UInt(~0U), UInt(0U)));
         const auto call = [&](auto intersect, auto occluded) {
             const auto* flags = reinterpret_cast<const int*>(valid.values);
             if (query == Query::occlusion) {
-                embree_query(occluded, flags, data_.bvh, &packet, context, false, filter);
+                embree_query(occluded, flags, bvh, &packet, context, false, filter);
             } else {
-                embree_query(intersect, flags, data_.bvh, &packet, context, query == Query::camera, filter);
+                embree_query(intersect, flags, bvh, &packet, context, query == Query::camera, filter);
             }
         };
         if constexpr (lanes == 16) call(rtcIntersect16, rtcOccluded16);

@@ -21,19 +21,28 @@ HOARFROST_INLINE void for_each_overlay(const FrameData& data, const Surface& sur
     }
 }
 
-// The surface's own emission, weighted against sampling it as a light.
-inline Vec3 own_emission(const FrameData& data, const Surface& surface, const Paths& paths,
-                         const SurfaceInteraction& point, const Vec3& color, Mask active) {
+// Light sampling knows one radiance for a point, whichever frame it is for and however much an overlay covers.
+inline Vec3 typical_radiance(const FrameData& data, const Surface& surface, const Vec3& own) {
+    float glow = 0;
+    for (size_t i = 0; surface.has_lit_overlay && i < surface.overlays.size(); ++i)
+        glow += data.layers[surface.overlays[i]].glow;
+    return own + Vec3(glow);
+}
+
+// What a path that hits a glowing surface keeps of its light, since that is sampled too.
+inline Float emission_weight(const FrameData& data, const Surface& surface, const Paths& paths,
+                             const SurfaceInteraction& point, const Vec3& own, Mask active) {
     const Ray& ray = paths.ray;
-    // An unlit surface shows in mirrors, but lights nothing.
-    if (surface.material.unlit) return only(~ray.has(rough_bounce), color);
-    if (!emits(surface.material)) return Vec3(0.0f);
     const Float density = emitter_density(point.triangles, paths.hit, active & (ray.bounces() > 0U));
-    const Vec3 radiance = emission(surface.material, point, ray.direction);
-    const Float share =
-        select(ray.has(rough_bounce | refracted) & (density > 0.0f), refracted_share(data.glow_cap, radiance), 1.0f);
-    return radiance *
-           (share * mis_weight(ray.pdf, to_solid_angle(density, paths.hit.distance, dot(point.facing, ray.direction))));
+    const Float share = select(ray.has(rough_bounce | refracted) & (density > 0.0f),
+                               refracted_share(data.glow_cap, typical_radiance(data, surface, own)), 1.0f);
+    return share * mis_weight(ray.pdf, to_solid_angle(density, paths.hit.distance, dot(point.facing, ray.direction)));
+}
+
+inline Vec3 own_emission(const Surface& surface, const SurfaceInteraction& point, const Vec3& direction) {
+    if (!emits(surface.material) || surface.material.unlit) return Vec3(0.0f);
+    const Vec3 radiance = emission(surface.material, point, direction);
+    return surface.colors_glow ? radiance * Vec3(point.vertex_color()) : radiance;
 }
 
 inline bool is_clear_glass(const Surface& surface) {
@@ -64,7 +73,12 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     const Vec3 wo = -ray.direction;
     const Vec3 color = base_color(material, point);
     Look look;
-    look.own_emission = own_emission(wave.data, surface, paths, point, color, active);
+    look.own_emission = own_emission(surface, point, ray.direction);
+    const Float emitted = emits(material) || surface.has_lit_overlay
+                              ? emission_weight(wave.data, surface, paths, point, look.own_emission, active)
+                              : 1.0f;
+    // An unlit surface shows in mirrors, but lights nothing.
+    look.own_emission = material.unlit ? only(~ray.has(rough_bounce), color) : look.own_emission * emitted;
     for (int frame = 0; frame < wave.frames; ++frame)
         look.emission[frame] = look.own_emission, look.albedo[frame] = color;
 
@@ -80,15 +94,17 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     const Bsdf base =
         make_bsdf(material, point, color, smooth.normal, wo, crossing_at(wave.data, surface, ray, point.front));
     OverlayMix bsdf(base);
-    const ShadingPoint at{point, smooth.normal, wo, active, wave.frames};
+    const ShadingPoint at{surface, point, smooth.normal, select(point.front, base.normal(), -base.normal()),
+                          color,   wo,    active,        wave.frames};
     for_each_overlay(wave.data, surface, at, [&](const LayerData& layer, const Overlay& overlay) {
+        const Float weight = layer.glow > 0 ? emitted : 1.0f;
         for (int frame = 0; frame < wave.frames; ++frame) {
-            look.emission[frame] = mix(look.emission[frame], overlay.emission[frame], overlay.coverage[frame]);
-            look.albedo[frame] = mix(look.albedo[frame], overlay.albedo, overlay.coverage[frame]);
+            look.emission[frame] = mix(look.emission[frame], overlay.emission[frame] * weight, overlay.coverage[frame]);
+            look.albedo[frame] = mix(look.albedo[frame], overlay.albedo[frame], overlay.coverage[frame]);
         }
-        bsdf.add(overlay.coverage, wave.frames, active, layer.pass, [&] {
+        bsdf.add(overlay.coverage, overlay.albedo, wave.frames, active, layer.pass, [&](const Vec3& albedo) {
             return Opaque(shading_normal(point, overlay.normal, wo), wo,
-                          {overlay.albedo, overlay.metallic, overlay.roughness, {Vec3(overlay.f0), Vec3(1.0f)}});
+                          {albedo, 0.0f, overlay.roughness, {Vec3(overlay.f0), Vec3(1.0f)}});
         });
     });
 
@@ -117,17 +133,23 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
 inline void shade_emitters(Wavefront& wave, const Surface& surface, Paths& samples, Mask active) {
     Ray& ray = samples.ray;
     const SurfaceInteraction point(wave.data, surface.attributes, samples.hit, ray.direction, wave.beam_width(samples));
-    const Vec3 radiance = emission(surface.material, point, ray.direction);
-    const Float refracts = refracted_share(wave.data.glow_cap, radiance);
-    ray.pdf *= 1.0f - refracts;
-    const Vec3 carried = radiance * select(ray.has(rough_bounce | refracted), refracts, 1.0f);
-    for (int frame = 0; frame < wave.frames; ++frame) samples.weights[frame] *= carried;
+    const Vec3 own = own_emission(surface, point, ray.direction);
+    Vec3 radiance[max_block];
+    for (int frame = 0; frame < wave.frames; ++frame) radiance[frame] = own;
     if (!surface.overlays.empty()) {
-        const ShadingPoint at{point, point.smooth().normal, -ray.direction, active, wave.frames};
-        for_each_overlay(wave.data, surface, at, [&](const LayerData& /*layer*/, const Overlay& overlay) {
-            for (int frame = 0; frame < wave.frames; ++frame) samples.weights[frame] *= 1.0f - overlay.coverage[frame];
+        const Vec3 normal = point.smooth().normal;
+        const ShadingPoint at{surface, point, normal, normal, Vec3(0.0f), -ray.direction, active, wave.frames};
+        for_each_overlay(wave.data, surface, at, [&](const LayerData& layer, const Overlay& overlay) {
+            for (int frame = 0; frame < wave.frames; ++frame) {
+                radiance[frame] = mix(radiance[frame], layer.glow > 0 ? overlay.emission[frame] : Vec3(0.0f),
+                                      overlay.coverage[frame]);
+            }
         });
     }
+    const Float refracts = refracted_share(wave.data.glow_cap, typical_radiance(wave.data, surface, own));
+    ray.pdf *= 1.0f - refracts;
+    const Float carried = select(ray.has(rough_bounce | refracted), refracts, 1.0f);
+    for (int frame = 0; frame < wave.frames; ++frame) samples.weights[frame] *= radiance[frame] * carried;
 
     const Float margin = mul_add(max_component(abs(ray.origin)) + ray.end, 0x1p-20f, point.clearance());
     const Vec3 to_light = mul_add(point.facing, margin, point.position) - ray.origin;

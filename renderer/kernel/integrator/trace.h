@@ -3,6 +3,7 @@
 // Follows rays to their next hit, and gathers the light that they find on the way.
 
 #include "kernel/integrator/medium.h"
+#include "kernel/integrator/sprites.h"
 #include "kernel/integrator/visibility.h"
 #include "kernel/lights/environment.h"
 #include "kernel/lights/lamps.h"
@@ -69,10 +70,13 @@ inline void gather_along(Wavefront& wave, const Paths& paths, Mask active, Mask 
     }
 }
 
-inline void trace(Wavefront& wave, Paths& paths, Mask active, Query query = Query::closest) {
+// Sprites nearer than `gathered` have been counted.
+inline void trace(Wavefront& wave, Paths& paths, Mask active, Query query = Query::closest, Float gathered = 0.0f) {
     paths.hit = closest_hit(wave, paths, active, query);
     const Mask hit = paths.hit.instance != no_instance;
     gather_along(wave, paths, active, active & ~hit);
+    if (!wave.data.sprites.empty())
+        gather_sprites(wave, paths, active, {max(paths.ray.start, gathered), paths.hit.distance});
 
     const Mask goes_on =
         ((paths.ray.bounces() < UInt(wave.sampling.bounces)) & ~paths.ray.has(on_catcher)) | paths.ray.has(camera_path);
@@ -99,7 +103,7 @@ inline Mask pass_culled(Wavefront& wave, const Surface& surface, const Paths& pa
     Paths again;
     paths.copy_to(again, wave.frames);
     again.ray.state = again.ray.state | UInt(culling);
-    trace(wave, again, culled, Query::camera);
+    trace(wave, again, culled, Query::camera, paths.hit.distance);
     return active & ~culled;
 }
 

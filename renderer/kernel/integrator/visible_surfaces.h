@@ -17,6 +17,7 @@ struct VisibleSurfaces {
         for (int frame = 0; frame < wave.frames; ++frame) {
             surfaces[frame] = select(active & (max_component(paths.weights[frame]) > 0.0f), UInt(stack.surface), gone);
         }
+        if (stack.has_extents) cut_to_extents(wave.frames, paths.hit, point);
         for (const Cut& cut : stack.cuts) apply(wave, cut, point, inside & Mask::of(cut.inside != Cut::hole));
     }
 
@@ -48,6 +49,17 @@ struct VisibleSurfaces {
     static constexpr uint32_t gone = hole - 1;  // the path does not belong to this frame
 
 private:
+    void cut_to_extents(int frames, const Hit& hit, const SurfaceInteraction& point) {
+        const UInts first(hit.triangle * UInt(frames));
+        for (int frame = 0; frame < frames; ++frame) {
+            Floats extents;
+            for (int lane = 0; lane < lanes; ++lane)
+                extents[lane] = point.triangles.instance(lane).extents[first[lane] + frame];
+            const Mask beyond = point.extent() >= Float::load(extents.values);
+            surfaces[frame] = select(beyond & (surfaces[frame] < gone), UInt(hole), surfaces[frame]);
+        }
+    }
+
     void apply(const Wavefront& wave, const Cut& cut, const SurfaceInteraction& point, Mask within) {
         Mask solid[max_block];
         for (int frame = 0; frame < wave.frames; ++frame) solid[frame] = surfaces[frame] < gone;

@@ -142,7 +142,7 @@ Bypass read_bypass(OIIO::ImageInput& input, const ImageSpec& spec) {
     return bypass;
 }
 
-Frame to_frame(Image image, const Bypass& bypass, View view) {
+Frame to_frame(Image image, const Bypass& bypass, const ViewTransform& view) {
     for (int y = 0; y < image.height; ++y) {
         const vec4 page = bypass.page ? vec4(bypass.page->row(y, image.height), 1) : vec4(0);
         for (int x = 0; x < image.width; ++x) {
@@ -255,7 +255,7 @@ std::string encode_jpeg(const Frame& opaque_frame, int quality, const Provenance
     return bytes;
 }
 
-std::optional<Frame> decode_image(const Path& file, std::string_view bytes, View view) {
+std::optional<Frame> decode_image(const Path& file, std::string_view bytes, const ViewTransform& view) {
     set_up_oiio();
     ImageSpec config;
     config.attribute("oiio:UnassociatedAlpha", 1);

@@ -6,7 +6,7 @@
 #include "output/image/pixels.h"
 #include "output/stamp.h"
 #include "post/picture.h"
-#include "scene/scene.h"
+#include "post/view_transform.h"
 
 // Everything that calls OpenImageIO. It encodes into memory, because it hides failed writes.
 namespace hoarfrost::inline output {
@@ -19,6 +19,6 @@ std::string encode_jpeg(const Frame& opaque_frame, int quality, const Provenance
 
 // Nothing if the bytes of the file are not a readable image. Floating-point images are scene-linear and go through
 // `view`. Throws InputError for an image of more than 16,384 pixels a side.
-std::optional<Frame> decode_image(const Path& file, std::string_view bytes, View view);
+std::optional<Frame> decode_image(const Path& file, std::string_view bytes, const ViewTransform& view);
 
 }  // namespace hoarfrost::inline output

@@ -9,7 +9,7 @@
 
 namespace hoarfrost::inline output {
 
-Frame read_frame(const Path& file, View view, const std::string& fingerprint) {
+Frame read_frame(const Path& file, const ViewTransform& view, const std::string& fingerprint) {
     const bool is_there = is_file(file);
     const std::string bytes = is_there ? read_file(file) : "";
     const Stamp stamp = read_stamp(bytes);

@@ -38,7 +38,7 @@ private:
     std::vector<Path> files_;
     std::vector<std::string> fingerprints_;
     double fps_;
-    View view_;
+    ViewTransform view_;
     const std::atomic<bool>& stop_;
     ivec2 file_size_{0};
     ivec2 size_{0};

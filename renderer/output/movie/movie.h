@@ -8,14 +8,14 @@
 
 #include "core/stop.h"
 #include "output/stamp.h"
+#include "post/view_transform.h"
 #include "scene/output_spec.h"
-#include "scene/scene.h"
 
 namespace hoarfrost::inline output {
 
 struct MovieOptions {
     double fps = 25;
-    View view = View::neutral;  // for EXR frames
+    ViewTransform view;  // for EXR frames
     // Frames are scaled to fit and padded with the page colour. A side of 0 follows the frames' shape.
     ivec2 size{0};
     std::optional<double> max_seconds;  // a longer movie is refused, never cut

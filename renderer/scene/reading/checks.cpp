@@ -142,6 +142,13 @@ void complete(const Check& check, LightSpec& light) {
     used_if("size", light.type == area);
 }
 
+void complete(const Check& check, ViewSpec& view) {
+    for (const char* key : {"display", "view", "input"}) {
+        if (check.has(key) && !check.has("ocio")) check.fail(key, fmt::format("'{}' needs an 'ocio' config", key));
+    }
+    if (view.white && view.name < View::agx) check.fail("white", "'white' is for agx, aces and filmic");
+}
+
 void complete(const Check& check, OutputSpec& output) {
     std::vector<Pass> passes;
     for (const Pass pass : output.passes) {

@@ -43,12 +43,13 @@ EmbreeDevice new_embree_device() {
     return device;
 }
 
-Bvhs::Bvhs(EmbreeDevice device, const SceneGraph& graph, FrameData& data)
-    : graph_(graph), device_(std::move(device)), first_pose_(graph.at(1)) {
+Bvhs::Bvhs(EmbreeDevice device, const SceneGraph& graph, bool has_particles, FrameData& data)
+    : graph_(graph), device_(std::move(device)), first_pose_(graph.at(1)), has_particles_(has_particles) {
+    const bool moves = graph.moves() || has_particles;
     form_groups(data);
     has_direct_ = !groups_.empty() && groups_[0].space == Group::Space::world &&
                   (groups_.size() == 1 || groups_[0].mask == opaque_kind) &&
-                  (!graph.moves() || groups_[0].triangles <= rebuilt_triangles);
+                  (!moves || groups_[0].triangles <= rebuilt_triangles);
 
     // Embree numbers the root's geometries in the order that they are attached.
     data.geometry_starts.assign(has_direct_ ? 1 + groups_[0].instances.size() : 1, 0);
@@ -69,7 +70,7 @@ Bvhs::Bvhs(EmbreeDevice device, const SceneGraph& graph, FrameData& data)
         if (!scene) scene = build(group, {});
         group.scene = scene;
     }
-    if (graph.moves()) return;
+    if (moves) return;
     still_root_ = new_root({});
     place(*still_root_, first_pose_);
 }
@@ -91,6 +92,56 @@ Bvhs::Root Bvhs::new_root(const std::vector<Vertices>& deformed) const {
         rtcAttachGeometry(root.scene.get(), embree_instance);
         rtcReleaseGeometry(embree_instance);
     }
+    for (size_t changing = 0; has_particles_ && changing < 2; ++changing) {
+        RTCGeometry particles = root.particles[changing] = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
+        rtcSetGeometryMask(particles, changing == 1 ? see_through_kind : opaque_kind);
+        rtcAttachGeometry(root.scene.get(), particles);
+        rtcReleaseGeometry(particles);
+    }
+    return root;
+}
+
+void Bvhs::set_particles(const Root& root, bool changing, const EmbreeScene& particles) const {
+    RTCGeometry embree_instance = root.particles[changing ? 1 : 0];
+    rtcSetGeometryInstancedScene(embree_instance, (particles ? particles : build({}, {})).get());
+    (particles ? rtcEnableGeometry : rtcDisableGeometry)(embree_instance);
+    rtcCommitGeometry(embree_instance);
+}
+
+EmbreeScene Bvhs::build_loose(const std::vector<std::span<const vec3>>& meshes, const uint32_t* counting,
+                              unsigned corners) const {
+    if (meshes.empty()) return nullptr;
+    // At this quality no primitive is split, so a ray meets each sprite once.
+    EmbreeScene scene = new_scene(false, SIZE_MAX);
+    for (const std::span<const vec3> mesh : meshes)
+        add_mesh(scene.get(), mesh, counting, mesh.size() / corners, corners, ~0U);
+    commit(scene.get());
+    return scene;
+}
+
+EmbreeScene Bvhs::build_at_rest(const FrameData& data, const std::function<bool(int)>& wanted) const {
+    EmbreeScene root = new_scene(false, SIZE_MAX);
+    std::map<const Vertices*, EmbreeScene> prototypes;
+    for (int index = 0; index < std::ssize(graph_.instances()); ++index) {
+        const Instance& instance = graph_.instances()[index];
+        const Rows& rows = data.instances[index].pattern[static_cast<int>(Space::anchor)].to_world;
+        if (!wanted(index) || !is_invertible(mat3(rows.x, rows.y, rows.z))) continue;
+        EmbreeScene& mesh = prototypes[&instance.rest()];
+        if (!mesh) {
+            mesh = new_scene(false, SIZE_MAX);
+            const VertexArray<uvec3>& triangles = instance.primitive->triangles;
+            add_mesh(mesh.get(), instance.rest().positions, triangles.data(), triangles.size(), 3, ~0U);
+            commit(mesh.get());
+        }
+        RTCGeometry embree_instance = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
+        rtcSetGeometryInstancedScene(embree_instance, mesh.get());
+        rtcSetGeometryMask(embree_instance, ~0U);
+        rtcSetGeometryTransform(embree_instance, 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, &rows);
+        rtcCommitGeometry(embree_instance);
+        rtcAttachGeometryByID(root.get(), embree_instance, index);
+        rtcReleaseGeometry(embree_instance);
+    }
+    commit(root.get());
     return root;
 }
 
@@ -159,17 +210,25 @@ void Bvhs::add_meshes(RTCScene scene, const Group& group, const std::vector<Vert
                                              : baked_.contains(index) ? &baked_.at(index)
                                                                       : &instance.rest().positions;
         const VertexArray<uvec3>& triangles = instance.primitive->triangles;
-        RTCGeometry mesh = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
-        rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, positions->data(), 0,
-                                   sizeof(vec3), positions->size());
-        rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, triangles.data(), 0, sizeof(uvec3),
-                                   triangles.size());
-        rtcSetGeometryMask(mesh, group.space == Group::Space::instance ? ~0U : group.mask);
-        if (group.deforms) rtcSetGeometryBuildQuality(mesh, RTC_BUILD_QUALITY_REFIT);
-        rtcCommitGeometry(mesh);
-        rtcAttachGeometry(scene, mesh);
-        rtcReleaseGeometry(mesh);
+        add_mesh(scene, *positions, triangles.data(), triangles.size(), 3,
+                 group.space == Group::Space::instance ? ~0U : group.mask,
+                 group.deforms ? RTC_BUILD_QUALITY_REFIT : RTC_BUILD_QUALITY_MEDIUM);
     }
+}
+
+void Bvhs::add_mesh(RTCScene scene, std::span<const vec3> positions, const void* indices, size_t count,
+                    unsigned corners, unsigned mask, RTCBuildQuality quality) const {
+    RTCGeometry mesh =
+        rtcNewGeometry(device_.get(), corners == 3 ? RTC_GEOMETRY_TYPE_TRIANGLE : RTC_GEOMETRY_TYPE_QUAD);
+    rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, positions.data(), 0, sizeof(vec3),
+                               positions.size());
+    rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, corners == 3 ? RTC_FORMAT_UINT3 : RTC_FORMAT_UINT4,
+                               indices, 0, corners * sizeof(uint32_t), count);
+    rtcSetGeometryMask(mesh, mask);
+    rtcSetGeometryBuildQuality(mesh, quality);
+    rtcCommitGeometry(mesh);
+    rtcAttachGeometry(scene, mesh);
+    rtcReleaseGeometry(mesh);
 }
 
 void Bvhs::commit(RTCScene scene) const {

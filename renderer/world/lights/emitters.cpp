@@ -60,10 +60,7 @@ float blurred_luminance(const TextureSlot& slot, vec2 uv, float width) {
     const Texture& texture = *slot.texture;
     const int level = std::min(std::ilogb(std::max(2 * width * static_cast<float>(texture.width), 1.0f)),
                                static_cast<int>(texture.level_offsets.size()) - 1);
-    const ivec2 size = glm::max(ivec2(texture.width, texture.height) >> level, 1);
-    const vec2 wrapped = glm::fract(vec2(glm::dot(slot.u_row, vec3(uv, 1)), glm::dot(slot.v_row, vec3(uv, 1))));
-    const ivec2 at = glm::clamp(ivec2(wrapped * vec2(size)), ivec2(0), size - 1);
-    const size_t index = texture.level_offsets[level] + at.y * size.x + at.x;
+    const size_t index = slot.texel_index(uv, level);
     const uint32_t texel = texture.texels[index];
     const vec3 encoded = vec3(texel & 255, (texel >> 8) & 255, (texel >> 16) & 255) / 255.0f;
     return luminance(encoded * encoded) * (texture.gains.empty() ? 1 : texture.gains[index]);
@@ -83,7 +80,10 @@ public:
         const float own_radiance = material.unlit ? 0 : luminance(material.emission);
         const int most_divisions =
             std::clamp(static_cast<int>(std::sqrt(cell_budget / static_cast<float>(instance_triangles))), 1, 64);
+        const std::vector<bool> near =
+            own_radiance > 0 ? std::vector(end - begin, true) : near_borders(instance, borders);
         for (uint32_t triangle = begin; triangle < end; ++triangle) {
+            if (!near[triangle - begin]) continue;
             divide(instance, triangle, borders, own_radiance > 0, bool(material.emission_texture), most_divisions);
         }
         if (own_radiance > 0) add_own_emission(instance, material, own_radiance);
@@ -98,6 +98,33 @@ private:
                 cell.barycentric + cell.span / 3};
     }
 
+    // For a border that may be at any height, its field at the middle of each triangle rules most of them out.
+    std::vector<bool> near_borders(const KernelInstance& instance, const std::vector<Border>& borders) const {
+        constexpr float steepest = 3;
+        std::vector<bool> near(end - begin);
+        for (const Border& border : borders) {
+            const LayerData& layer = *border.layer;
+            if (border.highest_y < infinity) return std::vector(end - begin, true);
+            std::vector<FieldPoint> points;
+            for (uint32_t triangle = begin; triangle < end; ++triangle) {
+                points.push_back(field_point(instance, triangle, vec2(1 / 3.0f), layer.space, layer.uv_set));
+            }
+            std::vector<vec2> field(points.size());
+            layer.kernel->field(layer.values.get(), border.middle_frame, points.data(), points.size(), field.data());
+            for (size_t i = 0; i < points.size(); ++i) {
+                float radius = 0;
+                for (int corner = 0; corner < 3; ++corner) {
+                    const vec3 at =
+                        instance.now.to_world.point(instance.now.positions[instance.triangles[begin + i][corner]]);
+                    radius = std::max(radius, glm::distance(at, vec3(points[i].world)));
+                }
+                const float gap = std::max(border.low - field[i].x, field[i].x - border.high);
+                if (gap * layer.field_unit < steepest * radius) near[i] = true;
+            }
+        }
+        return near;
+    }
+
     void divide(const KernelInstance& instance, uint32_t triangle, const std::vector<Border>& borders, bool glows,
                 bool textured, int most_divisions) {
         const uvec3 corners = instance.triangles[triangle];
@@ -110,7 +137,9 @@ private:
         float wanted = glows ? (textured ? 16.0f : 1.0f) : 0.0f;
         for (const Border& border : borders) {
             if (!in_reach(border, origin.y, edge_u.y, edge_v.y)) continue;
-            wanted = std::max({wanted, 1.0f, std::max(glm::length(edge_u), glm::length(edge_v)) / border.thickness});
+            wanted = std::max(
+                {wanted, 1.0f,
+                 std::max(glm::length(edge_u), glm::length(edge_v)) / (border.thickness * border.layer->field_unit)});
         }
         const int divisions = static_cast<int>(std::min(wanted, static_cast<float>(most_divisions)));
         for (int row = 0; row < divisions; ++row) {
@@ -144,7 +173,7 @@ private:
             if (!slot || slot.projection != Projection::uv) continue;
             std::array<vec2, 4> uvs;
             std::ranges::transform(test_points(cell), uvs.begin(), [&](vec2 at) {
-                return vec2(field_point(instance, cell.triangle, at, false, slot.uv_set).uv);
+                return vec2(field_point(instance, cell.triangle, at, Space::model, slot.uv_set).uv);
             });
             float sum = 0;
             for (const vec2 uv : uvs) sum += blurred_luminance(slot, uv, glm::distance(uvs[0], uvs[3]));
@@ -158,7 +187,7 @@ private:
         for (const EmitterCell& cell : cells) {
             const auto corners = test_points(cell);
             for (const vec2 at : std::span(corners).first(3)) {
-                points.push_back(field_point(instance, cell.triangle, at, false, border.layer->uv_set));
+                points.push_back(field_point(instance, cell.triangle, at, border.layer->space, border.layer->uv_set));
             }
         }
         std::vector<vec2> offsets(points.size());
@@ -193,7 +222,7 @@ float& grid_entry(CellGrid& grid, const EmitterCell& cell) {
 // The glowing instances. Where copies pass their budget the smallest are left out, for BSDF rays to find.
 std::vector<uint32_t> sampled_instances(const SceneGraph& graph, const FrameData& data) {
     std::vector<std::pair<float, uint32_t>> by_size;
-    for (uint32_t index = 0; index < data.instances.size(); ++index) {
+    for (uint32_t index = 0; index < graph.instances().size(); ++index) {
         const LayerStack& stack = data.stacks[data.instances[index].stack];
         if (max_component(data.surfaces[stack.surface].material.emission) <= 0 && borders_of(data, stack).empty())
             continue;

@@ -23,7 +23,21 @@ public:
     // Sets `values`, and what it knows of its front, for a block of frames. It runs beside other layers'.
     virtual void prepare(const LayerContext& context, LayerData& data) const = 0;
 
-    // Whether `prepare` asks for the shape that the layer covers.
+    // What an anchored layer works out once, from its shape at rest and from values that take no keys.
+    virtual std::shared_ptr<const void> plan(const RestShape& /*shape*/, const LayerKernel& /*kernel*/) const {
+        return {};
+    }
+    // For an anchored layer, once all layers are prepared.
+    virtual void add_particles(const LayerContext& /*context*/, Particles& /*particles*/) const {}
+
+    virtual bool is_anchored() const { return false; }
+    // At most.
+    virtual int particle_count() const { return 0; }
+    // How many earlier frames its particles look back to.
+    virtual int memory(float /*fps*/) const { return 0; }
+    // Whether its glow is so bright and thin that the film must filter it as the view will show it.
+    virtual bool has_hot_edges() const { return false; }
+    // Whether `prepare` asks for points of the shape that the layer covers, as it stands.
     virtual bool is_fitted() const { return false; }
     // Whether it uncovers that shape's underside, which then counts towards its progress.
     virtual bool shows_underside() const { return false; }

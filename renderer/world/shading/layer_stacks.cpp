@@ -91,12 +91,20 @@ LayerStacks::LayerStacks(const SceneGraph& graph, AssetLibrary& assets) : graph_
         instance_stacks_.push_back(intern(std::move(recipe), recipe_indices, recipes_));
         structure_.add(instance_stacks_.back());
     }
+    count_particles();
     plan_samples();
+    const bool any_anchored =
+        std::ranges::any_of(layers_, [](const UsedLayer& layer) { return layer.effect->is_anchored(); });
+    if (any_anchored) {
+        const ScenePose grown = graph.at(1, true);
+        for (size_t i = 0; i < grown.to_world.size(); ++i) structure_.add(grown.to_world[i], grown.sizes[i]);
+    }
     // Asks for every texture now, so that they are decoded together and a bad one is found before any rendering.
     for (const Recipe& recipe : recipes_) {
         std::vector<Surface> scratch;
         const LayerStack stack = flatten(recipe, 1, scratch);
         structure_.add(stack.kind);
+        if (any_anchored) structure_.add(scratch[0].material.opacity, scratch[0].material.alpha_cutoff);
         for (const Cut& cut : stack.cuts) structure_.add(cut.opens);
         for (const TextureSlot* slot : scratch[0].material.slots()) {
             if (*slot && !slot->texture->mistake.empty()) throw InputError(slot->texture->mistake);
@@ -117,11 +125,24 @@ LayerStacks::LayerStacks(const SceneGraph& graph, AssetLibrary& assets) : graph_
     }
 }
 
+void LayerStacks::count_particles() {
+    int64_t count = 0;
+    for (const UsedLayer& layer : layers_) {
+        filters_highlights_ |= layer.effect->has_hot_edges();
+        if ((count += layer.effect->particle_count()) <= max_particles) continue;
+        throw InputError(
+            fmt::format("{}: error: with this object's layers, the scene passes the limit of {} crystals, embers "
+                        "and the like; ask for fewer, or put one layer on a group of the objects",
+                        graph_.objects()[layer.covered.owner].spec->where, max_particles));
+    }
+    has_particles_ = count > 0;
+}
+
 void LayerStacks::plan_samples() {
     const ScenePose grown = graph_.at(1, true);
     std::vector<std::pair<Covered*, CoveredShape>> fitted;
     double triangles = 0;
-    for (auto& [effect, pass, covered] : layers_) {
+    for (auto& [effect, pass, covered, kernel] : layers_) {
         if (!effect->is_fitted()) continue;
         fitted.emplace_back(&covered,
                             CoveredShape(graph_, grown, covered.owner, covered.instances, effect->shows_underside()));
@@ -199,8 +220,9 @@ void LayerStacks::require_room(const Recipe& recipe, const ObjectSpec& spec) con
 
 int LayerStacks::use_layer(const LayerSpec& layer, int owner, int instance, Lookups& lookups) {
     const Effect& effect = effect_of(layer);
-    const auto key = effect.is_fitted() ? std::pair<uint64_t, int>(reinterpret_cast<uintptr_t>(&effect), owner)
-                                        : std::pair(lookups.identity(layer), -1);
+    const auto key = effect.is_fitted() || effect.is_anchored()
+                         ? std::pair<uint64_t, int>(reinterpret_cast<uintptr_t>(&effect), owner)
+                         : std::pair(lookups.identity(layer), -1);
     const auto [entry, added] = lookups.layers.try_emplace(key, static_cast<int>(layers_.size()));
     if (added) {
         const std::string_view pass = effect.type->pass;
@@ -270,20 +292,37 @@ void LayerStacks::update_surfaces(double frame, FrameData& data) const {
     });
 }
 
-void LayerStacks::sample_shapes() {
+void LayerStacks::study_shapes(const RestScene& rest, std::string_view instruction_set) {
     tbb::parallel_for_each(sampled_,
                            [](SampledShape& sampled) { sampled.samples = sampled.shape.sample(sampled.by_area); });
+    const ScenePose grown = graph_.at(1, true);
+    tbb::parallel_for_each(layers_, [&](UsedLayer& layer) {
+        layer.kernel =
+            &std::ranges::find(layer.effect->kernels, instruction_set, &CompiledKernel::instruction_set)->get();
+        if (!layer.effect->is_anchored()) return;
+        Covered& covered = layer.covered;
+        covered.plan =
+            layer.effect->plan(RestShape(rest, covered.instances, grown.to_world[covered.owner]), *layer.kernel);
+    });
 }
 
-void LayerStacks::update_layers(const PlacedBlock& block, std::string_view instruction_set, FrameData& data) const {
+void LayerStacks::update_layers(const PlacedBlock& block, FrameData& data) const {
     data.layers.resize(layers_.size());
-    tbb::parallel_for(size_t{0}, layers_.size(), [&](size_t i) {
-        const auto& [effect, pass, covered] = layers_[i];
-        const LayerKernel& kernel =
-            std::ranges::find(effect->kernels, instruction_set, &CompiledKernel::instruction_set)->get();
-        data.layers[i] = {.kernel = &kernel, .pass = pass};
-        effect->prepare({block, covered, kernel}, data.layers[i]);
+    tbb::parallel_for(0, static_cast<int>(layers_.size()), [&](int i) {
+        const auto& [effect, pass, covered, kernel] = layers_[i];
+        data.layers[i] = {.kernel = kernel, .pass = pass};
+        effect->prepare({block, covered, *kernel, i}, data.layers[i]);
     });
+}
+
+std::vector<LayerParticles> LayerStacks::particles(const PlacedBlock& block) const {
+    std::vector<LayerParticles> all(layers_.size());
+    tbb::parallel_for(0, static_cast<int>(layers_.size()), [&](int i) {
+        const auto& [effect, pass, covered, kernel] = layers_[i];
+        all[i] = {.host = covered.instances[0], .pass = pass};
+        if (effect->particle_count() > 0) effect->add_particles({block, covered, *kernel, i}, all[i].particles);
+    });
+    return all;
 }
 
 }  // namespace hoarfrost::inline world

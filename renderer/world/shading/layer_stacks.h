@@ -6,6 +6,7 @@
 
 #include "core/hash.h"
 #include "kernel/film.h"
+#include "world/geometry/particle_scene.h"
 #include "world/shading/effect.h"
 
 namespace hoarfrost::inline world {
@@ -27,16 +28,21 @@ public:
 
     // Sets data.stacks and data.surfaces.
     void update_surfaces(double frame, FrameData& data) const;
-    // Finds the points that fitted layers ask for. It must come before `update_layers`.
-    void sample_shapes();
+    bool has_particles() const { return has_particles_; }
+    bool filters_highlights() const { return filters_highlights_; }
+
+    // Samples and plans for the layers that ask. It must come before the two below.
+    void study_shapes(const RestScene& rest, std::string_view instruction_set);
     // Sets data.layers.
-    void update_layers(const PlacedBlock& block, std::string_view instruction_set, FrameData& data) const;
+    void update_layers(const PlacedBlock& block, FrameData& data) const;
+    std::vector<LayerParticles> particles(const PlacedBlock& block) const;
 
 private:
     struct UsedLayer {
         const Effect* effect;
         int pass;
         Covered covered;
+        const LayerKernel* kernel = nullptr;
     };
 
     // Compared by value, so that equal materials on separate objects are one.
@@ -70,13 +76,14 @@ private:
     void require_room(const Recipe& recipe, const ObjectSpec& spec) const;
     Surface base_surface(const Recipe& recipe, double frame) const;
     void plan_samples();
+    void count_particles();
     LayerStack flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const;
 
     const SceneGraph& graph_;
     AssetLibrary& assets_;
     std::vector<Recipe> recipes_;
     std::vector<bool> invisible_;
-    bool has_unlit_ = false;
+    bool has_unlit_ = false, has_particles_ = false, filters_highlights_ = false;
     std::vector<UsedLayer> layers_;
     std::vector<uint32_t> instance_stacks_, instance_mattes_;
     std::vector<MatteName> matte_names_;

@@ -10,8 +10,11 @@ StackBuilder::StackBuilder(LayerStack& stack, std::vector<Surface>& surfaces, co
                            double frame, AssetLibrary& assets)
     : stack_(stack), surfaces_(surfaces), entry_(entry), pass_(pass), frame_(frame), assets_(assets) {}
 
-void StackBuilder::cover() {
-    for (Surface& below : surfaces()) below.overlays.push_back(entry_.layer);
+void StackBuilder::cover(bool lights) {
+    for (Surface& below : surfaces()) {
+        below.overlays.push_back(entry_.layer);
+        below.has_lit_overlay |= lights;
+    }
 }
 
 int StackBuilder::add(const Material& material, Surface::Role role, bool in_pass) {

@@ -25,8 +25,8 @@ public:
     std::span<Surface> surfaces() { return {surfaces_.begin() + stack_.surface, surfaces_.end()}; }
     Surface& surface(int index) { return surfaces_[index]; }
 
-    // Lays the layer's overlay on every surface so far.
-    void cover();
+    // Lays the layer's overlay on every surface so far. One that `lights` has its front's glow sampled.
+    void cover(bool lights = false);
     // These return the new surface. `in_pass` makes it show in the layer's pass.
     int add(const Material& material, Surface::Role role = Surface::Role::plain, bool in_pass = false);
     // The layer's own material, under that material's layers.

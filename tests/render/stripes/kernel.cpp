@@ -8,9 +8,9 @@ struct StripesShader {
     using Values = StripesData;
 
     static bool overlay(const StripesData& layer, const ShadingPoint& at, Overlay& overlay) {
-        overlay.albedo = layer.color;
         for (int frame = 0; frame < at.frames; ++frame) {
             overlay.coverage[frame] = only(fract(at.point.position.x) < layer.widths[frame], 1.0f);
+            overlay.albedo[frame] = layer.color;
             overlay.emission[frame] = Vec3(0.0f);
         }
         return true;

@@ -1,0 +1,68 @@
+#include "world/geometry/particles.h"
+
+#include <algorithm>
+#include <span>
+
+namespace hoarfrost::inline world {
+namespace {
+
+// Embree takes nothing beyond this, and a smaller part of a triangle shows nowhere.
+constexpr float farthest = 1e17f, least_extent = 1e-3f;
+
+bool is_traceable(vec3 point) { return glm::dot(point, point) < farthest * farthest; }
+
+}  // namespace
+
+void ParticleSet::add_growing(const Corners& corners, const PerFrame& extents) {
+    const auto [least, most] = std::ranges::minmax(std::span(extents).first(frames_));
+    if (most < least_extent) return;
+    ParticleMesh& mesh = least == most ? steady_ : changing_;
+    for (const vec3 corner : corners) mesh.positions.push_back(corners[0] + (corner - corners[0]) * most);
+    for (int frame = 0; least < most && frame < frames_; ++frame) {
+        mesh.extents.push_back(extents[frame] == most ? 2 : extents[frame] / most);
+    }
+}
+
+ParticleMesh& ParticleSet::add_whole(int frame, const Corners& corners) {
+    const bool is_steady = frame == all_frames || frames_ == 1;
+    ParticleMesh& mesh = is_steady ? steady_ : changing_;
+    mesh.positions.insert(mesh.positions.end(), corners.begin(), corners.end());
+    for (int other = 0; !is_steady && other < frames_; ++other) mesh.extents.push_back(other == frame ? 2 : 0);
+    return mesh;
+}
+
+void ParticleSet::add_solid(const PerFrame& sizes, const std::function<void(float)>& build) {
+    const bool alike = std::count(sizes.begin(), sizes.begin() + frames_, sizes[0]) == frames_;
+    for (int frame = 0; frame < (alike ? 1 : frames_); ++frame) {
+        building_ = alike ? all_frames : frame;
+        if (sizes[frame] >= least_extent) build(sizes[frame]);
+    }
+}
+
+void ParticleSet::add(const Corners& corners, const Corners& normals) {
+    VertexArray<vec3>& all = add_whole(building_, corners).normals;
+    all.insert(all.end(), normals.begin(), normals.end());
+}
+
+void ParticleSet::add_in_frame(int frame, const Corners& corners, vec3 glow) {
+    VertexArray<vec4>& all = add_whole(frame, corners).glows;
+    all.insert(all.end(), 3, vec4(glow, 1));
+}
+
+vec3 towards_camera(const CameraData& camera, vec3 point) {
+    return camera.orthographic ? -camera.forward : glm::normalize(camera.position - point);
+}
+
+void Particles::add_sprite(const Sprite& sprite, const CameraData& camera, vec3 center, vec3 along, float half_width) {
+    const vec3 facing = towards_camera(camera, center);
+    along -= facing * glm::dot(along, facing);
+    // Seen from its end, it is still as long as it is wide.
+    if (glm::length(along) < half_width) along = (along == vec3(0) ? camera.up : glm::normalize(along)) * half_width;
+    const vec3 across = glm::normalize(glm::cross(along, facing)) * half_width;
+    if (!is_traceable(center + along + across)) return;
+    sprites.push_back(sprite);
+    sprite_corners.insert(sprite_corners.end(), {center - along - across, center - along + across,
+                                                 center + along + across, center + along - across});
+}
+
+}  // namespace hoarfrost::inline world
