@@ -168,7 +168,7 @@ void add_turntable(CLI::App& program, Arguments& a) {
     options.store().max_size();
     options.value("--background", "COLOR", "A colour, TOP:BOTTOM colours, environment or transparent",
                   [&turn](Text text) { turn.background = text; });
-    options.value("--light", "RIG", "soft (default), dramatic, cold or an HDRI file",
+    options.value("--light", "RIG", "rim, arctic, forge, soft, dramatic, cold or an HDRI file (default: to suit)",
                   [&turn](Text text) { turn.light = text; });
     options.value("--quality", "LEVEL", "draft, standard (default) or final", [&turn](Text text) {
         choice(text, {"draft", "standard", "final"});
@@ -176,13 +176,19 @@ void add_turntable(CLI::App& program, Arguments& a) {
     });
     options.value("--size", "WxH", "Pixels, where no store sets them (default: 630x500)",
                   [&turn](Text text) { turn.size = picture_size(text); });
-    options.value("--frames", "N", "Frames in one turn (default: 75)", [&a](Text text) {
+    options.value("--frames", "N", "Frames in one loop (default: 75)", [&a](Text text) {
         a.turntable.frames = number(text, 1, max_frame_count);
         a.turn_frames_given = true;
     });
     options.value("--fps", "N", "Frames a second (default: 25)",
                   [&turn](Text text) { turn.fps = number(text, 0.01f, 1000.0f); });
-    options.value("--elevation", "DEGREES", "The camera's height (default: 18)",
+    options.value("--motion", "KIND", "turn, sway or still (default: sway with an effect, else to suit the model)",
+                  [&turn](Text text) {
+                      turn.motion = static_cast<Motion>(choice(text, {"turn", "sway", "still"}));
+                  });
+    options.value("--angle", "DEGREES", "How far the model is turned in frame 1 (default: to suit it)",
+                  [&turn](Text text) { turn.angle = number(text, -360.0f, 360.0f); });
+    options.value("--elevation", "DEGREES", "The camera's height (default: to suit the model)",
                   [&turn](Text text) { turn.elevation = number(text, -89.0f, 89.0f); });
     options.optional_value("--clip", "Play the model's first animation; --clip=NAME picks one", turn.clip);
     options.value("--units", "METRES", "The length of one unit in the file",

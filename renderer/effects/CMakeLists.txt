@@ -18,14 +18,18 @@ function(hoarfrost_effect folder)
     list(FILTER sources EXCLUDE REGEX "/kernel.cpp$")
     configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/registration.cpp.in ${name}_registration.cpp @ONLY)
     add_library(effect_${name}_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/${name}_registration.cpp)
-    target_link_libraries(effect_${name}_objects PRIVATE hoarfrost_world)
+    target_link_libraries(effect_${name}_objects PRIVATE effect_support)
     target_precompile_headers(effect_${name}_objects REUSE_FROM hoarfrost_core)
 
     # As objects, because a linker takes from an archive only what is called, and nothing calls an effect by name.
     add_library(effect_${name} INTERFACE)
-    target_link_libraries(effect_${name} INTERFACE $<TARGET_OBJECTS:effect_${name}_objects> hoarfrost_world
+    target_link_libraries(effect_${name} INTERFACE $<TARGET_OBJECTS:effect_${name}_objects> effect_support
                           effect_${name}_kernels)
 endfunction()
+
+add_library(effect_support STATIC sweep.cpp)
+target_link_libraries(effect_support PUBLIC hoarfrost_world)
+target_precompile_headers(effect_support REUSE_FROM hoarfrost_core)
 
 add_library(hoarfrost_effects INTERFACE)
 file(GLOB kernel_sources CONFIGURE_DEPENDS */kernel.cpp)

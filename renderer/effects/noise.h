@@ -33,6 +33,22 @@ inline Float value_noise(Float x, Float y, Float z) {
 
 HOARFROST_INLINE Float value_noise(const Vec3& p) { return value_noise(p.x, p.y, p.z); }
 
+// Three numbers in 0..1 for each point of the whole-number lattice.
+HOARFROST_INLINE Vec3 lattice_random(const Vec3& cell, uint32_t salt) {
+    UInt bits = truncate(cell.x) * 0x8da6b343U + truncate(cell.y) * 0xd8163841U + truncate(cell.z) * 0xcb1ab31fU +
+                salt * 0x9e3779b9U;
+    bits = (bits ^ (bits >> 16)) * 0x7feb352dU;
+    bits = (bits ^ (bits >> 15)) * 0x846ca68bU;
+    return Vec3(to_float(bits >> 22), to_float((bits >> 12) & 1023U), to_float((bits >> 2) & 1023U)) * (1 / 1023.0f);
+}
+
+HOARFROST_INLINE Vec3 floor(const Vec3& p) { return {floor(p.x), floor(p.y), floor(p.z)}; }
+
+// Turns a point off the axes and makes it three times as far, so that flat faces do not show the lattice.
+HOARFROST_INLINE Vec3 off_axes(const Vec3& p) {
+    return {2.0f * (p.x + p.y) - p.z, 2.0f * (p.y + p.z) - p.x, 2.0f * (p.z + p.x) - p.y};
+}
+
 // Three octaves, in 0..1.
 inline Float cloud_noise(Vec3 p) {
     Float sum = 0.0f;

@@ -19,7 +19,8 @@ struct ShadingPoint {
 
 // A block's frames share the gloss, so that they can share their paths.
 struct Overlay {
-    Vec3 normal;  // outwards; starts as the smooth one
+    Vec3 normal;              // outwards; starts as the smooth one
+    bool has_relief = false;  // so that normal goes into the pass, and guides the denoiser
     Float roughness = 0.5f, f0 = 0.04f;
     Float coverage[max_block];
     Vec3 albedo[max_block];

@@ -10,7 +10,8 @@ namespace hoarfrost::inline post {
 class ViewTransform {
 public:
     // Throws InputError for an OpenColorIO config that cannot be used.
-    explicit ViewTransform(const ViewSpec& spec = {});
+    explicit ViewTransform(const ViewSpec& spec);
+    ViewTransform() : ViewTransform(ViewSpec()) {}
 
     vec3 operator()(vec3 light) const { return glm::clamp(curve_(glm::max(light, 0.0f)), 0.0f, 1.0f); }
     // Equal for two that show every colour alike.

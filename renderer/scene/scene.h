@@ -33,7 +33,7 @@ struct CameraSpec {
     std::string where;
 };
 
-enum class Studio { soft, dramatic, cold };
+enum class Studio { soft, dramatic, cold, rim, arctic, forge };
 
 struct EnvironmentSpec {
     std::optional<Path> image;

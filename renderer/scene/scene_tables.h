@@ -10,7 +10,7 @@ using ByName = std::vector<std::pair<std::string, Spec>>;
 
 inline Choices choices(Shape /*tag*/) { return {"plane", "box", "sphere", "cylinder", "torus"}; }
 inline Choices choices(UpAxis /*tag*/) { return {"x", "y", "z"}; }
-inline Choices choices(Studio /*tag*/) { return {"soft", "dramatic", "cold"}; }
+inline Choices choices(Studio /*tag*/) { return {"soft", "dramatic", "cold", "rim", "arctic", "forge"}; }
 inline Choices choices(BackgroundSpec::Kind /*tag*/) { return {"environment", "color", "transparent"}; }
 inline Choices choices(LightType /*tag*/) { return {"sun", "point", "spot", "area"}; }
 inline Choices choices(Quality /*tag*/) { return {"draft", "standard", "final"}; }

@@ -4,53 +4,22 @@
 #include <cmath>
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
+#define GLM_ENABLE_EXPERIMENTAL
+#include <glm/gtx/euler_angles.hpp>
 
 #include "assets/named.h"
-#include "assets/pose.h"
-#include "assets/visibility.h"
 #include "core/error.h"
+#include "studio/staging.h"
 
 namespace hoarfrost::inline studio {
 namespace {
 
-// The model faces a little to one side on the poster, which shows its depth.
-constexpr float poster_angle = -25;
+// A sway goes this far from the poster, and back.
+constexpr float sway_angle = 42;
 
 std::string file_or_name(const std::string& text) {
     if (text.starts_with(resource_scheme)) return resolve_resource(text, std::filesystem::current_path()).string();
     return is_file(text) ? std::filesystem::absolute(text).string() : text;
-}
-
-Bounds posed_bounds(const Model& model, const Clip* clip, double seconds) {
-    const Pose pose = pose_at(model, clip, seconds);
-    Bounds bounds;
-    const std::vector<bool> shown = shown_nodes(model, {}, clip);
-    Vertices deformed;
-    for (int node = 0; node < static_cast<int>(model.nodes.size()); ++node) {
-        if (model.nodes[node].mesh < 0 || !shown[node] || pose.hidden[node]) continue;
-        const bool skinned = deforms(model, node);
-        if (!skinned && is_collapsed(pose.to_model[node])) continue;
-        for (const Primitive& primitive : model.meshes[model.nodes[node].mesh].primitives) {
-            const int material = primitive.material;
-            if (changed(model.materials[material], material, clip, &Clip::materials, seconds).is_invisible()) continue;
-            if (skinned) deform(model, node, primitive, pose, deformed);
-            for (const vec3& position : (skinned ? deformed : primitive.vertices).positions) {
-                bounds.extend(skinned ? position : transform_point(pose.to_model[node], position));
-            }
-        }
-    }
-    return bounds;
-}
-
-Bounds clip_bounds(const Model& model, const Clip* clip) {
-    std::vector<Bounds> poses(clip != nullptr ? 32 : 1);
-    tbb::parallel_for(size_t{0}, poses.size(), [&](size_t i) {
-        poses[i] = posed_bounds(model, clip, clip != nullptr ? clip->duration * static_cast<double>(i) / 31 : 0);
-    });
-    Bounds all;
-    for (const Bounds& pose : poses) all.extend(pose);
-    return all;
 }
 
 struct LoopKey {
@@ -68,27 +37,42 @@ SceneData loop_track(int frames, const std::vector<LoopKey>& keys) {
     return track;
 }
 
-// Each effect is under way on the poster and then clears, so that the buyer sees the front of the bare model.
-// It is at its fullest while the model faces away.
-SceneData layers(const TurntableRequest& request) {
+// Frame 1 is the poster, with the effect half way. It completes, clears and starts again while the front is in view:
+// in a turn, that is from 0.82 of the loop to 0.25.
+SceneData layers(const TurntableRequest& request, Motion motion) {
     SceneData list = SceneData::array();
+    const auto track = [&](float poster, float full_for) {
+        return motion == Motion::turn
+                   ? loop_track(request.frames,
+                                {{0, poster}, {0.22f, 1}, {0.22f + full_for, 1}, {0.66f, 0}, {0.8f, 0}, {1, poster}})
+                   : loop_track(request.frames,
+                                {{0, poster}, {0.3f, 1}, {0.3f + full_for, 1}, {0.66f, 0}, {0.72f, 0}, {1, poster}});
+    };
     if (request.frost) {
-        const std::vector<LoopKey> keys{{0, 0.55f, "out"}, {0.17f, 0},       {0.25f, 0, "in_out"},
-                                        {0.65f, 1},        {0.82f, 1, "in"}, {1, 0.55f}};
-        list.emplace_back()["frost"] = {{"preset", file_or_name(request.frost->empty() ? "hoar" : *request.frost)},
-                                        {"progress", loop_track(request.frames, keys)}};
+        list.emplace_back()["frost"] = {{"preset", file_or_name(request.frost->empty() ? "hoarfrost" : *request.frost)},
+                                        {"progress", track(0.47f, 0.1f)}};
     }
     if (request.dissolve) {
-        const std::vector<LoopKey> keys{{0, 0.26f}, {0.1f, 0}, {0.34f, 0}, {0.69f, 1}, {0.7f, 1}, {1, 0.26f}};
         list.emplace_back()["dissolve"] = {
-            {"preset", file_or_name(request.dissolve->empty() ? "ember" : *request.dissolve)},
+            {"preset", file_or_name(request.dissolve->empty() ? "fire" : *request.dissolve)},
             {"noise_loop", request.frames},
-            {"progress", loop_track(request.frames, keys)}};
+            {"progress", track(request.frost ? 0.28f : 0.37f, 0.02f)}};
     }
     return list;
 }
 
-SceneData model_object(const TurntableRequest& request, const Clip* clip, const Bounds& bounds) {
+SceneData rotation(Motion motion, float angle, int frames) {
+    if (motion == Motion::still) return {0, angle, 0};
+    const bool sways = motion == Motion::sway;
+    SceneData track;
+    track["keys"]["1"] = {0, angle, 0};
+    track["keys"][fmt::format("{}", 1 + frames * (sways ? 0.5 : 1))] = {0, angle + (sways ? sway_angle : 360), 0};
+    if (sways) track["ease"] = "in_out";
+    track["repeat"] = sways ? "ping_pong" : "loop";
+    return track;
+}
+
+SceneData model_object(const TurntableRequest& request, const Clip* clip, const Staging& staging, float lowest) {
     SceneData object{{"mesh", std::filesystem::absolute(request.model).string()}, {"lights", false}};
     if (request.units) object["units"] = *request.units;
     if (request.up_axis) object["up_axis"] = *request.up_axis;
@@ -98,7 +82,12 @@ SceneData model_object(const TurntableRequest& request, const Clip* clip, const 
         object["animation"] = {{"clip", request.clip->empty() ? "0" : *request.clip},
                                {"speed", plays * clip->duration / seconds}};
     }
-    object["position"] = {-bounds.center().x, -bounds.low.y, -bounds.center().z};
+    object["position"] = {-staging.pivot.x, -lowest, -staging.pivot.y};
+    if (staging.floats) {
+        vec3 angles;
+        glm::extractEulerAngleYXZ(mat4(staging.turn), angles.y, angles.x, angles.z);
+        object["rotation"] = {glm::degrees(angles.x), glm::degrees(angles.y), glm::degrees(angles.z)};
+    }
     return object;
 }
 
@@ -117,6 +106,16 @@ SceneData background(const std::string& text) {
     return {{"top", text.substr(0, colon)}, {"bottom", text.substr(colon + 1)}};
 }
 
+struct Mood {
+    const char *studio, *page;
+};
+
+Mood mood_of(const TurntableRequest& request, const Staging& staging) {
+    if (request.frost) return {"arctic", "#0a1422"};
+    if (request.dissolve) return {"forge", "#0e0e13"};
+    return {"rim", staging.is_dark ? "#6b707c" : "#20232b"};
+}
+
 }  // namespace
 
 SceneData turntable_scene(const TurntableRequest& request, AssetLibrary& assets) {
@@ -125,29 +124,40 @@ SceneData turntable_scene(const TurntableRequest& request, AssetLibrary& assets)
         options.up_axis = static_cast<UpAxis>(find_by_name("--up-axis", "axis", *request.up_axis, {"x", "y", "z"}));
     const std::shared_ptr<const Model> model = assets.model(tidied(request.model), options);
     const Clip* clip = request.clip ? &find_clip(request.model.string(), *model, *request.clip) : nullptr;
-    const Bounds bounds = clip_bounds(*model, clip);
+    assets.decode();
+    const Staging staging =
+        stage(survey(*model, clip), static_cast<float>(request.size.x) / static_cast<float>(request.size.y));
+    const Bounds bounds = clip_bounds(*model, clip, staging.turn);
     if (bounds.empty())
         throw InputError(fmt::format("{}: all of the model is hidden or clear", request.model.string()));
 
-    SceneData turning{{"name", "turntable"}};
-    turning["rotation"]["keys"]["1"] = {0, poster_angle, 0};
-    turning["rotation"]["keys"][std::to_string(request.frames + 1)] = {0, poster_angle + 360, 0};
-    if (request.frost || request.dissolve) turning["layers"] = layers(request);
-    turning["children"].push_back(model_object(request, clip, bounds));
+    const bool has_effect = request.frost || request.dissolve;
+    const Motion motion = request.motion.value_or(has_effect || !staging.has_back ? Motion::sway : Motion::turn);
+    const Mood mood = mood_of(request, staging);
 
-    SceneData scene{
-        {"frames", fmt::format("1-{}", request.frames)},
-        {"fps", request.fps},
-        {"camera", {{"orbit", {{"angle", 0}, {"elevation", request.elevation}}}, {"fov", 28}, {"margin", 0.07}}},
-        {"environment", file_or_name(request.light)},
-        {"background", background(request.background)},
-        {"render",
-         {{"size", {request.size.x, request.size.y}},
-          {"quality", request.quality},
-          {"bloom", true},
-          {"edge_fade", 0.14}}}};
+    SceneData turning{{"name", "turntable"},
+                      {"rotation", rotation(motion, request.angle.value_or(staging.angle), request.frames)}};
+    if (has_effect) turning["layers"] = layers(request, motion);
+    turning["children"].push_back(model_object(request, clip, staging, bounds.low.y));
+
+    SceneData scene{{"frames", fmt::format("1-{}", request.frames)},
+                    {"fps", request.fps},
+                    {"camera",
+                     {{"orbit", {{"angle", 0}, {"elevation", request.elevation.value_or(staging.elevation)}}},
+                      {"fov", 28},
+                      {"margin", 0.07}}},
+                    {"environment", request.light ? SceneData(file_or_name(*request.light))
+                                                  : SceneData{{"studio", mood.studio}, {"intensity", staging.light}}},
+                    {"background", background(request.background.value_or(mood.page))},
+                    {"render",
+                     {{"size", {request.size.x, request.size.y}},
+                      {"quality", request.quality},
+                      {"bloom", true},
+                      {"edge_fade", 0.14}}}};
+    // The neutral view would turn fire the colour of skin.
+    if (has_effect) scene["render"]["view"] = {{"name", "aces"}, {"white", 6}};
     scene["objects"].push_back(turning);
-    if (request.shadow) scene["objects"].push_back(floor_object(bounds.size()));
+    if (request.shadow && !staging.floats) scene["objects"].push_back(floor_object(bounds.size()));
     return scene;
 }
 

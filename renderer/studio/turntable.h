@@ -8,6 +8,8 @@
 
 namespace hoarfrost::inline studio {
 
+enum class Motion { turn, sway, still };
+
 struct TurntableRequest {
     Path model;
     std::optional<std::string> frost;     // a preset's name or file; empty for the default
@@ -15,17 +17,20 @@ struct TurntableRequest {
     ivec2 size{630, 500};
     int frames = 75;
     float fps = 25;
-    std::string light = "soft";          // soft, dramatic, cold, or an HDRI file
-    std::string background = "#20232b";  // a colour, "TOP:BOTTOM" colours, environment or transparent
-    std::string quality = "standard";    // draft, standard or final
-    std::optional<std::string> clip;     // played a whole number of times in the loop; empty for the first
+    // These five are chosen for the model and its effects unless given.
+    std::optional<std::string> light;       // a studio or an HDRI file
+    std::optional<std::string> background;  // a colour, "TOP:BOTTOM" colours, environment or transparent
+    std::optional<Motion> motion;
+    std::optional<float> angle, elevation;
+    std::string quality = "standard";  // draft, standard or final
+    std::optional<std::string> clip;   // played a whole number of times in the loop; empty for the first
     std::optional<float> units;
     std::optional<std::string> up_axis;
-    float elevation = 18;
+
     bool shadow = true;
 };
 
-// A scene, without outputs, in which the model makes one turn. Its paths are absolute.
+// A scene, without outputs, that shows the model in one loop. Its paths are absolute.
 SceneData turntable_scene(const TurntableRequest& request, AssetLibrary& assets);
 
 }  // namespace hoarfrost::inline studio

@@ -3,36 +3,17 @@
 #include <algorithm>
 
 #include "effects/dissolve/values.h"
+#include "effects/sweep.h"
 #include "world/shading/materials.h"
 
 namespace hoarfrost {
 namespace {
-
-constexpr float never = 1e30f;
 
 // A fitted dissolve's lengths, as shares of the object's size.
 constexpr float fitted_border = 0.022f;
 constexpr float fitted_amplitude = 0.015f;
 constexpr float fitted_wavelength = 0.6f;
 constexpr float fitted_noise = 0.22f;
-
-// Halfway between a front that moves at an even speed and one that takes an even area: the first would swallow a
-// flat top in a frame, and the second would stall on a hidden base.
-float offset_for_progress(const std::vector<vec2>& field, size_t spread_points, const DissolveFrame& frame,
-                          float progress) {
-    if (progress <= 0) return -never;
-    if (progress >= 1) return never;
-    std::vector<float> offsets(field.size());
-    std::ranges::transform(field, offsets.begin(), [](vec2 point) { return point.x; });
-    const auto [low, high] = std::ranges::minmax(offsets);
-    const auto rank = offsets.begin() + static_cast<ptrdiff_t>(progress * (spread_points - 1));
-    std::nth_element(offsets.begin(), rank, offsets.begin() + spread_points);
-    const auto [area_low, area_high] = std::minmax_element(offsets.begin(), offsets.begin() + spread_points);
-    const float by_area = *rank + glm::mix(low - *area_low, high - *area_high, progress);
-    const float between_samples = 0.04f * std::abs(frame.noise_influence);
-    return 0.5f * (by_area + glm::mix(low, high, progress)) +
-           glm::mix(-frame.border_height - between_samples, between_samples, progress);
-}
 
 // The lowest and highest world heights that the border can reach in a frame, whatever its noise.
 vec2 border_heights(const DissolveData& layer, const DissolveFrame& frame) {
@@ -64,6 +45,13 @@ vec2 Dissolve::noise_scroll(double frame, float fps) const {
 }
 
 std::optional<uint64_t> Dissolve::state_at(double frame, float fps) const {
+    if (is_ragged()) {
+        if (particle_count() == 0) return {};
+        bool burns = false;
+        for (int age = 0; age <= memory(fps); ++age)
+            burns |= progress.at(frame - age) > 0 && progress.at(frame - age) < 1;
+        return burns ? Hash(clock(fps).turns(frame)).value() : 0;
+    }
     const bool has_front = !progress.given || (progress.at(frame) > 0 && progress.at(frame) < 1);
     return has_front && noise_influence.at(frame) != 0 ? Hash(noise_scroll(frame, fps)).value() : 0;
 }
@@ -75,10 +63,16 @@ void Dissolve::stack(StackBuilder& below) const {
     const Material matte{.color = color.rgb, .roughness = 1, .specular = 0};
     Material glowing = matte;
     glowing.emission = color.rgb * emission_intensity.at(frame);
-
     Cut::Region blend, border;
-    if (color.alpha >= 1) border.surface = below.add(glowing, Surface::Role::plain, true);
-    bool opens = !blend_texture || border_color.ever([](const Color& key) { return key.alpha < 1; });
+    bool opens = !blend_texture;
+    int inside = Cut::hole;
+    if (is_ragged()) {
+        if (opens) inside = below.add(matte, Surface::Role::inside);
+        below.cover(true);
+    } else {
+        if (color.alpha >= 1) border.surface = below.add(glowing, Surface::Role::plain, true);
+        opens = opens || border_color.ever([](const Color& key) { return key.alpha < 1; });
+    }
     if (blend_texture) {
         blend.surface = below.add(*blend_texture);
         Material& material = below.surface(blend.surface).material;
@@ -86,6 +80,7 @@ void Dissolve::stack(StackBuilder& below) const {
         opens = opens || material.alpha_mode != AlphaMode::opaque;
         blend.clear_is_hole = opens;
     }
+    if (is_ragged()) return below.cut({blend}, inside);
     if (opens) {
         blend.inside = below.add(matte, Surface::Role::inside);
         border.inside = below.add(glowing, Surface::Role::inside, true);
@@ -94,6 +89,7 @@ void Dissolve::stack(StackBuilder& below) const {
 }
 
 void Dissolve::prepare(const LayerContext& context, LayerData& data) const {
+    if (is_ragged()) return prepare_ragged(context, data);
     const std::span<const double> frames = context.block.frames;
     const double first = frames[0];
     DissolveData layer{.direction = up ? 1.0f : -1.0f,
@@ -124,8 +120,9 @@ void Dissolve::prepare(const LayerContext& context, LayerData& data) const {
                  .noise_scroll = noise_scroll(at, context.block.fps)};
         if (fitted) {
             if (!wave_frequency.given) frame.wavelengths *= fitted_wavelength * size;
-            frame.offset = offset_for_progress(field_at(context.kernel, &layer, index, points), context.spread_points(),
-                                               frame, progress.at(at));
+            const float between_samples = 0.04f * std::abs(frame.noise_influence);
+            frame.offset = Progression(field_at(context.kernel, &layer, index, points), context.spread_points())
+                               .front_at(progress.at(at), frame.border_height + between_samples, between_samples);
         }
         data.fronts[index] = front_of(layer, frame, !blend_texture);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "effects/loop_clock.h"
 #include "world/shading/effect.h"
 
 namespace hoarfrost {
@@ -24,19 +25,42 @@ struct Dissolve : Effect {
     std::optional<TextureSpec> noise_texture;
     Anything global_transform;
 
+    Choice pattern{{"shader", "ragged"}};
+    std::optional<vec3> direction;
+    Animated<vec3> origin{};
+    int seed = 1;
+    float raggedness = 0.35f, cell_size = 0, ramp_width = 0.035f, char_width = 0.1f, veins = 1;
+    Animated<Color> core_color{Color::srgb(1, 0.9f, 0.65f)};
+    Animated<Color> char_color{Color::srgb(0.1f, 0.085f, 0.08f)};
+
+    int embers = 0, flakes = 0, flames = 0;
+    float ember_size = 0.002f, flake_size = 0.01f, flame_height = 0.14f;
+    float lifetime = 1, turbulence = 0.06f;
+    std::optional<vec3> drift;
+
     std::vector<Setting> settings() override;
     void check(const reading::Check& check) const override;
     std::vector<const void*> telling_values() const override;
 
     void stack(StackBuilder& below) const override;
     void prepare(const LayerContext& context, LayerData& data) const override;
-    bool is_fitted() const override { return progress.given; }
+    std::shared_ptr<const void> plan(const RestShape& shape, const LayerKernel& kernel) const override;
+    void add_particles(const LayerContext& context, Particles& particles) const override;
+    bool is_fitted() const override { return progress.given && !is_ragged(); }
+    bool is_anchored() const override { return is_ragged(); }
+    bool has_hot_edges() const override { return is_ragged(); }
+    int particle_count() const override { return embers + flakes + flames; }
+    int memory(float fps) const override { return embers + flakes > 0 ? clock(fps).lifetime() + 1 : 0; }
     bool shows_underside() const override { return !up; }
     bool makes_holes() const override { return !blend_texture; }
     std::optional<uint64_t> state_at(double frame, float fps) const override;
 
+    bool is_ragged() const { return pattern == "ragged"; }
+    LoopClock clock(float fps) const { return {std::min(lifetime * fps, 1000.0f), noise_loop}; }
+
 private:
     vec2 noise_scroll(double frame, float fps) const;
+    void prepare_ragged(const LayerContext& context, LayerData& data) const;
 };
 
 }  // namespace hoarfrost

@@ -37,9 +37,7 @@ inline Float built_in_noise(const DissolveData& layer, const DissolveFrame& fram
     const Vec3 scrolled = position * (1 / layer.noise_length) + Vec3(frame.noise_scroll.x, frame.noise_scroll.y, 0.0f);
     const Vec3 p =
         scrolled * Vec3(layer.noise_uv_scale.x, layer.noise_uv_scale.y, layer.noise_uv_scale.x) * (cells / 3);
-    // Turned off the axes, so that flat faces do not show the lattice.
-    const Vec3 turned(2.0f * (p.x + p.y) - p.z, 2.0f * (p.y + p.z) - p.x, 2.0f * (p.z + p.x) - p.y);
-    return saturate((cloud_noise(turned + Vec3(17.3f)) - 0.5f) * 1.4f + 0.5f);
+    return saturate((cloud_noise(off_axes(p) + Vec3(17.3f)) - 0.5f) * 1.4f + 0.5f);
 }
 
 }  // namespace hoarfrost::HOARFROST_ISA

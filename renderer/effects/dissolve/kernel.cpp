@@ -1,3 +1,4 @@
+#include "effects/dissolve/burn.h"
 #include "effects/dissolve/formulas.h"
 #include "kernel/effect.h"
 
@@ -46,14 +47,29 @@ private:
 struct DissolveShader {
     using Values = DissolveData;
 
+    static bool overlay(const DissolveData& layer, const ShadingPoint& at, Overlay& overlay) {
+        return burn_overlay(layer, at, overlay);
+    }
+
     static void cut(const DissolveData& layer, const SurfaceInteraction& point, int frames, const Mask* wanted,
                     UInt* regions) {
+        if (layer.is_ragged) {
+            const Float arrival = burns_at(layer, burn_point(layer.burn, point.pattern_position(Space::anchor)), frames,
+                                           Mask::of(true), 0);
+            for (int frame = 0; frame < frames; ++frame)
+                regions[frame] = select(arrival > layer.frames[frame].offset, UInt(region_kept), UInt(region_blend));
+            return;
+        }
         CutRegions found(layer, point);
         for (int frame = 0; frame < frames; ++frame) regions[frame] = found.at(frame, wanted[frame]);
     }
 
     // The offset that dissolves the point.
     static Vec2 field(const DissolveData& layer, int frame, const FieldPacket& at) {
+        if (layer.is_ragged) {
+            const Vec3 p = burn_point(layer.burn, at.pattern);
+            return {swept_distance(layer.burn.sweep, p) + burn_noise(layer.burn, p) * layer.burn.raggedness, 1.0f};
+        }
         const DissolveFrame& now = layer.frames[frame];
         const Float noise =
             layer.noise_texture ? texture_noise(layer, now, at.uv) : built_in_noise(layer, now, at.pattern);

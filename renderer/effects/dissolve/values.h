@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assets/texture.h"
+#include "effects/sweep_data.h"
 #include "kernel/data/layer_data.h"
 
 namespace hoarfrost {
@@ -21,7 +22,18 @@ struct DissolveFrame {
     vec2 noise_scroll{0};  // in UV units
 };
 
+// A ragged front. Its lengths, and each frame's offset, are in the unit space.
+struct BurnData {
+    Sweep sweep;
+    float raggedness = 0, cell_size = 0, ramp_width = 0, char_width = 0, veins = 0;
+    float noise_scale = 1, noise_shift = 0;
+    vec3 core{0}, border{0};  // radiance
+    vec3 char_color{0};
+};
+
 struct DissolveData {
+    bool is_ragged = false;
+    BurnData burn;
     float direction = 1;
     TextureSlot noise_texture;  // absent, the noise is built in
     vec2 noise_uv_scale{1};

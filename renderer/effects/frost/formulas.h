@@ -38,6 +38,10 @@ struct FrostPattern {
     }
 };
 
+HOARFROST_INLINE Float rim_share(const FrostFrame& frame, Float cos_view) {
+    return frame.rim_only > 0 ? mix(Float(1.0f), smoothstep(0.25f, 0.75f, 1.0f - cos_view), frame.rim_only) : 1.0f;
+}
+
 struct FrostState {
     Float alpha;
     Vec3 emission;  // not yet multiplied by alpha
@@ -47,7 +51,7 @@ HOARFROST_INLINE FrostState frost_state(const FrostPattern& pattern, const Frost
                                         Float cos_view) {
     const Float lead = pattern.reached_at(frame, world_y) - frame.edge;
     Float alpha = smoothstep(-frost_onset, frost_saturation, lead) * pattern.full_alpha(frame) * frame.opacity;
-    if (frame.rim_only > 0) alpha *= mix(Float(1.0f), smoothstep(0.25f, 0.75f, 1.0f - cos_view), frame.rim_only);
+    alpha *= rim_share(frame, cos_view);
     alpha = only(alpha >= 0.004f, min(alpha, 1.0f));
     const Float edge_line = exp(sqr(lead) * -100.0f) * frame.glow;
     const Float glow = (edge_line * 0.5f + pattern.grain * 0.1f) * alpha * frame.emission;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "effects/frost/plan.h"
 #include "effects/frost/values.h"
 
 namespace hoarfrost {
@@ -31,6 +32,25 @@ float edge_for_progress(const std::vector<vec2>& field, size_t spread_points, fl
         (shown_at(edge) > wanted ? low : high) = edge;
     }
     return 0.5f * (low + high);
+}
+
+// Sets the crust, and returns its pace.
+Progression lay_crust(const Frost& frost, const LayerContext& context, FrostData& layer) {
+    const auto& plan = context.plan<FrostPlan>();
+    layer.is_crust = true;
+    layer.crust = {plan.shape.sweep(frost.direction.value_or(vec3(0)),
+                                    frost.origin.given ? std::optional(layer.origin) : std::nullopt),
+                   frost.raggedness,
+                   frost.powder,
+                   frost.feathers,
+                   frost.patchiness,
+                   frost.settling,
+                   frost.relief,
+                   frost.roughness,
+                   plan.shelter.data()};
+    std::vector<vec2> arrivals = field_at(context.kernel, &layer, 0, plan.shape.probes());
+    for (vec2& arrival : arrivals) arrival.x = -arrival.x;
+    return {arrivals, plan.shape.spread_points()};
 }
 
 }  // namespace
@@ -64,6 +84,7 @@ void Frost::prepare(const LayerContext& context, LayerData& data) const {
         }
     }
 
+    const std::optional<Progression> pace = is_crust() ? std::optional(lay_crust(*this, context, layer)) : std::nullopt;
     for (size_t index = 0; index < frames.size(); ++index) {
         const double at = frames[index];
         const float amount = std::clamp(fitted ? progress.at(at) : frost_amount.at(at), 0.0f, 1.0f);
@@ -77,7 +98,8 @@ void Frost::prepare(const LayerContext& context, LayerData& data) const {
                  .edge_glow_color = edge_glow_color.at(at).rgb};
         frame.set_amount(amount);
         if (origin.given) frame.edge -= spread_delay * amount;
-        if (!fitted) continue;
+        if (pace) frame.edge = -pace->front_at(amount, crust_lead, crust_depth);
+        if (!fitted || pace) continue;
         if (!ground_height.given) {
             frame.ground_level = in_world.low.y;
             frame.ground_height = std::max(in_world.size().y, 0.01f * max_component(in_world.size()) + 1e-20f);

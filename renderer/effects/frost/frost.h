@@ -22,10 +22,30 @@ struct Frost : Effect {
     Animated<float> emission{0.6f};
     Choice space{{"model", "mesh"}};
 
+    Choice pattern{{"shader", "crust"}};
+    std::optional<vec3> direction;
+    float raggedness = 0.3f, powder = 0.3f, feathers = 1, patchiness = 0, settling = 0, relief = 0.5f,
+          roughness = 0.45f;
+
+    int crystals = 0;
+    Choice crystal_shape{{"feather", "needle", "clump"}};
+    float crystal_length = 0.015f, crystal_edges = 0.7f;
+    int icicles = 0;
+    float icicle_length = 0.08f;
+    int glints = 0;
+
     std::vector<Setting> settings() override;
+    void check(const reading::Check& check) const override;
     std::vector<const void*> telling_values() const override;
-    bool is_fitted() const override { return progress.given || origin.given; }
+    bool is_fitted() const override { return !is_crust() && (progress.given || origin.given); }
+    bool is_anchored() const override { return is_crust() || particle_count() > 0; }
+    int particle_count() const override { return crystals + icicles + glints; }
+    bool makes_holes() const override { return crystals + icicles > 0; }
+    std::shared_ptr<const void> plan(const RestShape& shape, const LayerKernel& kernel) const override;
     void prepare(const LayerContext& context, LayerData& data) const override;
+    void add_particles(const LayerContext& context, Particles& particles) const override;
+
+    bool is_crust() const { return pattern == "crust"; }
 };
 
 }  // namespace hoarfrost

@@ -1,3 +1,4 @@
+#include "effects/frost/crust.h"
 #include "effects/frost/formulas.h"
 #include "kernel/effect.h"
 
@@ -8,6 +9,7 @@ struct FrostShader {
     using Values = FrostData;
 
     static bool overlay(const FrostData& layer, const ShadingPoint& at, Overlay& overlay) {
+        if (layer.is_crust) return crust_overlay(layer, at, overlay);
         const SurfaceInteraction& point = at.point;
         if (!any(at.active & point.front)) return false;
         const FrostPattern pattern(layer, point.pattern_position(layer.space));
@@ -25,6 +27,10 @@ struct FrostShader {
 
     // The edge at which the frost gets there, and its alpha once it has.
     static Vec2 field(const FrostData& layer, int frame, const FieldPacket& at) {
+        if (layer.is_crust) {
+            const CrustField crust(layer, in_unit_space(layer.crust.sweep, at.pattern));
+            return {-crust.arrival, crust.patch};
+        }
         const FrostPattern pattern(layer, at.pattern);
         return {pattern.reached_at(layer.frames[frame], at.world.y), pattern.full_alpha(layer.frames[frame])};
     }

@@ -1,5 +1,7 @@
 #include "effects/frost/frost.h"
 
+#include "scene/reading/checks.h"
+
 namespace hoarfrost {
 
 LayerType frost_type() {
@@ -16,8 +18,8 @@ std::vector<Setting> Frost::settings() {
     // clang-format off
     return {
         {&frost_amount, P("frost_amount", "The shader's own control: 0 is bare, 1 is the most.").shareable()},
-        {&progress, P("progress", "Fitted to the object: 0 is untouched, 1 is fully frosted. Lengths left unset then scale with the object.").unit().shareable().instead_of("frost_amount").otherwise("unset")},
-        {&origin, P("origin", "The point, in the pattern's space, that the frost spreads from.").otherwise("unset")},
+        {&progress, P("progress", "Fitted to the object: 0 is untouched, 1 is fully frosted. Lengths left unset then scale with the object.").unit().shareable().instead_of("frost_amount").otherwise("unset").extra()},
+        {&origin, P("origin", "The point, in the pattern's space, that the frost spreads from.").otherwise("unset").extra()},
         {&opacity, P("opacity", "Scales the coverage.").at_least(0).shareable()},
         {&frost_scale, P("frost_scale", "Ferns in one unit of length.").positive()},
         {&seed, P("seed", "Picks another pattern.").whole()},
@@ -31,8 +33,33 @@ std::vector<Setting> Frost::settings() {
         {&edge_glow_color, P("edge_glow_color", "The glow at the growing edge.").shareable()},
         {&emission, P("emission", "The strength of the glow.").at_least(0).shareable()},
         {&space, P("space", "`model` is the whole model in metres; `mesh` is the vertex coordinates that Godot sees, and the default for a `.tres`.")},
+        {&pattern, P("pattern", "A `crust` has relief, turns any colour cold, and travels as one front. Its lengths are shares of the object's longest side.").extra()},
+        {&direction, P("direction", "The way that a crust travels, in the world's axes as the object stands in frame 1, unless it has an `origin`.").otherwise("everywhere at once").extra()},
+        {&raggedness, P("raggedness", "The depth of the bays in a crust's front.").within(0, 10).extra()},
+        {&powder, P("powder", "How much of a crust is solid `frost_color`. Tops get the most.").unit().extra()},
+        {&feathers, P("feathers", "The strength of the feathers drawn on a crust.").unit().extra()},
+        {&patchiness, P("patchiness", "How much of the surface a crust leaves bare.").unit().extra()},
+        {&settling, P("settling", "At 1, a crust and its crystals lie only where they could fall from above.").unit().extra()},
+        {&relief, P("relief", "The strength of a crust's bumps.").within(0, 4).extra()},
+        {&roughness, P("roughness", "Of a crust and of crystals.").unit().extra()},
+        {&crystals, P("crystals", "How many stand on an object of a cube's build. A slimmer one gets fewer.").within(0, max_particles).extra()},
+        {&crystal_shape, P("crystal_shape", "Barbed blades, spikes or rounded lumps.").extra()},
+        {&crystal_length, P("crystal_length", "Of a typical crystal, as a share of the object's longest side.").within(0, 0.2).extra()},
+        {&crystal_edges, P("crystal_edges", "How strongly crystals prefer edges, and grow longer there.").unit().extra()},
+        {&icicles, P("icicles", "At most this many hang from overhangs.").within(0, max_particles / 50).extra()},
+        {&icicle_length, P("icicle_length", "Of a typical icicle, as a share of the object's longest side.").within(0, 0.5).extra()},
+        {&glints, P("glints", "Facets that flash in turn as the object or the camera moves.").within(0, max_particles / 10).extra()},
     };
     // clang-format on
+}
+
+void Frost::check(const reading::Check& check) const {
+    if (is_anchored() && seed.moves()) check.fail("seed", "the seed of a crust or of crystals takes no keys");
+    if (is_crust() && ground_bias.ever([](float bias) { return bias != 0; })) {
+        check.fail("ground_bias", "a crust has no 'ground_bias'",
+                   "to frost low parts first, write 'direction: [0, 1, 0]'");
+    }
+    if (!is_crust() && direction) check.fail("direction", "only a crust has a direction", "add 'pattern: crust'");
 }
 
 std::vector<const void*> Frost::telling_values() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "effects/sweep_data.h"
 #include "kernel/data/layer_data.h"
 
 namespace hoarfrost {
@@ -29,7 +30,21 @@ struct FrostFrame {
     }
 };
 
+// A crust shows from this far ahead of its front, and is complete this far behind it.
+inline constexpr float crust_lead = 0.12f;
+inline constexpr float crust_depth = 0.22f;
+// The side of the map of heights, seen from above, under which nothing settles.
+inline constexpr int shelter_size = 256;
+
+struct CrustData {
+    Sweep sweep;
+    float raggedness = 0, powder = 0, feathers = 0, patchiness = 0, settling = 0, relief = 0, roughness = 0;
+    const float* shelter = nullptr;  // if it settles
+};
+
 struct FrostData {
+    bool is_crust = false;
+    CrustData crust;
     float scale = 1;
     float pattern_shift = 0;
     float grain_shift = 0;

@@ -40,7 +40,7 @@ struct Front {
 
 // A quad that only adds light, to what the camera sees directly, in a mirror or through glass. V runs along it.
 struct Sprite {
-    enum class Shape { spot, square, tongue };
+    enum class Shape { spot, square, star, tongue };
 
     Shape shape = Shape::spot;
     int frame = 0;

@@ -64,6 +64,7 @@ struct Look {
     Vec3 own_emission;
     Vec3 emission[max_block];
     Vec3 albedo[max_block];
+    Vec3 normal[max_block];
 };
 
 inline void record_first_hit(Wavefront& wave, const Surface& surface, const Paths& paths,
@@ -88,7 +89,7 @@ inline void record_first_hit(Wavefront& wave, const Surface& surface, const Path
         wave.film.add(paths.ray, UInt(slot_albedo), first,
                       [&](int frame) { return seen(frame, look.albedo[frame], 0.0f); });
         wave.film.add(paths.ray, UInt(slot_normal), first,
-                      [&](int frame) { return seen(frame, bsdf.base().normal(), 1.0f); });
+                      [&](int frame) { return seen(frame, look.normal[frame], 1.0f); });
     }
     for (int pass = 0; pass < wave.film.layer_passes(); ++pass) {
         wave.film.add(paths.ray, UInt(wave.film.pass_slot(pass)), first, [&](int frame) {

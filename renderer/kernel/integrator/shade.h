@@ -94,6 +94,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     const Bsdf base =
         make_bsdf(material, point, color, smooth.normal, wo, crossing_at(wave.data, surface, ray, point.front));
     OverlayMix bsdf(base);
+    for (int frame = 0; frame < wave.frames; ++frame) look.normal[frame] = base.normal();
     const ShadingPoint at{surface, point, smooth.normal, select(point.front, base.normal(), -base.normal()),
                           color,   wo,    active,        wave.frames};
     for_each_overlay(wave.data, surface, at, [&](const LayerData& layer, const Overlay& overlay) {
@@ -101,6 +102,10 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
         for (int frame = 0; frame < wave.frames; ++frame) {
             look.emission[frame] = mix(look.emission[frame], overlay.emission[frame] * weight, overlay.coverage[frame]);
             look.albedo[frame] = mix(look.albedo[frame], overlay.albedo[frame], overlay.coverage[frame]);
+        }
+        for (int frame = 0; overlay.has_relief && frame < wave.frames; ++frame) {
+            look.normal[frame] =
+                mix(look.normal[frame], select(point.front, overlay.normal, -overlay.normal), overlay.coverage[frame]);
         }
         bsdf.add(overlay.coverage, overlay.albedo, wave.frames, active, layer.pass, [&](const Vec3& albedo) {
             return Opaque(shading_normal(point, overlay.normal, wo), wo,

@@ -12,6 +12,7 @@ inline float sprite_depth(const Sprite& sprite, float u, float v) {
     const float x = 2 * u - 1, y = 2 * v - 1;
     if (sprite.shape == Sprite::Shape::square) return 1;
     if (sprite.shape == Sprite::Shape::spot) return 1 - x * x - y * y;
+    if (sprite.shape == Sprite::Shape::star) return 1.15f * (1 - sqrtf(fabsf(x)) - sqrtf(fabsf(y)));
     const auto wave = [&](float turns) { return sinf(2 * pi * (sprite.phase + turns)); };
     const float middle = v * (0.5f * wave(-0.9f * v) + 0.16f * wave(sprite.phase - 2.3f * v));
     const float off_middle = (x - middle) / (2.1f * sqrtf(v) * (1 - v) * (1 - 0.4f * v) + 1e-6f);

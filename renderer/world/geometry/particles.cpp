@@ -4,14 +4,8 @@
 #include <span>
 
 namespace hoarfrost::inline world {
-namespace {
-
-// Embree takes nothing beyond this, and a smaller part of a triangle shows nowhere.
-constexpr float farthest = 1e17f, least_extent = 1e-3f;
-
-bool is_traceable(vec3 point) { return glm::dot(point, point) < farthest * farthest; }
-
-}  // namespace
+// A smaller part of a triangle shows nowhere.
+constexpr float least_extent = 1e-3f;
 
 void ParticleSet::add_growing(const Corners& corners, const PerFrame& extents) {
     const auto [least, most] = std::ranges::minmax(std::span(extents).first(frames_));

@@ -59,6 +59,9 @@ struct Particles {
     void add_sprite(const Sprite& sprite, const CameraData& camera, vec3 center, vec3 along, float half_width);
 };
 
+// Embree takes nothing further away.
+inline bool is_traceable(vec3 point) { return glm::dot(point, point) < 1e34f; }
+
 vec3 towards_camera(const CameraData& camera, vec3 point);
 
 }  // namespace hoarfrost::inline world

@@ -58,7 +58,8 @@ public:
     RestShape(const RestScene& scene, const std::vector<int>& instances, const mat4& owner);
 
     const UnitSpace& space() const { return space_; }
-    vec3 from_owner(vec3 point) const { return space_.from_anchor(transform_point(owner_, point)); }
+    const mat4& owner() const { return owner_; }
+    float lowest() const { return lowest_; }
     float area() const { return areas_.empty() ? 0 : static_cast<float>(areas_.back()); }
     // Evenly by area, on either side of a sheet. Those that fall where a surface is clear are left out.
     std::vector<Site> scatter(size_t count, uint64_t seed) const;
@@ -77,6 +78,7 @@ private:
     const RestScene& scene_;
     mat4 owner_;
     UnitSpace space_;
+    float lowest_ = 0;
     std::vector<int> instances_;
     std::vector<size_t> ends_;   // of each instance's triangles
     std::vector<double> areas_;  // summed over the triangles so far

@@ -18,6 +18,7 @@ struct Softbox {
 struct Rig {
     vec3 zenith, horizon, floor;
     std::vector<Softbox> boxes;
+    bool has_horizon = false;  // a sharp one, over dark ground, which is what makes chrome look like chrome
 };
 
 // A key, a fill, a rim on each side and a top light: every side of a turning model gets shape, and metal has
@@ -40,6 +41,34 @@ Rig rig_of(Studio studio) {
                      {58, 12, {0.9f, 0.9f}, {0.28f, 0.4f, 0.62f}},
                      {142, 28, {0.25f, 0.8f}, {1.1f, 1.7f, 2.4f}},
                      {-140, 24, {0.2f, 0.8f}, {0.6f, 0.9f, 1.4f}}}};
+        case Studio::rim:
+            return {vec3(0.1f, 0.11f, 0.13f),
+                    vec3(0.55f, 0.56f, 0.58f),
+                    vec3(0.2f, 0.19f, 0.18f),
+                    {{-42, 36, {0.6f, 0.6f}, {2.9f, 2.75f, 2.55f}},
+                     {52, 12, {0.3f, 1.1f}, {0.42f, 0.45f, 0.5f}},
+                     {132, 24, {0.18f, 1.0f}, {3.4f, 3.6f, 4.0f}},
+                     {-138, 22, {0.15f, 0.9f}, {2.2f, 2.15f, 2.1f}},
+                     {170, 68, {0.9f, 0.2f}, vec3(0.6f)}},
+                    true};
+        case Studio::arctic:
+            return {vec3(0.03f, 0.06f, 0.13f),
+                    vec3(0.14f, 0.22f, 0.36f),
+                    vec3(0.04f, 0.07f, 0.12f),
+                    {{-48, 38, {0.35f, 0.35f}, {1.45f, 1.55f, 1.7f}},
+                     {58, 16, {0.3f, 0.9f}, {0.85f, 0.65f, 0.45f}},
+                     {140, 24, {0.18f, 0.8f}, {2.0f, 2.8f, 3.8f}},
+                     {-135, 24, {0.15f, 0.8f}, {1.1f, 2.4f, 4.2f}}},
+                    true};
+        case Studio::forge:
+            return {vec3(0.04f, 0.05f, 0.08f),
+                    vec3(0.2f, 0.21f, 0.25f),
+                    vec3(0.07f, 0.05f, 0.04f),
+                    {{-46, 34, {0.45f, 0.5f}, {1.9f, 1.85f, 1.8f}},
+                     {60, 10, {0.3f, 0.9f}, {0.4f, 0.22f, 0.1f}},
+                     {138, 22, {0.18f, 0.9f}, {2.2f, 1.0f, 0.35f}},
+                     {-136, 24, {0.15f, 0.9f}, {1.6f, 2.4f, 3.8f}}},
+                    true};
         case Studio::soft:
             break;
     }
@@ -74,6 +103,11 @@ Image studio_sky(Studio studio) {
             vec3 radiance = direction.y > 0
                                 ? glm::mix(rig.horizon, rig.zenith, direction.y)
                                 : glm::mix(rig.horizon, rig.floor, glm::smoothstep(0.0f, 0.3f, -direction.y));
+            if (rig.has_horizon) {
+                radiance = glm::mix(rig.floor * glm::mix(0.1f, 1.0f, glm::smoothstep(0.0f, 0.8f, -direction.y)),
+                                    glm::mix(rig.horizon, rig.zenith, glm::smoothstep(0.0f, 0.7f, direction.y)),
+                                    glm::smoothstep(-0.02f, 0.02f, direction.y));
+            }
             for (size_t i = 0; i < frames.size(); ++i) {
                 const Softbox& box = rig.boxes[i];
                 const vec3 local = direction * frames[i];
@@ -92,9 +126,10 @@ BackgroundSpec studio_backdrop(Studio studio) {
     const auto gradient = [](Color top, Color bottom) {
         return BackgroundSpec{BackgroundSpec::Kind::color, false, {top}, {bottom}};
     };
-    if (studio == Studio::dramatic)
+    if (studio == Studio::dramatic || studio == Studio::forge)
         return gradient(Color::srgb(0.03f, 0.035f, 0.05f), Color::srgb(0.08f, 0.085f, 0.11f));
-    if (studio == Studio::cold) return gradient(Color::srgb(0.07f, 0.1f, 0.16f), Color::srgb(0.15f, 0.2f, 0.29f));
+    if (studio == Studio::cold || studio == Studio::arctic)
+        return gradient(Color::srgb(0.07f, 0.1f, 0.16f), Color::srgb(0.15f, 0.2f, 0.29f));
     return gradient(Color::srgb(0.16f, 0.17f, 0.2f), Color::srgb(0.27f, 0.28f, 0.32f));
 }
 

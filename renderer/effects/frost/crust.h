@@ -1,0 +1,118 @@
+#pragma once
+
+// The crust: a chill runs ahead, feathers grow into it, and powder thickens behind. Lengths are in the unit space.
+
+#include "effects/frost/feathers.h"
+#include "effects/frost/formulas.h"
+#include "effects/sweep_field.h"
+#include "kernel/effect.h"
+
+namespace hoarfrost::HOARFROST_ISA {
+
+struct CrustField {
+    Float arrival;  // of the front
+    Float cloud;
+    Float patch;  // 0 where it leaves the surface bare
+
+    CrustField(const FrostData& layer, const Vec3& p) {
+        const CrustData& crust = layer.crust;
+        cloud = cloud_noise(off_axes(p) * 2.2f + Vec3(layer.pattern_shift));
+        arrival = swept_distance(crust.sweep, p) + (0.5f - cloud) * crust.raggedness;
+        patch = 1.0f;
+        if (crust.patchiness == 0) return;
+        const Float frayed = cloud + 0.1f * (value_noise(off_axes(p) * 25.0f) - 0.5f);
+        patch = smoothstep(-0.03f, 0.03f, frayed - (0.2f + 0.6f * crust.patchiness));
+    }
+};
+
+// 1 where nothing is above the point. The four nearest heights vote, so that the edge is smooth.
+inline Float open_to_sky(const float* shelter, const Vec3& p) {
+    const Float x = clamp((p.x + 0.5f) * shelter_size - 0.5f, 0.0f, shelter_size - 1.001f);
+    const Float z = clamp((p.z + 0.5f) * shelter_size - 0.5f, 0.0f, shelter_size - 1.001f);
+    const UInts first(to_index(z, shelter_size - 1) * UInt(shelter_size) + to_index(x, shelter_size - 1));
+    const auto is_open = [&](int step) {
+        Floats heights;
+        for (int lane = 0; lane < lanes; ++lane) heights[lane] = shelter[first[lane] + step];
+        return smoothstep(-0.02f, -0.006f, p.y - Float::load(heights.values));
+    };
+    return mix(mix(is_open(0), is_open(1), fract(x)), mix(is_open(shelter_size), is_open(shelter_size + 1), fract(x)),
+               fract(z));
+}
+
+// The colour is drained before it is tinted, since red mixed with blue would be mauve.
+HOARFROST_INLINE Vec3 chilled(const Vec3& color, const Vec3& tint, float amount) {
+    const Float grey = luminance(color);
+    const Vec3 drained = mix(color, Vec3(grey), saturate(1.6f * amount));
+    return mix(drained, tint * (0.04f + 0.7f * sqrt(grey)), saturate(2 * amount - 1));
+}
+
+inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overlay& overlay) {
+    const CrustData& crust = layer.crust;
+    const SurfaceInteraction::Anchored anchored = at.point.anchored();
+    const Vec3 p = in_unit_space(crust.sweep, anchored.position);
+    Float furthest = -infinity;
+    for (int frame = 0; frame < at.frames; ++frame) furthest = max(furthest, -layer.frames[frame].edge);
+    if (!any(at.active & (swept_distance(crust.sweep, p) - 0.5f * crust.raggedness - crust_lead < furthest)))
+        return false;
+
+    const CrustField field(layer, p);
+    const Vec3 outward = anchored.rest.to_world(anchored.now.to_local(at.normal));
+    const Float upness = select(at.point.front, outward.y, -outward.y);
+    const Vec3 cells = off_axes(p) * (layer.scale / 3);
+    const Vec3 facet = mul_add(lattice_random(floor(cells * 15.0f), 1), 2.0f, Vec3(-1.0f));
+    const Vec3 ripple(value_noise(cells * 2.5f), value_noise(cells * 2.5f + Vec3(31.0f)),
+                      value_noise(cells * 2.5f + Vec3(57.0f)));
+    Feathers large, small;
+    if (crust.feathers > 0) {
+        const Vec3 forward = heading(crust.sweep, p), scaled = p * layer.scale + Vec3(layer.pattern_shift);
+        large = feathers_at(scaled, outward, forward, 2);
+        small = feathers_at(scaled * 1.9f, outward, forward, 3);
+    }
+    Float allowed = field.patch;
+    if (crust.settling > 0) {
+        const Float lies = smoothstep(0.3f, 0.48f, upness + 0.25f * (ripple.x - 0.5f)) *
+                           smoothstep(0.3f, 0.6f, open_to_sky(crust.shelter, p));
+        allowed *= mix(1.0f, lies, crust.settling);
+    }
+    // Powder gathers on tops and in drifts, and hides all else as its key nears 1.
+    const Float gathered = 0.55f * smoothstep(0.1f, 0.9f, upness) + 1.5f * (field.cloud - 0.5f) +
+                           0.25f * (ripple.y - 0.5f) + 0.13f * facet.x;
+    const Float powder =
+        saturate(crust.powder * (1.0f + 1.8f * gathered) + 2 * crust.powder * crust.powder * crust.powder);
+    const Float fern = max(large.shade, 0.7f * small.shade) * crust.feathers;
+
+    const Vec3 bend = large.slope * (0.5f * large.shade) +
+                      facet * (0.1f + 0.5f * max(powder, fern)) * saturate(3 * crust.roughness) + (ripple - Vec3(0.5f));
+    const Vec3 turned = anchored.now.to_world(anchored.rest.to_local(bend));
+    overlay.normal =
+        normalize(mul_add(mul_add(at.normal, -dot(at.normal, turned), turned), crust.relief, at.mapped_normal));
+    overlay.has_relief = true;
+    overlay.roughness = crust.roughness * (0.55f + 0.45f * max(powder, fern));
+    overlay.f0 = 0.05f;
+
+    // Glass stays half clear between the crystals, and has no diffuse colour to chill.
+    const float clear = at.surface.material.transmission;
+    const Vec3 white = Vec3(layer.frost_color) * (0.92f + 0.08f * facet.y);
+    const Float cos_view = abs(dot(at.normal, at.wo));
+    for (int frame = 0; frame < at.frames; ++frame) {
+        const FrostFrame& now = layer.frames[frame];
+        const Float behind = min(-now.edge - field.arrival, 1.0f);
+        const Float chill = smoothstep(-0.06f, 0.0f, behind + 0.05f * (ripple.z - 0.5f));
+        const Float grown =
+            max(large.shade * smoothstep(0.0f, 0.015f, behind + 0.1f - 0.6f / layer.scale * large.along),
+                0.7f * small.shade * smoothstep(-0.03f, 0.02f, behind)) *
+            crust.feathers;
+        const Float dust = powder * smoothstep(-0.04f, crust_depth * (1.1f - crust.powder), behind + 0.02f * facet.z);
+        const Float whiteness = mix(dust, 1.0f, grown) * smoothstep(-crust_lead, -0.08f, behind);
+        const Float coverage = mix(chill * (1 - 0.6f * clear), 1.0f, whiteness);
+        const Vec3 ice = chilled(at.color * (1 - 0.7f * clear), layer.film_color, now.film_opacity);
+        overlay.coverage[frame] = saturate(coverage * allowed * now.opacity * rim_share(now, cos_view));
+        overlay.albedo[frame] = mix(ice, white, whiteness / max(coverage, 1e-6f));
+        const Float near_front = exp(sqr(max(behind + 0.02f, -1.0f)) * -420.0f);
+        overlay.emission[frame] =
+            Vec3(now.edge_glow_color) * (now.emission * (near_front * (0.25f + 1.5f * grown) + 0.03f));
+    }
+    return true;
+}
+
+}  // namespace hoarfrost::HOARFROST_ISA
