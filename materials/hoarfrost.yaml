@@ -1,18 +1,21 @@
-# Feathers, crystals and icicles that sweep across the object. `turntable --frost` uses it.
+# Ice, feathers, crystals and icicles that sweep across the object. `turntable --frost` uses it.
 frost:
   pattern: crust
-  direction: [-1, -0.3, 0.1]
-  frost_scale: 11
+  direction: [-1, -0.25, -0.05]
+  frost_scale: 14
   frost_color: "#eaf6ff"
-  film_color: "#4fb0f0"
+  film_color: "#48aef0"
   film_opacity: 1
-  edge_glow_color: "#4fc8ff"
+  edge_glow_color: "#62ccff"
   emission: 1
-  powder: 0.12
-  feathers: 0.8
+  powder: 0.08
+  cracks: 1
   roughness: 0.35
-  crystals: 12000
-  crystal_length: 0.014
-  crystal_edges: 0.88
-  icicles: 110
+  crystals: 7000
+  crystal_length: 0.01
+  crystal_edges: 0.92
+  icicles: 90
+  shards: 140
   glints: 1800
+  mist: 26
+  motes: 700

@@ -27,7 +27,7 @@ function(hoarfrost_effect folder)
                           effect_${name}_kernels)
 endfunction()
 
-add_library(effect_support STATIC sweep.cpp)
+add_library(effect_support STATIC emitter.cpp sweep.cpp)
 target_link_libraries(effect_support PUBLIC hoarfrost_world)
 target_precompile_headers(effect_support REUSE_FROM hoarfrost_core)
 

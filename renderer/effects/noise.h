@@ -44,10 +44,34 @@ HOARFROST_INLINE Vec3 lattice_random(const Vec3& cell, uint32_t salt) {
 
 HOARFROST_INLINE Vec3 floor(const Vec3& p) { return {floor(p.x), floor(p.y), floor(p.z)}; }
 
+HOARFROST_INLINE Vec3 lattice_corner(int index) {
+    return {static_cast<float>(index & 1), static_cast<float>(index >> 1 & 1), static_cast<float>(index >> 2)};
+}
+
 // Turns a point off the axes and makes it three times as far, so that flat faces do not show the lattice.
 HOARFROST_INLINE Vec3 off_axes(const Vec3& p) {
     return {2.0f * (p.x + p.y) - p.z, 2.0f * (p.y + p.z) - p.x, 2.0f * (p.z + p.x) - p.y};
 }
+
+// Worley's cells round jittered lattice points.
+struct Cells {
+    Float to_wall;  // roughly, in cells
+    Vec3 random;    // of the point's cell
+
+    explicit Cells(const Vec3& p) : random(0.0f) {
+        const Vec3 cell = floor(p);
+        Float nearest = infinity, second = infinity;
+        for (int corner = 0; corner < 8; ++corner) {
+            const Vec3 node = cell + lattice_corner(corner), own = lattice_random(node, 0);
+            const Vec3 offset = p - node - (own - Vec3(0.5f)) * 0.6f;
+            const Float distance = dot(offset, offset);
+            random = select(distance < nearest, own, random);
+            second = min(second, max(nearest, distance));
+            nearest = min(nearest, distance);
+        }
+        to_wall = 0.5f * (second - nearest);
+    }
+};
 
 // Three octaves, in 0..1.
 inline Float cloud_noise(Vec3 p) {

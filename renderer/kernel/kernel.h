@@ -18,6 +18,7 @@ struct Sampling {
     float noise_threshold = 0;
     int bounces = 8;
     uint32_t seed = 0;
+    float edge_fade = 0;  // in pixels
     float clamp = 0;
 
     Filter filter = Filter::box;

@@ -18,6 +18,12 @@ vec3 aliased_light(vec4 emission, float exposure) {
     return shown < mean ? vec3(emission) * (1 - shown / mean) : vec3(0);
 }
 
+float halo_share(vec2 place) {
+    const vec2 bell = 4.0f * place * (1.0f - place);
+    const float share = bell.x * bell.y;
+    return share * share * share;
+}
+
 }  // namespace
 
 Picture compose(const Film& film, const Image& catcher, const RenderSpec& render, const ViewTransform& view,
@@ -45,6 +51,7 @@ Picture compose(const Film& film, const Image& catcher, const RenderSpec& render
     const Image glow = bloom_of(picture.scene, {render.bloom.at(frame), render.bloom_threshold.at(frame),
                                                 render.bloom_radius.at(frame) * static_cast<float>(height)});
 
+    const vec3 halo = render.halo.at(frame).rgb;
     Bypass& bypass = picture.bypass;
     if (background.kind == BackgroundSpec::Kind::color)
         bypass.page = {background.top.at(frame).rgb, background.bottom.at(frame).rgb};
@@ -54,6 +61,7 @@ Picture compose(const Film& film, const Image& catcher, const RenderSpec& render
         vec4& pixel = picture.scene.at(x, y);
         if (film.filters_highlights) pixel -= vec4(aliased_light(film.emission.at(x, y), film.exposure) * exposure, 0);
         if (!glow.empty()) pixel += glow.at(x, y) * fade(x, y);
+        pixel += vec4(halo * (halo_share((vec2(x, y) + 0.5f) / vec2(width, height)) * (1 - pixel.w)), 0);
         const vec4 unlit = bypass.unlit.empty() ? vec4(0) : bypass.unlit.at(x, y) *= vec4(vec3(exposure), 1);
         const vec4 page = bypass.page ? vec4(bypass.page->row(y, height), 1) : vec4(0);
         const float coverage = picture.opaque ? pixel.w : film.color.at(x, y).w;

@@ -11,7 +11,7 @@ namespace hoarfrost::inline post {
 // needs, so that it survives as straight alpha and never darkens what it is laid over.
 inline vec4 to_display(vec4 pixel, const ViewTransform& view) {
     const vec3 light(pixel);
-    const float carrier = std::max(pixel.w, std::min(max_component(light), 1.0f));
+    const float carrier = std::max(pixel.w, std::min(max_component(light) / view.glow_level(), 1.0f));
     if (carrier <= 0) return vec4(0);
     const vec3 shown = view(light / carrier) * carrier;
     return {shown, std::max(pixel.w, max_component(shown))};

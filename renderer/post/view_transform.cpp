@@ -77,6 +77,7 @@ ViewTransform::ViewTransform(const ViewSpec& spec) {
     } else if (spec.name == View::agx) {
         curve_ = Agx(white);
     } else {
+        glow_level_ = 1;
         curve_ = spec.name == View::neutral ? pbr_neutral : +[](vec3 light) { return light; };
     }
 }

@@ -58,6 +58,7 @@ Sampling sampling_of(const Scene& scene) {
             .noise_threshold = threshold,
             .bounces = render.bounces,
             .seed = static_cast<uint32_t>(render.seed),
+            .edge_fade = render.edge_fade * static_cast<float>(render.size.y),
             .clamp = render.clamp,
             .filter = render.filter};
 }

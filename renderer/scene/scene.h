@@ -93,6 +93,7 @@ struct RenderSpec {
     Animated<float> bloom{0};
     Animated<float> bloom_threshold{1};
     Animated<float> bloom_radius{0.04f};  // as a share of the picture's height
+    Animated<Color> halo{};
     float edge_fade = 0;
 
     // The factor at which a frame's noise and fireflies are judged. It is within a stop of the exposure, in coarse

@@ -182,7 +182,8 @@ struct Table<RenderSpec> {
         row(&S::bloom, P("bloom", "The strength of the halo around bright pixels.").at_least(0).true_is("0.25").post());
         row(&S::bloom_threshold, P("bloom_threshold", "The brightness above which a pixel blooms.").at_least(0).post());
         row(&S::bloom_radius, P("bloom_radius", "The halo's reach, as a share of the picture's height.").unit().post());
-        row(&S::edge_fade, P("edge_fade", "Fades bloom and caught shadows out over this share of the height at the picture's edges, so that it blends into a page.").unit());
+        row(&S::halo, P("halo", "A pool of light behind the objects, which is gone at the picture's edges.").post());
+        row(&S::edge_fade, P("edge_fade", "Fades bloom, caught shadows, sparks and mist out over this share of the height at the picture's edges, so that it blends into a page.").unit());
     }
 };
 

@@ -50,13 +50,14 @@ SceneData layers(const TurntableRequest& request, Motion motion) {
     };
     if (request.frost) {
         list.emplace_back()["frost"] = {{"preset", file_or_name(request.frost->empty() ? "hoarfrost" : *request.frost)},
-                                        {"progress", track(0.47f, 0.1f)}};
+                                        {"noise_loop", request.frames},
+                                        {"progress", track(0.43f, 0.1f)}};
     }
     if (request.dissolve) {
         list.emplace_back()["dissolve"] = {
             {"preset", file_or_name(request.dissolve->empty() ? "fire" : *request.dissolve)},
             {"noise_loop", request.frames},
-            {"progress", track(request.frost ? 0.28f : 0.37f, 0.02f)}};
+            {"progress", track(request.frost ? 0.28f : 0.42f, 0.02f)}};
     }
     return list;
 }
@@ -108,12 +109,15 @@ SceneData background(const std::string& text) {
 
 struct Mood {
     const char *studio, *page;
+    const char* halo = nullptr;
+    float light = 1;
 };
 
 Mood mood_of(const TurntableRequest& request, const Staging& staging) {
-    if (request.frost) return {"arctic", "#0a1422"};
-    if (request.dissolve) return {"forge", "#0e0e13"};
-    return {"rim", staging.is_dark ? "#6b707c" : "#20232b"};
+    // Frost is white, whatever it grows on.
+    if (request.frost) return {"arctic", "#070e1a", "#1f4166", std::clamp(staging.light, 0.8f, 1.1f)};
+    if (request.dissolve) return {"forge", "#0b0a0e", "#43281f", staging.light};
+    return {"rim", staging.is_dark ? "#6b707c" : "#20232b", nullptr, staging.light};
 }
 
 }  // namespace
@@ -145,15 +149,16 @@ SceneData turntable_scene(const TurntableRequest& request, AssetLibrary& assets)
                     {"camera",
                      {{"orbit", {{"angle", 0}, {"elevation", request.elevation.value_or(staging.elevation)}}},
                       {"fov", 28},
-                      {"margin", 0.07}}},
+                      {"margin", has_effect ? 0.085 : 0.07}}},
                     {"environment", request.light ? SceneData(file_or_name(*request.light))
-                                                  : SceneData{{"studio", mood.studio}, {"intensity", staging.light}}},
+                                                  : SceneData{{"studio", mood.studio}, {"intensity", mood.light}}},
                     {"background", background(request.background.value_or(mood.page))},
                     {"render",
                      {{"size", {request.size.x, request.size.y}},
                       {"quality", request.quality},
                       {"bloom", true},
                       {"edge_fade", 0.14}}}};
+    if (mood.halo != nullptr && !request.background) scene["render"]["halo"] = mood.halo;
     // The neutral view would turn fire the colour of skin.
     if (has_effect) scene["render"]["view"] = {{"name", "aces"}, {"white", 6}};
     scene["objects"].push_back(turning);

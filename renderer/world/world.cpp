@@ -11,6 +11,7 @@
 #include "world/lights/lamps.h"
 #include "world/lights/studio_rigs.h"
 #include "world/shading/cut_zone.h"
+#include "world/shading/remains.h"
 
 namespace hoarfrost::inline world {
 namespace {
@@ -42,6 +43,7 @@ struct World::Snapshot {
     std::array<std::vector<Vertices>, 2> deformed_neighbours;
     std::vector<Bounds> cut_bounds;
     std::vector<CellGrid> grids;
+    std::vector<std::vector<Remains>> remains;
     ParticleScene particles;
     Bvhs::Root root;
 };
@@ -213,6 +215,7 @@ std::shared_ptr<const FrameData> World::at(std::span<const double> frames) {
     if (stacks_.has_particles()) snapshot->particles.place(stacks_.particles(block), *bvhs_, snapshot->root, data);
     bvhs_->update(snapshot->root, scene_pose);
     data.cut_zone = find_cut_zone(data, snapshot->cut_bounds);
+    find_remains(graph_, data, snapshot->remains);
     set_lights(scene_pose, frame, *snapshot);
     return {snapshot, &data};
 }

@@ -45,11 +45,10 @@ inline Float veins_at(const BurnData& burn, const Vec3& anchored, const Vec3& no
         };
         return max(line(inside.x, normal.x), max(line(inside.y, normal.y), line(inside.z, normal.z)));
     }
-    const Vec3 q = off_axes(p) * (9 * burn.noise_scale) + Vec3(burn.noise_shift);
-    const Float fine = value_noise(q * 2.7f);
-    const Float crack = abs(0.75f * value_noise(q) + 0.25f * fine - 0.5f);
-    return (1.0f - smoothstep(0.0f, 0.045f, crack)) * smoothstep(0.25f, 0.8f, value_noise(q * 0.6f + Vec3(9.0f))) +
-           0.06f * sqr(fine);
+    const Vec3 q = off_axes(p) * (11 * burn.noise_scale) + Vec3(burn.noise_shift);
+    const Float fine = value_noise(q * 2.2f), broad = smoothstep(0.15f, 0.85f, value_noise(q * 0.45f));
+    const Cells plates(q + Vec3(0.3f * fine));
+    return (1.0f - smoothstep(0.0f, 0.11f, plates.to_wall)) * (0.25f + 0.75f * broad) + 0.3f * sqr(fine * broad);
 }
 
 // `heat` falls from 1 at the edge to 0. Brightness falls steeply with it, and the weaker channels go first, as when a
@@ -73,15 +72,18 @@ inline bool burn_overlay(const DissolveData& layer, const ShadingPoint& at, Over
 
     const Float veins = burn.veins > 0 ? veins_at(burn, anchored.position, anchored.rest.z) * burn.veins : 0.0f;
     overlay.normal = at.mapped_normal;
-    overlay.roughness = 0.75f;
-    overlay.f0 = 0.015f;
+    overlay.roughness = 0.55f;
+    overlay.f0 = 0.02f;
     for (int frame = 0; frame < at.frames; ++frame) {
         const Float ahead = clamp(arrival - layer.frames[frame].offset, 0.0f, reach), cooled = ahead * (1 / reach);
         const Float heat = saturate(1.0f - ahead * (1 / burn.ramp_width));
-        const Float smoulder = is_inside ? 0.6f : 0.75f * (1.0f - sqr(cooled));
-        overlay.coverage[frame] = is_inside ? 1.0f : 1.0f - smoothstep(0.45f, 1.0f, cooled);
-        overlay.albedo[frame] = burn.char_color;
-        overlay.emission[frame] = burn_glow(burn, heat + (1.0f - heat) * saturate(veins) * smoulder * 0.8f);
+        const Float smoulder = is_inside ? 0.62f : 0.72f * (1.0f - smoothstep(0.1f, 0.8f, cooled));
+        // It is scorched brown before it is black.
+        const Vec3 scorched = at.color * Vec3(0.4f, 0.2f, 0.08f);
+        overlay.coverage[frame] = is_inside ? 1.0f : 1.0f - smoothstep(0.65f, 1.0f, cooled);
+        overlay.albedo[frame] =
+            mix(burn.char_color, scorched, is_inside || burn.cell_size > 0 ? 0.0f : smoothstep(0.5f, 0.85f, cooled));
+        overlay.emission[frame] = burn_glow(burn, heat + (1.0f - heat) * saturate(veins) * smoulder);
     }
     return true;
 }

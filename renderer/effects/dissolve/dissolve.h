@@ -33,7 +33,7 @@ struct Dissolve : Effect {
     Animated<Color> core_color{Color::srgb(1, 0.9f, 0.65f)};
     Animated<Color> char_color{Color::srgb(0.1f, 0.085f, 0.08f)};
 
-    int embers = 0, flakes = 0, flames = 0;
+    int embers = 0, flakes = 0, smoke = 0, flames = 0;
     float ember_size = 0.002f, flake_size = 0.01f, flame_height = 0.14f;
     float lifetime = 1, turbulence = 0.06f;
     std::optional<vec3> drift;
@@ -49,8 +49,8 @@ struct Dissolve : Effect {
     bool is_fitted() const override { return progress.given && !is_ragged(); }
     bool is_anchored() const override { return is_ragged(); }
     bool has_hot_edges() const override { return is_ragged(); }
-    int particle_count() const override { return embers + flakes + flames; }
-    int memory(float fps) const override { return embers + flakes > 0 ? clock(fps).lifetime() + 1 : 0; }
+    int particle_count() const override { return embers + flakes + smoke + flames; }
+    int memory(float fps) const override { return embers + flakes + smoke > 0 ? clock(fps).lifetime() + 1 : 0; }
     bool shows_underside() const override { return !up; }
     bool makes_holes() const override { return !blend_texture; }
     std::optional<uint64_t> state_at(double frame, float fps) const override;

@@ -17,9 +17,10 @@ float BurnFront::at(double frame) const {
 
 std::shared_ptr<const void> Dissolve::plan(const RestShape& shape, const LayerKernel& /*kernel*/) const {
     // About a sixth of the wicks are alight at a time.
-    const float wicks = 6 * static_cast<float>(flames) * std::min(std::sqrt(shape.area() / 3), 1.0f);
+    const float wicks = 6 * static_cast<float>(flames) * std::min(std::sqrt(shape.area() / 3), 1.0f) /
+                        std::max(shape.solid_share(), 0.1f);
     return std::make_shared<BurnPlan>(BurnPlan{SweptShape(shape),
-                                               shape.scatter(embers + flakes > 0 ? 16384 : 0, 2 * seed + 1),
+                                               shape.scatter(embers + flakes + smoke > 0 ? 16384 : 0, 2 * seed + 1),
                                                shape.scatter(std::lround(wicks), 2 * seed + 2)});
 }
 
@@ -46,6 +47,9 @@ void Dissolve::prepare_ragged(const LayerContext& context, LayerData& data) cons
     data.glow = luminance(0.2f * layer.burn.core + 0.4f * layer.burn.border);
     data.space = Space::anchor;
     data.field_unit = sweep.size;
+    data.steepness =
+        (1 + (cell_size > 0 ? 0 : burn_noise_steepness * std::abs(layer.burn.noise_scale) * raggedness)) / sweep.size;
+    data.step = cell_size > 0 ? raggedness + 1.8f * cell_size : 0;
     data.values = std::make_shared<DissolveData>(layer);
 }
 

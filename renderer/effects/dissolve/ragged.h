@@ -8,7 +8,7 @@ namespace hoarfrost {
 
 struct BurnPlan {
     SweptShape shape;
-    std::vector<Site> sources;  // of embers and flakes
+    std::vector<Site> sources;  // of embers, flakes and smoke
     std::vector<Site> wicks;    // of flames
 };
 

@@ -76,7 +76,8 @@ std::vector<Setting> Dissolve::settings() {
         {&ember_size, P("ember_size", "A typical spark's radius.").within(0, 0.05).extra()},
         {&flakes, P("flakes", "How many tumbling flakes are in the air at most.").within(0, max_particles / 5).extra()},
         {&flake_size, P("flake_size", "A typical flake's radius.").within(0, 0.05).extra()},
-        {&lifetime, P("lifetime", "Of sparks and flakes, in seconds. It is rounded to fit `noise_loop`.").within(0.05, 10).extra()},
+        {&smoke, P("smoke", "How many puffs of it are in the air at most. They only add light, so they show on a dark page.").within(0, 500).extra()},
+        {&lifetime, P("lifetime", "Of sparks, flakes and smoke, in seconds. It is rounded to fit `noise_loop`.").within(0.05, 10).extra()},
         {&drift, P("drift", "How far they are carried in a lifetime, in the world's axes.").otherwise("`[0, 0.4, 0]`").extra()},
         {&turbulence, P("turbulence", "How far they swirl from that path.").unit().extra()},
         {&flames, P("flames", "About how many tongues of flame stand on the front.").within(0, 2000).extra()},
@@ -92,6 +93,7 @@ void Dissolve::check(const reading::Check& check) const {
                                         {"origin", origin.given},
                                         {"embers", embers > 0},
                                         {"flakes", flakes > 0},
+                                        {"smoke", smoke > 0},
                                         {"flames", flames > 0}}) {
             if (used)
                 check.fail(key, fmt::format("only a ragged dissolve has '{}'", key),

@@ -22,6 +22,9 @@ struct DissolveFrame {
     vec2 noise_scroll{0};  // in UV units
 };
 
+// The greatest slope of its noise: 1.5 in each octave, times the octave's frequency and weight.
+inline constexpr float burn_noise_steepness = 30;
+
 // A ragged front. Its lengths, and each frame's offset, are in the unit space.
 struct BurnData {
     Sweep sweep;

@@ -43,7 +43,7 @@ inline Float open_to_sky(const float* shelter, const Vec3& p) {
 HOARFROST_INLINE Vec3 chilled(const Vec3& color, const Vec3& tint, float amount) {
     const Float grey = luminance(color);
     const Vec3 drained = mix(color, Vec3(grey), saturate(1.6f * amount));
-    return mix(drained, tint * (0.04f + 0.7f * sqrt(grey)), saturate(2 * amount - 1));
+    return mix(drained, tint * (0.02f + 0.6f * sqrt(grey)), saturate(2 * amount - 1));
 }
 
 inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overlay& overlay) {
@@ -79,16 +79,30 @@ inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overla
                            0.25f * (ripple.y - 0.5f) + 0.13f * facet.x;
     const Float powder =
         saturate(crust.powder * (1.0f + 1.8f * gathered) + 2 * crust.powder * crust.powder * crust.powder);
-    const Float fern = max(large.shade, 0.7f * small.shade) * crust.feathers;
+    // Feathers are left standing in patches, with clear ice between.
+    const Float feathered = 0.15f + 0.85f * smoothstep(0.45f, 0.62f, 0.6f * field.cloud + 0.4f * ripple.x);
+    const Float rough = max(powder, max(large.shade, 0.7f * small.shade) * crust.feathers * feathered);
 
-    const Vec3 bend = large.slope * (0.5f * large.shade) +
-                      facet * (0.1f + 0.5f * max(powder, fern)) * saturate(3 * crust.roughness) + (ripple - Vec3(0.5f));
+    Vec3 bend =
+        large.slope * (0.4f * large.shade * feathered) + facet * (0.03f + 0.55f * rough) + (ripple - Vec3(0.5f)) * 0.7f;
+    Float crack = 0.0f, clarity = 1.0f;
+    if (crust.cracks > 0) {
+        // The same walls, met deeper along the line of sight, make sheets that seem to go into the ice.
+        const Vec3 inwards = off_axes(anchored.rest.to_world(anchored.now.to_local(at.wo))) * -0.075f;
+        const Vec3 start = cells * 0.65f + ripple * 0.1f;
+        const Cells top(start), deep(start + inwards);
+        const Float sheet = only(length(top.random - deep.random) > 0.0f, saturate(4.0f * deep.to_wall + 0.3f));
+        crack = crust.cracks * smoothstep(0.3f, 0.8f, ripple.y) *
+                max(1.0f - smoothstep(0.0f, 0.02f, top.to_wall), 0.35f * sheet);
+        clarity = 1.0f + crust.cracks * (deep.random.x - 0.5f) * 0.7f;
+        bend = mul_add(top.random - Vec3(0.5f), 0.9f * crust.cracks, bend);
+    }
     const Vec3 turned = anchored.now.to_world(anchored.rest.to_local(bend));
     overlay.normal =
         normalize(mul_add(mul_add(at.normal, -dot(at.normal, turned), turned), crust.relief, at.mapped_normal));
     overlay.has_relief = true;
-    overlay.roughness = crust.roughness * (0.55f + 0.45f * max(powder, fern));
-    overlay.f0 = 0.05f;
+    overlay.roughness = crust.roughness * (0.4f + 0.6f * rough);
+    overlay.f0 = mix(0.09f, 0.04f, rough);
 
     // Glass stays half clear between the crystals, and has no diffuse colour to chill.
     const float clear = at.surface.material.transmission;
@@ -97,20 +111,22 @@ inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overla
     for (int frame = 0; frame < at.frames; ++frame) {
         const FrostFrame& now = layer.frames[frame];
         const Float behind = min(-now.edge - field.arrival, 1.0f);
-        const Float chill = smoothstep(-0.06f, 0.0f, behind + 0.05f * (ripple.z - 0.5f));
+        const Float chill = smoothstep(-0.035f, -0.015f, behind + 0.05f * (ripple.z - 0.5f) + 0.012f * facet.z);
+        const Float near_front = exp(sqr(max(behind + 0.02f, -1.0f)) * -420.0f);
         const Float grown =
             max(large.shade * smoothstep(0.0f, 0.015f, behind + 0.1f - 0.6f / layer.scale * large.along),
-                0.7f * small.shade * smoothstep(-0.03f, 0.02f, behind)) *
-            crust.feathers;
+                0.8f * small.shade * smoothstep(-0.06f, -0.02f, behind)) *
+            crust.feathers * mix(1.0f, feathered, smoothstep(0.0f, 0.1f, behind));
         const Float dust = powder * smoothstep(-0.04f, crust_depth * (1.1f - crust.powder), behind + 0.02f * facet.z);
-        const Float whiteness = mix(dust, 1.0f, grown) * smoothstep(-crust_lead, -0.08f, behind);
+        const Float whiteness = mix(max(dust, crack * chill), 1.0f, grown) * smoothstep(-crust_lead, -0.08f, behind);
         const Float coverage = mix(chill * (1 - 0.6f * clear), 1.0f, whiteness);
-        const Vec3 ice = chilled(at.color * (1 - 0.7f * clear), layer.film_color, now.film_opacity);
+        const Vec3 ice = chilled(at.color * (1 - 0.7f * clear), layer.film_color, now.film_opacity) * clarity;
         overlay.coverage[frame] = saturate(coverage * allowed * now.opacity * rim_share(now, cos_view));
         overlay.albedo[frame] = mix(ice, white, whiteness / max(coverage, 1e-6f));
-        const Float near_front = exp(sqr(max(behind + 0.02f, -1.0f)) * -420.0f);
+        // Ice passes light round its outline and into its cracks.
+        const Float inner = 0.008f + 0.45f * sqr(sqr(1.0f - cos_view)) + 0.5f * crack;
         overlay.emission[frame] =
-            Vec3(now.edge_glow_color) * (now.emission * (near_front * (0.25f + 1.5f * grown) + 0.03f));
+            Vec3(now.edge_glow_color) * (now.emission * (near_front * (0.08f + 1.2f * grown) + inner));
     }
     return true;
 }

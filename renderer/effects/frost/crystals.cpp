@@ -80,29 +80,39 @@ void add_needle(const Standing& crystal, ParticleSet& set) {
 // A ring of a solid of revolution, in shares of its length.
 struct Ring {
     float height, radius;
+    float glow = 0;
 };
 
-// The last ring is its tip. `flatness` bends the normals to the surface's, so that neighbours shade as one.
-void add_lathed(const Standing& growth, std::initializer_list<Ring> rings, float flatness, ParticleSet& set) {
+enum class Shading { round, faceted, like_surface };
+
+// The last ring is its tip.
+void add_lathed(Standing& growth, std::initializer_list<Ring> rings, Shading shading, ParticleSet& set) {
     constexpr int sides = 5;
+    std::array<float, sides> facet_glows;
+    for (float& glow : facet_glows) glow = shading == Shading::faceted ? growth.random.between(0.1f, 1.5f) : 1;
     set.add_solid(growth.size, [&](float size) {
         for (const Ring* ring = rings.begin(); ring + 1 != rings.end(); ++ring) {
-            const auto add = [&](std::array<ivec2, 3> places) {
-                Corners corners, normals;
+            const auto add = [&](int side, std::array<ivec2, 3> places) {
+                Corners corners, normals, glows;
                 for (int i = 0; i < 3; ++i) {
                     const Ring& at = ring[places[i].y];
-                    const float angle = 2 * pi * static_cast<float>(places[i].x % sides) / sides;
-                    const vec3 out = std::cos(angle) * growth.across + std::sin(angle) * growth.through;
-                    corners[i] = growth.root + size * (at.height * growth.along + at.radius * out);
+                    const auto outwards = [&](float steps) {
+                        const float angle = 2 * pi * std::fmod(static_cast<float>(side) + steps, float{sides}) / sides;
+                        return std::cos(angle) * growth.across + std::sin(angle) * growth.through;
+                    };
+                    corners[i] = growth.root + size * (at.height * growth.along + at.radius * outwards(places[i].x));
+                    const vec3 facing = outwards(shading == Shading::faceted ? 0.5f : places[i].x);
                     const vec3 round =
-                        out * (ring[1].height - ring->height) + growth.along * (ring->radius - ring[1].radius);
-                    normals[i] = glm::mix(glm::normalize(round), growth.normal, flatness);
+                        facing * (ring[1].height - ring->height) + growth.along * (ring->radius - ring[1].radius);
+                    normals[i] =
+                        glm::mix(glm::normalize(round), growth.normal, shading == Shading::like_surface ? 0.7f : 0);
+                    glows[i] = vec3(at.glow * facet_glows[(side + 2 * (ring - rings.begin())) % sides]);
                 }
-                set.add(corners, normals);
+                set.add(corners, normals, glows);
             };
             for (int side = 0; side < sides; ++side) {
-                add({{{side + 1, 0}, {side, 0}, {side, 1}}});
-                if (ring[1].radius > 0) add({{{side + 1, 0}, {side, 1}, {side + 1, 1}}});
+                add(side, {{{1, 0}, {0, 0}, {0, 1}}});
+                if (ring[1].radius > 0) add(side, {{{1, 0}, {0, 1}, {1, 1}}});
             }
         }
     });
@@ -141,22 +151,40 @@ void Frost::add_particles(const LayerContext& context, Particles& particles) con
                          .diffuse_transmission_color = white};
     ParticleSet& crystal_set = particles.sets.emplace_back(blade, data.frames);
     for_each_standing(context, plan.crystals, -0.03f, 0.7f * crust_depth, [&](Standing& crystal) {
-        if (is_clump) return add_lathed(crystal, {{-0.4f, 1.5f}, {0.55f, 1}, {1, 0}}, 0.7f, crystal_set);
+        if (is_clump)
+            return add_lathed(crystal, {{-0.4f, 1.5f}, {0.55f, 1}, {1, 0}}, Shading::like_surface, crystal_set);
         is_needle ? add_needle(crystal, crystal_set) : add_feather(crystal, crystal_set);
     });
 
-    const vec3 milky = glm::mix(blue, white, 0.4f);
-    const Material ice{.color = milky, .metallic = 0.35f, .roughness = 0.14f, .emission = 0.12f * blue, .clearcoat = 1};
-    ParticleSet& icicle_set = particles.sets.emplace_back(ice, data.frames);
+    // Light that is caught within ice would take many samples to find, so a glow towards the tip stands for it.
+    const Material ice{.color = glm::mix(blue, white, 0.55f),
+                       .roughness = 0.08f,
+                       .ior = 1.45f,
+                       .emission = 0.6f * glm::mix(blue, white, 0.15f) * emission.at(first),
+                       .transmission = 0.75f,
+                       .solid = true};
+    ParticleSet& ice_set = particles.sets.emplace_back(ice, data.frames);
     for_each_standing(context, plan.icicles, 0, crust_depth, [&](Standing& icicle) {
-        const float girth = icicle.random.between(0.07f, 0.11f);
+        const auto girth = [&, usual = icicle.random.between(0.06f, 0.1f)](float share) {
+            return usual * share * icicle.random.between(0.8f, 1.2f);
+        };
         add_lathed(icicle,
-                   {{-0.06f, 0.6f * girth}, {0.04f, 1.2f * girth}, {0.25f, 0.7f * girth}, {0.6f, 0.4f * girth}, {1, 0}},
-                   0, icicle_set);
+                   {{-0.08f, girth(0.4f)},
+                    {0, girth(1.5f), 0.05f},
+                    {0.15f, girth(0.85f), 0.1f},
+                    {0.55f, girth(0.5f), 0.3f},
+                    {1, 0, 0.9f}},
+                   Shading::round, ice_set);
+    });
+    for_each_standing(context, plan.shards, 0, 0.8f * crust_depth, [&](Standing& shard) {
+        const float girth = shard.random.between(0.1f, 0.17f);
+        add_lathed(shard, {{-0.1f, 0.6f * girth}, {shard.random.between(0.45f, 0.7f), girth, 0.25f}, {1, 0, 1}},
+                   Shading::faceted, ice_set);
     });
 
     for_each_standing(context, plan.glints, 0, 0.3f * crust_depth,
                       [&](const Standing& facet) { add_glint(facet, data, glm::mix(blue, white, 0.3f), particles); });
+    if (mist + motes > 0) add_cold_air(*this, context, particles);
 }
 
 }  // namespace hoarfrost

@@ -20,8 +20,7 @@ inline Feathers feathers_at(const Vec3& p, const Vec3& normal, const Vec3& headi
     const Vec3 cell = floor(p);
     Feathers best;
     for (int corner = 0; corner < 8; ++corner) {
-        const Vec3 node = cell + Vec3(static_cast<float>(corner & 1), static_cast<float>(corner >> 1 & 1),
-                                      static_cast<float>(corner >> 2));
+        const Vec3 node = cell + lattice_corner(corner);
         const Vec3 random = mul_add(lattice_random(node, salt), 2.0f, Vec3(-1.0f));
         const Vec3 offset = p - mul_add(random, jitter, node);
         if (!any(dot(offset, offset) < reach * reach)) continue;

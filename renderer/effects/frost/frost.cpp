@@ -34,8 +34,7 @@ float edge_for_progress(const std::vector<vec2>& field, size_t spread_points, fl
     return 0.5f * (low + high);
 }
 
-// Sets the crust, and returns its pace.
-Progression lay_crust(const Frost& frost, const LayerContext& context, FrostData& layer) {
+void lay_crust(const Frost& frost, const LayerContext& context, FrostData& layer) {
     const auto& plan = context.plan<FrostPlan>();
     layer.is_crust = true;
     layer.crust = {plan.shape.sweep(frost.direction.value_or(vec3(0)),
@@ -43,17 +42,34 @@ Progression lay_crust(const Frost& frost, const LayerContext& context, FrostData
                    frost.raggedness,
                    frost.powder,
                    frost.feathers,
+                   frost.cracks,
                    frost.patchiness,
                    frost.settling,
                    frost.relief,
                    frost.roughness,
                    plan.shelter.data()};
-    std::vector<vec2> arrivals = field_at(context.kernel, &layer, 0, plan.shape.probes());
-    for (vec2& arrival : arrivals) arrival.x = -arrival.x;
-    return {arrivals, plan.shape.spread_points()};
 }
 
 }  // namespace
+
+std::vector<vec2> crust_arrivals(const LayerContext& context, const FrostData& layer,
+                                 const std::vector<FieldPoint>& points) {
+    std::vector<vec2> arrivals = field_at(context.kernel, &layer, 0, points);
+    for (vec2& arrival : arrivals) arrival.x = -arrival.x;
+    return arrivals;
+}
+
+Progression crust_pace(const LayerContext& context, const FrostData& layer) {
+    const SweptShape& shape = context.plan<FrostPlan>().shape;
+    return {crust_arrivals(context, layer, shape.probes()), shape.spread_points()};
+}
+
+std::optional<uint64_t> Frost::state_at(double frame, float fps) const {
+    if (mist + motes == 0) return {};
+    bool is_cold = false;
+    for (int age = 0; age <= memory(fps); ++age) is_cold |= amount_at(frame - age) > 0;
+    return is_cold ? Hash(clock(fps).turns(frame)).value() : 0;
+}
 
 void Frost::prepare(const LayerContext& context, LayerData& data) const {
     const std::span<const double> frames = context.block.frames;
@@ -84,10 +100,11 @@ void Frost::prepare(const LayerContext& context, LayerData& data) const {
         }
     }
 
-    const std::optional<Progression> pace = is_crust() ? std::optional(lay_crust(*this, context, layer)) : std::nullopt;
+    if (is_crust()) lay_crust(*this, context, layer);
+    const std::optional<Progression> pace = is_crust() ? std::optional(crust_pace(context, layer)) : std::nullopt;
     for (size_t index = 0; index < frames.size(); ++index) {
         const double at = frames[index];
-        const float amount = std::clamp(fitted ? progress.at(at) : frost_amount.at(at), 0.0f, 1.0f);
+        const float amount = amount_at(at);
         FrostFrame& frame = layer.frames[index];
         frame = {.opacity = opacity.at(at),
                  .film_opacity = film_opacity.at(at),

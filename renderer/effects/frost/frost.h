@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+
+#include "effects/loop_clock.h"
 #include "world/shading/effect.h"
 
 namespace hoarfrost {
@@ -24,7 +27,7 @@ struct Frost : Effect {
 
     Choice pattern{{"shader", "crust"}};
     std::optional<vec3> direction;
-    float raggedness = 0.3f, powder = 0.3f, feathers = 1, patchiness = 0, settling = 0, relief = 0.5f,
+    float raggedness = 0.3f, powder = 0.3f, feathers = 1, cracks = 0, patchiness = 0, settling = 0, relief = 0.5f,
           roughness = 0.45f;
 
     int crystals = 0;
@@ -32,20 +35,30 @@ struct Frost : Effect {
     float crystal_length = 0.015f, crystal_edges = 0.7f;
     int icicles = 0;
     float icicle_length = 0.08f;
-    int glints = 0;
+    int shards = 0;
+    float shard_length = 0.08f;
+    int glints = 0, mist = 0, motes = 0;
+    int noise_loop = 0;
 
     std::vector<Setting> settings() override;
     void check(const reading::Check& check) const override;
     std::vector<const void*> telling_values() const override;
     bool is_fitted() const override { return !is_crust() && (progress.given || origin.given); }
     bool is_anchored() const override { return is_crust() || particle_count() > 0; }
-    int particle_count() const override { return crystals + icicles + glints; }
-    bool makes_holes() const override { return crystals + icicles > 0; }
+    int particle_count() const override { return crystals + icicles + shards + glints + mist + motes; }
+    int memory(float fps) const override { return mist + motes > 0 ? clock(fps).lifetime() + 1 : 0; }
+    std::optional<uint64_t> state_at(double frame, float fps) const override;
+    bool makes_holes() const override { return crystals + icicles + shards > 0; }
     std::shared_ptr<const void> plan(const RestShape& shape, const LayerKernel& kernel) const override;
     void prepare(const LayerContext& context, LayerData& data) const override;
     void add_particles(const LayerContext& context, Particles& particles) const override;
 
     bool is_crust() const { return pattern == "crust"; }
+    float amount_at(double frame) const {
+        return std::clamp((progress.given ? progress : frost_amount).at(frame), 0.0f, 1.0f);
+    }
+    // Of mist and motes.
+    LoopClock clock(float fps) const { return {std::min(1.5f * fps, 1000.0f), noise_loop}; }
 };
 
 }  // namespace hoarfrost

@@ -89,9 +89,26 @@ vec3 icicle_axis(const Frost& frost, const RestShape& shape, const Site& site, R
     const vec3 beside = site.position + 0.012f * glm::normalize(vec3(outwards.x, 0, outwards.z)) - lift * up;
     if (!std::isinf(shape.distance(beside, up, 0.012f))) return {};
     const float length = frost.icicle_length * std::exp(0.5f * random.normal());
-    const float room =
-        std::min(shape.distance(site.position + lift * site.normal, -up, 2 * length), site.position.y - shape.lowest());
+    const float room = std::min(shape.distance(site.position + lift * site.normal, -up, 2 * length),
+                                site.position.y - shape.bounds().low.y);
     return room < 0.4f * frost.icicle_length ? vec3(0) : -up * std::min(length, 0.85f * room);
+}
+
+vec3 shard_axis(const Frost& frost, const RestShape& shape, const Site& site, Random& random) {
+    const float clustered = tuft(0.55f * site.position + 0.3f);
+    // They lean to where the cold came from.
+    const vec3 from =
+        frost.direction.value_or(vec3(0)) / -std::max(glm::length(frost.direction.value_or(vec3(0))), 1e-9f);
+    const vec3 lean = up + 0.9f * from;
+    if (clustered < 0.68f || glm::dot(site.normal, lean) < 0.55f) return {};
+    const vec3 axis = glm::normalize(site.normal + 0.8f * lean + 0.6f * random.direction());
+    float length = frost.shard_length * std::exp(0.35f * random.normal()) * (0.6f + 2 * (clustered - 0.68f));
+    // The camera frames the object alone, so they keep close to its bounds.
+    const Bounds& bounds = shape.bounds();
+    const vec3 room = glm::mix(site.position - bounds.low, bounds.high - site.position, glm::step(0.0f, axis)) +
+                      frost.shard_length * vec3(0.9f, 0.5f, 0.9f);
+    length = std::min(length, min_component(room / glm::max(glm::abs(axis), 1e-3f)));
+    return std::isinf(shape.distance(site.position + lift * site.normal, axis, 3 * length)) ? axis * length : vec3(0);
 }
 
 }  // namespace
@@ -100,13 +117,15 @@ std::shared_ptr<const void> Frost::plan(const RestShape& shape, const LayerKerne
     const auto plan = std::make_shared<FrostPlan>(FrostPlan{SweptShape(shape)});
     if (settling > 0) plan->shelter = shelter_of(shape);
     const auto grow = [&](int count, float candidates_each, uint64_t stream, const auto& axis_of) {
-        const uint64_t own_seed = 4 * std::lround(seed.at(1)) + stream;
+        const uint64_t own_seed = 8 * std::lround(seed.at(1)) + stream;
         const float wanted = static_cast<float>(count) * candidates_each * std::min(shape.area() / 6, 1.0f);
         return grow_on(shape.scatter(std::lround(wanted), own_seed), count, own_seed,
                        [&](const Site& site, Random& random) { return axis_of(*this, shape, site, random); });
     };
     plan->crystals = grow(crystals, 4, 1, crystal_axis);
     plan->icicles = grow(icicles, 120, 2, icicle_axis);
+    plan->shards = grow(shards, 70, 4, shard_axis);
+    plan->sources = shape.scatter(mist + motes > 0 ? 4096 : 0, 0);
     plan->glints =
         grow(glints, 2, 3, [](const Frost& frost, const RestShape& /*shape*/, const Site& site, Random& random) {
             return random.unit() < frost.settling && site.normal.y < 0.5f

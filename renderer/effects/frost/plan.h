@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "effects/frost/values.h"
 #include "effects/sweep.h"
 
 namespace hoarfrost {
@@ -20,7 +21,17 @@ struct Growths {
 struct FrostPlan {
     SweptShape shape;
     std::vector<float> shelter;  // as CrustData has it
-    Growths crystals, icicles, glints;
+    Growths crystals, icicles, shards, glints;
+    std::vector<Site> sources;  // of mist and motes
 };
+
+// The front that reaches each point, in x.
+std::vector<vec2> crust_arrivals(const LayerContext& context, const FrostData& layer,
+                                 const std::vector<FieldPoint>& points);
+Progression crust_pace(const LayerContext& context, const FrostData& layer);
+
+struct Frost;
+// Mist and motes.
+void add_cold_air(const Frost& frost, const LayerContext& context, Particles& particles);
 
 }  // namespace hoarfrost

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "effects/frost/frost.h"
 
 #include "scene/reading/checks.h"
@@ -38,6 +40,7 @@ std::vector<Setting> Frost::settings() {
         {&raggedness, P("raggedness", "The depth of the bays in a crust's front.").within(0, 10).extra()},
         {&powder, P("powder", "How much of a crust is solid `frost_color`. Tops get the most.").unit().extra()},
         {&feathers, P("feathers", "The strength of the feathers drawn on a crust.").unit().extra()},
+        {&cracks, P("cracks", "The strength of a crust's facets, and of the cracks that seem to lie within it.").unit().extra()},
         {&patchiness, P("patchiness", "How much of the surface a crust leaves bare.").unit().extra()},
         {&settling, P("settling", "At 1, a crust and its crystals lie only where they could fall from above.").unit().extra()},
         {&relief, P("relief", "The strength of a crust's bumps.").within(0, 4).extra()},
@@ -48,6 +51,11 @@ std::vector<Setting> Frost::settings() {
         {&crystal_edges, P("crystal_edges", "How strongly crystals prefer edges, and grow longer there.").unit().extra()},
         {&icicles, P("icicles", "At most this many hang from overhangs.").within(0, max_particles / 50).extra()},
         {&icicle_length, P("icicle_length", "Of a typical icicle, as a share of the object's longest side.").within(0, 0.5).extra()},
+        {&shards, P("shards", "At most this many large prisms of ice stand in clusters on the upper side.").within(0, max_particles / 50).extra()},
+        {&shard_length, P("shard_length", "Of a typical shard, as a share of the object's longest side.").within(0, 0.5).extra()},
+        {&mist, P("mist", "How many puffs of cold air sink from a crust. They only add light, so they show on a dark page.").within(0, 500).extra()},
+        {&motes, P("motes", "How many specks of ice drift from a crust.").within(0, max_particles / 5).extra()},
+        {&noise_loop, P("noise_loop", "Frames after which mist and motes are back where they began; 0 is never.").at_least(0).extra()},
         {&glints, P("glints", "Facets that flash in turn as the object or the camera moves.").within(0, max_particles / 10).extra()},
     };
     // clang-format on
@@ -59,7 +67,12 @@ void Frost::check(const reading::Check& check) const {
         check.fail("ground_bias", "a crust has no 'ground_bias'",
                    "to frost low parts first, write 'direction: [0, 1, 0]'");
     }
-    if (!is_crust() && direction) check.fail("direction", "only a crust has a direction", "add 'pattern: crust'");
+    for (const auto& [key, used] :
+         {std::pair("direction", direction.has_value()), {"mist", mist > 0}, {"motes", motes > 0}}) {
+        if (used && !is_crust())
+            check.fail(key, fmt::format("only a crust has '{}'", key),
+                       "add 'pattern: crust', or start from 'preset: hoarfrost'");
+    }
 }
 
 std::vector<const void*> Frost::telling_values() const {

@@ -38,7 +38,7 @@ inline constexpr int shelter_size = 256;
 
 struct CrustData {
     Sweep sweep;
-    float raggedness = 0, powder = 0, feathers = 0, patchiness = 0, settling = 0, relief = 0, roughness = 0;
+    float raggedness = 0, powder = 0, feathers = 0, cracks = 0, patchiness = 0, settling = 0, relief = 0, roughness = 0;
     const float* shelter = nullptr;  // if it settles
 };
 

@@ -27,6 +27,9 @@ struct Placement {
     const vec3* positions = nullptr;
 };
 
+// What cuts leave of a triangle in all the frames of a block.
+enum class Remains : uint8_t { some, none, all };
+
 // One primitive where it stands in the world.
 struct KernelInstance {
     Placement now;
@@ -42,6 +45,7 @@ struct KernelInstance {
     uint32_t clockwise = 0;     // 1 when skinning or morphing has mirrored its vertices
     bool bvh_mirrored = false;  // the BVH holds it with its winding reversed
     const CellGrid* cells = nullptr;
+    const Remains* remains = nullptr;  // for each triangle, if it is known
     // For each triangle and then each frame, how much of it is there, as a scale about its first corner.
     const float* extents = nullptr;
     std::array<Placement, 3> pattern;     // by Space
@@ -150,6 +154,7 @@ struct FrameData {
     std::vector<uint32_t> geometry_instances;
     unsigned kinds = 0;  // the ray masks in use
     CutZone cut_zone;
+    bool knows_remains = false;  // of any instance
     bool has_shells = false;
     std::vector<Bounds> lit_through;  // around the rooms and inside-out instances, while the camera is in none
 

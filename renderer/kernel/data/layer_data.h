@@ -38,14 +38,16 @@ struct Front {
     vec2 solid{infinity, -infinity};    // inside it, nothing is
 };
 
-// A quad that only adds light, to what the camera sees directly, in a mirror or through glass. V runs along it.
+// A rectangle that only adds light, to what the camera sees directly, in a mirror or through glass.
 struct Sprite {
-    enum class Shape { spot, square, star, tongue };
-
+    enum class Shape { spot, square, star, tongue, puff };
     Shape shape = Shape::spot;
     int frame = 0;
     vec3 core{0}, rim{0};  // its radiance
-    float phase = 0;       // of a tongue's wave, in turns
+    float phase = 0;       // of a tongue's or a puff's noise, in turns
+    uint32_t seed = 0;
+    float softness = 0;                   // it fades out over this distance before a surface
+    vec3 center{0}, across{0}, along{0};  // the last two reach its edges
 };
 
 // One layer over a block of frames.
@@ -56,7 +58,11 @@ struct LayerData {
     float glow = 0;                      // the luminance of its front, if that is to be sampled as a light
     Space space = Space::model;          // of the pattern that its field reads
     float field_unit = 1;                // in metres
-    int uv_set = 0;                      // that its field reads
+    // For a cut that keeps all above its offset, and whose field reads only that space, alike in all frames: two
+    // points'
+    // fields differ by at most this times their distance, plus `step`.
+    float steepness = infinity, step = 0;
+    int uv_set = 0;  // that its field reads
     std::array<Front, max_block> fronts;
 };
 

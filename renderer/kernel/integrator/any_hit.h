@@ -31,9 +31,14 @@ inline void any_hit_paths(Wavefront& wave, const LayerStack& stack, const Paths&
     const Surface& base = wave.data.surfaces[stack.surface];
     const Ray& ray = paths.ray;
     const SurfaceInteraction point(wave.data, base.attributes, paths.hit, ray.direction, 0.0f);
-    const Mask inside = encloses(wave.data, stack)
-                            ? came_through_front(wave, paths, point, active & ~point.front & ~ignores(ray, point))
-                            : Mask::of(false);
+    Mask inside = Mask::of(encloses(wave.data, stack)) & active & ~point.front & ~ignores(ray, point);
+    if (any(inside)) {
+        // Where a back face is eaten in every frame, it does not matter how the ray came there.
+        Mask remains = inside;
+        if (wave.data.knows_remains)
+            remains &= VisibleSurfaces(wave, stack, paths, point, inside, Mask::of(false)).show_any(wave.frames);
+        inside = (inside & ~remains) | came_through_front(wave, paths, point, remains);
+    }
     active = inside | pass_culled(wave, base, paths, point, active & ~inside);
 
     const Float alpha = only(active & ~ignores(ray, point), share_that_stops(wave, base.material, paths, point));

@@ -49,7 +49,7 @@ inline Mask came_through_front(Wavefront& wave, const Paths& paths, const Surfac
     Float depth = 0.0f;
     for (uint32_t passes = 0; passes < most_passes && any(active); ++passes) {
         faces.hit = no_hit(0.0f);
-        wave.rays.intersect(ray, span, active, query, see_through_kind | cut_kind, faces.hit);
+        wave.rays.intersect(ray, span, active, query, see_through_kind | cut_kind, faces.hit, true);
         active = faces.hit.instance != no_instance;
         depth = max(depth + crossing(wave, faces, active, point.triangles.field(&KernelInstance::mesh_id)), 0.0f);
         span.near = faces.hit.distance + same_surface(ray, faces.hit.distance);

@@ -32,28 +32,37 @@ struct Span {
     Float near, far;
 };
 
-// For camera rays that ignore the backs of single-sided surfaces.
-struct Culling {
+// What the filters below know of a packet.
+struct Filtering {
     EmbreeContext context;
     const FrameData* data;
     UInts states;
+    bool skips_eaten;
+    UInts doubts;  // not 0 for a ray that has met a triangle that is partly there
 };
 
 HOARFROST_INLINE uint32_t instance_of(const FrameData& data, uint32_t embree_instance, uint32_t geometry) {
     return data.geometry_instances[data.geometry_starts[embree_instance + 1] + geometry];
 }
 
-inline void cull_backs(const RTCFilterFunctionNArguments* arguments) {
-    const auto& query = *reinterpret_cast<const Culling*>(arguments->context);
+HOARFROST_INLINE Remains remains_of(const KernelInstance& instance, uint32_t triangle) {
+    return instance.remains != nullptr ? instance.remains[triangle] : Remains::some;
+}
+
+// Drops what cuts have eaten whole, and the backs of single-sided surfaces for rays that cull them.
+inline void drop_unseen(const RTCFilterFunctionNArguments* arguments) {
+    const auto& query = *reinterpret_cast<const Filtering*>(arguments->context);
     const FrameData& data = *query.data;
     const unsigned n = arguments->N;
     RTCRayN* rays = arguments->ray;
     RTCHitN* hits = arguments->hit;
     for (unsigned i = 0; i < n; ++i) {
-        if (arguments->valid[i] == 0 || (query.states[static_cast<int>(RTCRayN_id(rays, n, i))] & culling) == 0)
-            continue;
+        if (arguments->valid[i] == 0) continue;
         const KernelInstance& instance =
             data.instances[instance_of(data, RTCHitN_instID(hits, n, i, 0), RTCHitN_geomID(hits, n, i))];
+        if (query.skips_eaten && remains_of(instance, RTCHitN_primID(hits, n, i)) == Remains::none)
+            arguments->valid[i] = 0;
+        if ((query.states[static_cast<int>(RTCRayN_id(rays, n, i))] & culling) == 0) continue;
         const bool along = RTCHitN_Ng_x(hits, n, i) * RTCRayN_dir_x(rays, n, i) +
                                RTCHitN_Ng_y(hits, n, i) * RTCRayN_dir_y(rays, n, i) +
                                RTCHitN_Ng_z(hits, n, i) * RTCRayN_dir_z(rays, n, i) >
@@ -63,19 +72,31 @@ inline void cull_backs(const RTCFilterFunctionNArguments* arguments) {
     }
 }
 
+inline void keep_whole(const RTCFilterFunctionNArguments* arguments) {
+    auto& query = *reinterpret_cast<Filtering*>(arguments->context);
+    const unsigned n = arguments->N;
+    RTCHitN* hits = arguments->hit;
+    for (unsigned i = 0; i < n; ++i) {
+        if (arguments->valid[i] == 0) continue;
+        const uint32_t index = instance_of(*query.data, RTCHitN_instID(hits, n, i, 0), RTCHitN_geomID(hits, n, i));
+        const Remains remains = remains_of(query.data->instances[index], RTCHitN_primID(hits, n, i));
+        if (remains != Remains::all) arguments->valid[i] = 0;
+        if (remains == Remains::some) query.doubts[static_cast<int>(RTCRayN_id(arguments->ray, n, i))] = 1;
+    }
+}
+
 class Rays {
 public:
     explicit Rays(const FrameData& data) : data_(data) {}
 
     // Replaces `hit` in the lanes that meet an instance of these kinds within the span.
-    void intersect(const Ray& ray, const Span& span, Mask active, Query query, unsigned kinds, Hit& hit) {
+    void intersect(const Ray& ray, const Span& span, Mask active, Query query, unsigned kinds, Hit& hit,
+                   bool meets_eaten = false) {
         EmbreeHits packet;
         if (!pack(packet, ray, span, masks_of(ray, kinds), active)) return;
-        Culling context;
-        context.data = &data_;
-        context.states = UInts(ray.state);
-        run(data_.bvh, query, packet, active, context.context, any(active & ray.has(culling)) ? cull_backs : nullptr);
-
+        Filtering context{{}, &data_, UInts(ray.state), data_.knows_remains && kinds != opaque_kind && !meets_eaten};
+        run(data_.bvh, query, packet, active, context.context,
+            context.skips_eaten || any(active & ray.has(culling)) ? drop_unseen : nullptr);
         const Mask found = active & (packet.geometry != no_instance);
         if (!any(found)) return;
         const UInts embree_instances(packet.embree_instance), geometries(packet.geometry);
@@ -99,7 +120,18 @@ public:
         return active & (packet.rays.far < 0.0f);
     }
 
-    // Calls visit(lane, sprite, u, v) for every sprite within the span.
+    // The rays that meet a triangle that cuts have left whole. Of the others, `doubtful` keeps those that need a closer
+    // look.
+    Mask occluded_by_remains(const Ray& ray, const Span& span, Mask active, Mask& doubtful) {
+        EmbreeHits packet;
+        if (!pack(packet, ray, span, masks_of(ray, cut_kind), active)) return active;
+        Filtering context{.data = &data_, .doubts = UInts(UInt(0U))};
+        run(data_.bvh, Query::occlusion, packet, active, context.context, keep_whole);
+        doubtful &= ~active | (UInt::load(context.doubts.values) != 0U);
+        return active & (packet.rays.far < 0.0f);
+    }
+
+    // Calls visit(sprite) for the sprites that the rays meet within the span, perhaps more than once for each.
     template <class Visit>
     void visit_sprites(const Ray& ray, const Span& span, Mask active, const Visit& visit) {
         EmbreeHits packet;
@@ -113,9 +145,7 @@ public:
                 for (unsigned i = 0, n = found->N; i < n; ++i) {
                     if (found->valid[i] == 0) continue;
                     found->valid[i] = 0;
-                    (*reinterpret_cast<const Visiting*>(found->context)->visit)(
-                        static_cast<int>(RTCRayN_id(found->ray, n, i)), RTCHitN_primID(found->hit, n, i),
-                        RTCHitN_u(found->hit, n, i), RTCHitN_v(found->hit, n, i));
+                    (*reinterpret_cast<const Visiting*>(found->context)->visit)(RTCHitN_primID(found->hit, n, i));
                 }
             });
     }

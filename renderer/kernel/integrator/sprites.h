@@ -1,22 +1,19 @@
 #pragma once
 
-#include <cmath>
-#include <cstring>
-
 #include "kernel/integrator/wavefront.h"
+#include "kernel/sprite.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 
-// 1 at the sprite's brightest, and 0 or less outside it.
-inline float sprite_depth(const Sprite& sprite, float u, float v) {
-    const float x = 2 * u - 1, y = 2 * v - 1;
-    if (sprite.shape == Sprite::Shape::square) return 1;
-    if (sprite.shape == Sprite::Shape::spot) return 1 - x * x - y * y;
-    if (sprite.shape == Sprite::Shape::star) return 1.15f * (1 - sqrtf(fabsf(x)) - sqrtf(fabsf(y)));
-    const auto wave = [&](float turns) { return sinf(2 * pi * (sprite.phase + turns)); };
-    const float middle = v * (0.5f * wave(-0.9f * v) + 0.16f * wave(sprite.phase - 2.3f * v));
-    const float off_middle = (x - middle) / (2.1f * sqrtf(v) * (1 - v) * (1 - 0.4f * v) + 1e-6f);
-    return (1 - off_middle * off_middle) * fminf(6 * v, 1) * (1 - 0.8f * v);
+// Over half the width that bloom fades in, since flames reach close to the edge.
+inline Float edge_fade(const Wavefront& wave, const Ray& ray) {
+    const Sampling& sampling = wave.sampling;
+    if (sampling.edge_fade <= 0) return 1.0f;
+    const auto [x, y] = wave.place_of(ray.cell >> 1);
+    const auto kept = [&](UInt at, int size) {
+        return smoothstep(0, 0.5f * sampling.edge_fade, to_float(min(at, UInt(size - 1) - at)));
+    };
+    return kept(x, sampling.size.x) * kept(y, sampling.size.y);
 }
 
 // Adds the light of the sprites within the span. Rough surfaces go without, since they would find only fireflies.
@@ -24,23 +21,20 @@ inline float sprite_depth(const Sprite& sprite, float u, float v) {
     const Ray& ray = paths.ray;
     active &= ~ray.has(rough_bounce) & ~ray.has(on_catcher);
     if (!any(active)) return;
-    float sums[max_block][3][lanes];
-    std::memset(sums, 0, wave.frames * sizeof(sums[0]));
+    Vec3 sums[max_block];
+    for (int frame = 0; frame < wave.frames; ++frame) sums[frame] = Vec3(0.0f);
     bool found = false;
-    wave.rays.visit_sprites(ray, span, active, [&](int lane, uint32_t index, float u, float v) {
+    SpriteMarks& marks = wave.sprite_marks();
+    marks.clear(wave.data.sprites.size());
+    wave.rays.visit_sprites(ray, span, active, [&](uint32_t index) {
+        if (!marks.mark(index)) return;
         const Sprite& sprite = wave.data.sprites[index];
-        const float depth = sprite_depth(sprite, u, v);
-        if (!(depth > 0)) return;
+        sums[sprite.frame] += sprite_light(sprite, ray.origin, ray.direction, span.near, span.far);
         found = true;
-        const float rim = depth * (1 - depth), core = depth * depth * depth;
-        sums[sprite.frame][0][lane] += sprite.rim.x * rim + sprite.core.x * core;
-        sums[sprite.frame][1][lane] += sprite.rim.y * rim + sprite.core.y * core;
-        sums[sprite.frame][2][lane] += sprite.rim.z * rim + sprite.core.z * core;
     });
     if (!found) return;
-    const auto light = [&](int frame) {
-        return Vec3(Float::load(sums[frame][0]), Float::load(sums[frame][1]), Float::load(sums[frame][2]));
-    };
+    const Float kept = edge_fade(wave, ray);
+    const auto light = [&](int frame) { return sums[frame] * kept; };
     const Mask direct = ray.bounces() == 0U;
     wave.film.add(ray, UInt(slot_backdrop), active & direct,
                   [&](int frame) { return with_w(paths.weights[frame] * light(frame), 0.0f); });

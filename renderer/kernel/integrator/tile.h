@@ -97,8 +97,7 @@ private:
     }
 
     void start_paths(UInt pixel, UInt sample, Mask active) {
-        const UInt x = (pixel & (sampling_.tile_size - 1)) + wave_.job.corner.x;
-        const UInt y = (pixel >> std::countr_zero(static_cast<unsigned>(sampling_.tile_size))) + wave_.job.corner.y;
+        const auto [x, y] = wave_.place_of(pixel);
         const Sampler sampler = Sampler::at(x, y, sample, sampling_.seed, sampling_.run_bits);
         const Vec2 offset = sample_filter(sampling_.filter, sampler.pair(0U));
         const CameraData& camera = wave_.data.camera;

@@ -108,9 +108,9 @@ inline Mask pass_culled(Wavefront& wave, const Surface& surface, const Paths& pa
 }
 
 // Goes on to the next see-through surface of a shadow ray that no opaque one blocks.
-inline void walk_shadow(Wavefront& wave, Paths& shadow, Mask active) {
+inline void walk_shadow(Wavefront& wave, Paths& shadow, Mask active, Mask near_cuts = Mask::of(true)) {
     if (wave.data.kinds != opaque_kind) {
-        shadow.hit = next_transparent_hit(wave, shadow, active);
+        shadow.hit = next_transparent_hit(wave, shadow, active, near_cuts);
         const Mask hit = shadow.hit.instance != no_instance;
         wave.dispatch(shadow, hit,
                       [&](int index, const LayerStack&, Mask same) { wave.push(shadow_any_hit, index, shadow, same); });
@@ -122,8 +122,9 @@ inline void walk_shadow(Wavefront& wave, Paths& shadow, Mask active) {
 }
 
 inline void trace_shadow(Wavefront& wave, Paths& shadow, Mask active) {
-    active &= ~surely_blocked(wave, shadow.ray, active);
-    if (any(active)) walk_shadow(wave, shadow, active);
+    Mask near_cuts = active;
+    active &= ~surely_blocked(wave, shadow.ray, active, near_cuts);
+    if (any(active)) walk_shadow(wave, shadow, active, near_cuts);
 }
 
 }  // namespace hoarfrost::HOARFROST_ISA

@@ -71,12 +71,14 @@ inline Hit closest_hit(Wavefront& wave, const Paths& paths, Mask active, Query q
     return hit;
 }
 
-// The shadow rays that meet something opaque.
-inline Mask surely_blocked(Wavefront& wave, const Ray& ray, Mask active) {
+// The shadow rays that meet something opaque. `near_cuts` loses those that no cut can matter to.
+inline Mask surely_blocked(Wavefront& wave, const Ray& ray, Mask active, Mask& near_cuts) {
     const FrameData& data = wave.data;
     const Span whole{0.0f, ray.end};
     Mask blocked = Mask::of(false);
-    if ((data.kinds & cut_kind) != 0) {
+    if ((data.kinds & cut_kind) != 0 && data.knows_remains) {
+        blocked = wave.rays.occluded_by_remains(ray, whole, active & ~ray.has(skips_object), near_cuts);
+    } else if ((data.kinds & cut_kind) != 0) {
         blocked =
             wave.rays.occluded(ray, clip(whole, ray, data.cut_zone.solid), active & ~ray.has(skips_object), cut_kind);
     }
@@ -85,12 +87,12 @@ inline Mask surely_blocked(Wavefront& wave, const Ray& ray, Mask active) {
 }
 
 // For the other shadow rays, the next surface that may or may not let light through.
-inline Hit next_transparent_hit(Wavefront& wave, const Paths& shadow, Mask active) {
+inline Hit next_transparent_hit(Wavefront& wave, const Paths& shadow, Mask active, Mask near_cuts) {
     const Ray& ray = shadow.ray;
     const FrameData& data = wave.data;
     Hit hit = no_hit(ray.end);
     if ((data.kinds & cut_kind) != 0) {
-        const Mask searched = active & ~skips_cut_object(data, ray);
+        const Mask searched = active & near_cuts & ~skips_cut_object(data, ray);
         const Bounds& box = any(searched & ray.has(skips_object)) ? data.cut_zone.present : data.cut_zone.uncertain;
         wave.rays.intersect(ray, clip_to_own_frames(wave, shadow, clip({past_last_hole(ray), ray.end}, ray, box)),
                             searched, Query::closest, cut_kind, hit);

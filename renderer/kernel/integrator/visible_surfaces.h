@@ -27,6 +27,12 @@ struct VisibleSurfaces {
         return found;
     }
 
+    HOARFROST_INLINE Mask show_any(int frames) const {
+        Mask found = Mask::of(false);
+        for (int frame = 0; frame < frames; ++frame) found |= surfaces[frame] < gone;
+        return found;
+    }
+
     // Gives `branch` the weights of the frames that show this surface, and returns the lanes that have any.
     HOARFROST_INLINE Mask keep(uint32_t surface, const Paths& paths, Float alpha, Paths& branch, int frames) const {
         const Mask found = in_any_frame(surface, frames);

@@ -10,6 +10,28 @@ namespace hoarfrost::HOARFROST_ISA {
 // What waits in a queue. At an any-hit stage, a LayerStack decides which surface a ray meets.
 enum Stage : uint32_t { path_any_hit, path_surface, shadow_any_hit, emitter_any_hit, emitter_surface, stage_count };
 
+// The sprites that a packet has counted. Each is shaded for all of its rays at once.
+class SpriteMarks {
+public:
+    void clear(size_t sprites) {
+        if (marks_.size() < sprites) marks_.resize(sprites);
+        ++packet_;
+    }
+    // Returns whether it is new.
+    bool mark(uint32_t sprite) {
+        const bool is_new = marks_[sprite].packet != packet_;
+        marks_[sprite].packet = packet_;
+        return is_new;
+    }
+
+private:
+    struct Mark {
+        uint64_t packet = 0;
+    };
+    std::vector<Mark> marks_;
+    uint64_t packet_ = 0;
+};
+
 // Memory that a thread keeps from tile to tile.
 struct Workspace {
     struct Entry {
@@ -23,6 +45,7 @@ struct Workspace {
     std::vector<Queue> spare;
     std::vector<Entry> full, started;
     TileFilm film;
+    SpriteMarks sprite_marks;
 };
 
 // The paths of one tile. Rays are traced as soon as they are made; their hits are compacted into one queue for each
@@ -106,6 +129,17 @@ public:
         return mul_add(paths.hit.distance, select(paths.ray.has(rough_bounce), spread + 0.02f, spread),
                        paths.ray.width);
     }
+    struct Place {
+        UInt x, y;
+    };
+    // In the picture, of a pixel of the tile.
+    HOARFROST_INLINE Place place_of(UInt pixel) const {
+        return {(pixel & (sampling.tile_size - 1)) + job.corner.x,
+                (pixel >> std::countr_zero(static_cast<unsigned>(sampling.tile_size))) + job.corner.y};
+    }
+
+    SpriteMarks& sprite_marks() { return work_.sprite_marks; }
+
     float first_beam_width() const { return data.camera.orthographic ? beam_ : 0; }
 
     // Adds radiance(frame) times the paths' weights to the picture. `glows` is where it comes from a surface.

@@ -111,7 +111,7 @@ void Bvhs::set_particles(const Root& root, bool changing, const EmbreeScene& par
 EmbreeScene Bvhs::build_loose(const std::vector<std::span<const vec3>>& meshes, const uint32_t* counting,
                               unsigned corners) const {
     if (meshes.empty()) return nullptr;
-    // At this quality no primitive is split, so a ray meets each sprite once.
+
     EmbreeScene scene = new_scene(false, SIZE_MAX);
     for (const std::span<const vec3> mesh : meshes)
         add_mesh(scene.get(), mesh, counting, mesh.size() / corners, corners, ~0U);

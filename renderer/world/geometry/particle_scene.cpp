@@ -53,7 +53,10 @@ void ParticleScene::place(std::vector<LayerParticles> layers, const Bvhs& bvhs, 
     for (const LayerParticles& layer : layers_) {
         const Particles& particles = layer.particles;
         data.sprites.insert(data.sprites.end(), particles.sprites.begin(), particles.sprites.end());
-        sprite_corners_.insert(sprite_corners_.end(), particles.sprite_corners.begin(), particles.sprite_corners.end());
+        for (const Sprite& sprite : particles.sprites) {
+            for (const vec2 corner : {vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(-1, 1)})
+                sprite_corners_.push_back(sprite.center + corner.x * sprite.across + corner.y * sprite.along);
+        }
         for (const ParticleSet& set : particles.sets) {
             most_corners = std::max({most_corners, set.steady().positions.size(), set.changing().positions.size()});
         }

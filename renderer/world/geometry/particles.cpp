@@ -33,30 +33,32 @@ void ParticleSet::add_solid(const PerFrame& sizes, const std::function<void(floa
     }
 }
 
-void ParticleSet::add(const Corners& corners, const Corners& normals) {
-    VertexArray<vec3>& all = add_whole(building_, corners).normals;
-    all.insert(all.end(), normals.begin(), normals.end());
+void ParticleSet::add(const Corners& corners, const Corners& normals, const Corners& glows) {
+    ParticleMesh& mesh = add_whole(building_, corners);
+    mesh.normals.insert(mesh.normals.end(), normals.begin(), normals.end());
+    for (const vec3 glow : glows) mesh.glows.emplace_back(glow, 1);
 }
 
-void ParticleSet::add_in_frame(int frame, const Corners& corners, vec3 glow) {
-    VertexArray<vec4>& all = add_whole(frame, corners).glows;
-    all.insert(all.end(), 3, vec4(glow, 1));
+void ParticleSet::add_in_frame(int frame, const Corners& corners, const Corners& glows) {
+    ParticleMesh& mesh = add_whole(frame, corners);
+    for (const vec3 glow : glows) mesh.glows.emplace_back(glow, 1);
 }
 
 vec3 towards_camera(const CameraData& camera, vec3 point) {
     return camera.orthographic ? -camera.forward : glm::normalize(camera.position - point);
 }
 
-void Particles::add_sprite(const Sprite& sprite, const CameraData& camera, vec3 center, vec3 along, float half_width) {
+void Particles::add_sprite(Sprite sprite, const CameraData& camera, vec3 center, vec3 along, float half_width) {
     const vec3 facing = towards_camera(camera, center);
     along -= facing * glm::dot(along, facing);
     // Seen from its end, it is still as long as it is wide.
     if (glm::length(along) < half_width) along = (along == vec3(0) ? camera.up : glm::normalize(along)) * half_width;
     const vec3 across = glm::normalize(glm::cross(along, facing)) * half_width;
     if (!is_traceable(center + along + across)) return;
+    sprite.center = center;
+    sprite.across = across;
+    sprite.along = along;
     sprites.push_back(sprite);
-    sprite_corners.insert(sprite_corners.end(), {center - along - across, center - along + across,
-                                                 center + along + across, center + along - across});
 }
 
 }  // namespace hoarfrost::inline world

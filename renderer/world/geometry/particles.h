@@ -21,7 +21,7 @@ struct ParticleMesh {
     std::vector<float> extents;  // as KernelInstance has them, if the frames differ
 };
 
-// Particles of one material over a block of frames. Either all of them have normals, or a glow, or none does.
+// Particles of one material over a block of frames. All of them must be added in the same way.
 class ParticleSet {
 public:
     ParticleSet(Material material, int frames) : material_(std::move(material)), frames_(frames) {}
@@ -30,9 +30,9 @@ public:
     void add_growing(const Corners& corners, const PerFrame& extents);
     // Calls `build`, which gives its triangles to `add`: once if the frames are all alike, and else for each.
     void add_solid(const PerFrame& sizes, const std::function<void(float size)>& build);
-    void add(const Corners& corners, const Corners& normals);
-    // `glow` multiplies the material's emission.
-    void add_in_frame(int frame, const Corners& corners, vec3 glow);
+    // Each corner's glow multiplies the material's emission.
+    void add(const Corners& corners, const Corners& normals, const Corners& glows);
+    void add_in_frame(int frame, const Corners& corners, const Corners& glows);
 
     const Material& material() const { return material_; }
     const ParticleMesh& steady() const { return steady_; }
@@ -53,10 +53,9 @@ private:
 struct Particles {
     std::deque<ParticleSet> sets;
     std::vector<Sprite> sprites;
-    VertexArray<vec3> sprite_corners;
 
     // It faces the camera, and reaches `along` and `half_width` to either side of its centre.
-    void add_sprite(const Sprite& sprite, const CameraData& camera, vec3 center, vec3 along, float half_width);
+    void add_sprite(Sprite sprite, const CameraData& camera, vec3 center, vec3 along, float half_width);
 };
 
 // Embree takes nothing further away.

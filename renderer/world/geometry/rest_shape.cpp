@@ -78,7 +78,7 @@ RestShape::RestShape(const RestScene& scene, const std::vector<int>& instances, 
         ends_.push_back(areas_.size());
     }
     if (!bounds.empty()) space_ = {bounds.center(), std::max(max_component(bounds.size()), 1e-12f)};
-    lowest_ = space_.from_anchor(bounds.low).y;
+    bounds_ = {space_.from_anchor(bounds.low), space_.from_anchor(bounds.high)};
     for (double& area : areas_) area /= static_cast<double>(space_.size) * space_.size;
 }
 

@@ -59,10 +59,12 @@ public:
 
     const UnitSpace& space() const { return space_; }
     const mat4& owner() const { return owner_; }
-    float lowest() const { return lowest_; }
+    const Bounds& bounds() const { return bounds_; }
     float area() const { return areas_.empty() ? 0 : static_cast<float>(areas_.back()); }
     // Evenly by area, on either side of a sheet. Those that fall where a surface is clear are left out.
     std::vector<Site> scatter(size_t count, uint64_t seed) const;
+    // Of its area, the share that `scatter` keeps.
+    float solid_share() const { return static_cast<float>(scatter(1024, 0).size()) / 1024; }
     // Up to about this many, so that thin parts are not missed.
     std::vector<vec3> some_vertices(size_t count) const;
     // As RestScene's, in the unit space.
@@ -78,7 +80,7 @@ private:
     const RestScene& scene_;
     mat4 owner_;
     UnitSpace space_;
-    float lowest_ = 0;
+    Bounds bounds_;
     std::vector<int> instances_;
     std::vector<size_t> ends_;   // of each instance's triangles
     std::vector<double> areas_;  // summed over the triangles so far
