@@ -1,21 +1,13 @@
-# Ice, feathers, crystals and icicles that sweep across the object. `turntable --frost` uses it.
+# White feathers, drawn on the surface and standing out from its edges.
 frost:
   pattern: crust
   direction: [-1, -0.25, -0.05]
-  frost_scale: 14
-  frost_color: "#eaf6ff"
-  film_color: "#48aef0"
+  frost_color: "#f0f8ff"
+  film_color: "#6fb8ee"
   film_opacity: 1
-  edge_glow_color: "#62ccff"
-  emission: 1
-  powder: 0.08
-  cracks: 1
-  roughness: 0.35
-  crystals: 7000
-  crystal_length: 0.01
-  crystal_edges: 0.92
-  icicles: 90
-  shards: 140
-  glints: 1800
-  mist: 26
-  motes: 700
+  emission: 0.35
+  powder: 0.24
+  crystals: 22000
+  crystal_length: 0.018
+  crystal_edges: 0.82
+  glints: 1500

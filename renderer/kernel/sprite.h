@@ -51,18 +51,18 @@ inline Float sprite_depth(const Sprite& sprite, Float x, Float y) {
     }
 }
 
-// What it adds to rays between two distances.
-inline Vec3 sprite_light(const Sprite& sprite, const Vec3& origin, const Vec3& direction, Float near, Float far) {
+// What it adds to rays between two distances. `surface` is how far away something solid is known to be.
+inline Vec3 sprite_light(const Sprite& sprite, const Vec3& origin, const Vec3& direction, Vec2 span, Float surface) {
     const Vec3 across(sprite.across), along(sprite.along), offset = Vec3(sprite.center) - origin;
     const Vec3 normal = cross(across, along);
     const Float distance = dot(offset, normal) / dot(direction, normal);
     const Vec3 within = mul_add(direction, distance, -offset);
     const Float x = dot(within, across) / dot(across, across), y = dot(within, along) / dot(along, along);
-    const Mask meets = (distance > near) & (distance <= far) & (abs(x) < 1.0f) & (abs(y) < 1.0f);
+    const Mask meets = (distance > span.x) & (distance <= span.y) & (abs(x) < 1.0f) & (abs(y) < 1.0f);
     Float depth = only(meets, saturate(sprite_depth(sprite, x, y)));
-    if (sprite.softness > 0) depth *= only(meets, smoothstep(0, sprite.softness, far - distance));
+    if (sprite.softness > 0) depth *= only(meets, smoothstep(0, sprite.softness, surface - distance));
     // A flame has an outline.
-    const Float rim = sprite.shape == Sprite::Shape::tongue ? min(7.0f * depth, 1.0f) * (0.25f + depth) : depth;
+    const Float rim = sprite.shape == Sprite::Shape::tongue ? min(12.0f * depth, 1.0f) * (0.22f + depth) : depth;
     return mul_add(sprite.rim, rim, Vec3(sprite.core) * (depth * depth * depth));
 }
 

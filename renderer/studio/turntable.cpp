@@ -49,7 +49,7 @@ SceneData layers(const TurntableRequest& request, Motion motion) {
                                 {{0, poster}, {0.3f, 1}, {0.3f + full_for, 1}, {0.66f, 0}, {0.72f, 0}, {1, poster}});
     };
     if (request.frost) {
-        list.emplace_back()["frost"] = {{"preset", file_or_name(request.frost->empty() ? "hoarfrost" : *request.frost)},
+        list.emplace_back()["frost"] = {{"preset", file_or_name(request.frost->empty() ? "freeze" : *request.frost)},
                                         {"noise_loop", request.frames},
                                         {"progress", track(0.43f, 0.1f)}};
     }
@@ -115,8 +115,8 @@ struct Mood {
 
 Mood mood_of(const TurntableRequest& request, const Staging& staging) {
     // Frost is white, whatever it grows on.
-    if (request.frost) return {"arctic", "#070e1a", "#1f4166", std::clamp(staging.light, 0.8f, 1.1f)};
-    if (request.dissolve) return {"forge", "#0b0a0e", "#43281f", staging.light};
+    if (request.frost) return {"arctic", "#070c15", "#263a50", std::clamp(staging.light, 0.8f, 1.1f)};
+    if (request.dissolve) return {"forge", "#090a0f", "#313847", staging.light};
     return {"rim", staging.is_dark ? "#6b707c" : "#20232b", nullptr, staging.light};
 }
 

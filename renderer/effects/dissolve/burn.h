@@ -46,9 +46,9 @@ inline Float veins_at(const BurnData& burn, const Vec3& anchored, const Vec3& no
         return max(line(inside.x, normal.x), max(line(inside.y, normal.y), line(inside.z, normal.z)));
     }
     const Vec3 q = off_axes(p) * (11 * burn.noise_scale) + Vec3(burn.noise_shift);
-    const Float fine = value_noise(q * 2.2f), broad = smoothstep(0.15f, 0.85f, value_noise(q * 0.45f));
-    const Cells plates(q + Vec3(0.3f * fine));
-    return (1.0f - smoothstep(0.0f, 0.11f, plates.to_wall)) * (0.25f + 0.75f * broad) + 0.3f * sqr(fine * broad);
+    const Float fine = value_noise(q * 2.2f), broad = smoothstep(0.15f, 0.85f, value_noise(q * 0.6f));
+    const Cells plates(q + Vec3(0.5f * fine, 0.4f * broad, 0.0f));
+    return (1.0f - smoothstep(0.0f, 0.11f, plates.to_wall)) * (0.05f + 0.95f * broad) + 0.45f * sqr(fine * broad);
 }
 
 // `heat` falls from 1 at the edge to 0. Brightness falls steeply with it, and the weaker channels go first, as when a

@@ -10,7 +10,7 @@ namespace hoarfrost {
 namespace {
 
 // The time over which a spark streaks, in seconds.
-constexpr float spark_exposure = 1 / 30.0f;
+constexpr float spark_exposure = 1 / 60.0f;
 
 // As the front's own ramp does it.
 vec3 cooled(vec3 color, float heat) {
@@ -57,7 +57,7 @@ struct Fire {
                         reach = radius * random.between(0.35f, 1.3f);
             rim[i] =
                 center + reach * (std::cos(angle) * across + 0.7f * std::sin(angle) * axis + 0.3f * random.direction());
-            glows[i] = 0.6f * cooled(burn.border, std::max(random.between(-0.9f, 1) - 0.7f * t, 0.0f));
+            glows[i] = 0.7f * cooled(burn.border, std::max(random.between(-0.5f, 1) - 0.5f * t, 0.0f));
         }
         for (int i = 0, next = 1; i < corners; ++i, next = (i + 1) % corners) {
             set.add_in_frame(frame, {center, rim[i], rim[next]}, {vec3(0), glows[i], glows[next]});
@@ -86,8 +86,8 @@ struct Fire {
             0.5f * height * glm::normalize(vec3(0, 1, 0) + 0.5f * drift / std::max(glm::length(drift), 0.4f));
         const Sprite sprite{Sprite::Shape::tongue,
                             frame,
-                            strength * (0.25f * burn.border + 0.25f * burn.core),
-                            strength * 0.3f * cooled(burn.border, 0.75f),
+                            strength * (0.55f * burn.border + 0.22f * burn.core),
+                            0.75f * strength * cooled(burn.border, 0.55f),
                             static_cast<float>(glm::fract(2 * dissolve.clock(context.block.fps).turns(time))),
                             static_cast<uint32_t>(3 * wick)};
         particles.add_sprite(sprite, camera, vec3(to_world[3]) + 0.8f * along, along, 0.27f * height);

@@ -25,16 +25,18 @@ void add_cold_air(const Frost& frost, const LayerContext& context, Particles& pa
     };
 
     const vec3 haze = 0.2f * glm::mix(layer.film_color, layer.frost_color, 0.22f);
-    emitter.for_each(0, frost.mist, {0.24f * wind - vec3(0, 0.24f, 0), 0.05f}, [&](int frame, Flight& flight) {
+    emitter.for_each(0, frost.mist, {0.16f * wind - vec3(0, 0.3f, 0), 0.09f}, [&](int frame, Flight& flight) {
         add_puff(flight, frame, 0.27f, haze * shown(frame), camera, particles);
     });
     emitter.for_each(1, frost.motes, {0.35f * wind + vec3(0, 0.05f, 0), 0.2f}, [&](int frame, Flight& flight) {
         const float t = flight.age, size = std::exp(0.6f * flight.random.normal());
         const float strength =
             glm::smoothstep(0.0f, 0.15f, t) * (1 - glm::smoothstep(0.5f, 1.0f, t)) * shown(frame) / size;
-        const Sprite sprite{Sprite::Shape::spot, frame, layer.frost_color * strength,
-                            0.4f * layer.film_color * strength};
-        particles.add_sprite(sprite, camera, flight.at(t), vec3(0), 0.0026f * size * flight.scale);
+        const bool is_star = size > 1.7f;
+        const Sprite sprite{is_star ? Sprite::Shape::star : Sprite::Shape::spot, frame,
+                            layer.frost_color * strength * (is_star ? 8.0f : 0.6f),
+                            (is_star ? 2 : 0.4f) * layer.film_color * strength};
+        particles.add_sprite(sprite, camera, flight.at(t), vec3(0), (is_star ? 0.008f : 0.0022f) * size * flight.scale);
     });
 }
 

@@ -42,8 +42,9 @@ inline Float open_to_sky(const float* shelter, const Vec3& p) {
 // The colour is drained before it is tinted, since red mixed with blue would be mauve.
 HOARFROST_INLINE Vec3 chilled(const Vec3& color, const Vec3& tint, float amount) {
     const Float grey = luminance(color);
+    const auto through = [&](Float channel) { return 0.06f + 0.6f * sqrt(mix(grey, channel, 0.45f)); };
     const Vec3 drained = mix(color, Vec3(grey), saturate(1.6f * amount));
-    return mix(drained, tint * (0.02f + 0.6f * sqrt(grey)), saturate(2 * amount - 1));
+    return mix(drained, tint * Vec3(through(color.x), through(color.y), through(color.z)), saturate(2 * amount - 1));
 }
 
 inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overlay& overlay) {
@@ -79,12 +80,13 @@ inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overla
                            0.25f * (ripple.y - 0.5f) + 0.13f * facet.x;
     const Float powder =
         saturate(crust.powder * (1.0f + 1.8f * gathered) + 2 * crust.powder * crust.powder * crust.powder);
-    // Feathers are left standing in patches, with clear ice between.
-    const Float feathered = 0.15f + 0.85f * smoothstep(0.45f, 0.62f, 0.6f * field.cloud + 0.4f * ripple.x);
+    // On cracked ice, feathers are left only in patches.
+    const Float feathered =
+        mix(1.0f, 0.04f + 0.8f * smoothstep(0.53f, 0.7f, 0.6f * field.cloud + 0.4f * ripple.x), crust.cracks);
     const Float rough = max(powder, max(large.shade, 0.7f * small.shade) * crust.feathers * feathered);
 
     Vec3 bend =
-        large.slope * (0.4f * large.shade * feathered) + facet * (0.03f + 0.55f * rough) + (ripple - Vec3(0.5f)) * 0.7f;
+        large.slope * (0.4f * large.shade * feathered) + facet * (0.03f + 0.55f * rough) + (ripple - Vec3(0.5f)) * 0.5f;
     Float crack = 0.0f, clarity = 1.0f;
     if (crust.cracks > 0) {
         // The same walls, met deeper along the line of sight, make sheets that seem to go into the ice.
@@ -95,14 +97,14 @@ inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overla
         crack = crust.cracks * smoothstep(0.3f, 0.8f, ripple.y) *
                 max(1.0f - smoothstep(0.0f, 0.02f, top.to_wall), 0.35f * sheet);
         clarity = 1.0f + crust.cracks * (deep.random.x - 0.5f) * 0.7f;
-        bend = mul_add(top.random - Vec3(0.5f), 0.9f * crust.cracks, bend);
+        bend = mul_add(top.random - Vec3(0.5f), 0.5f * crust.cracks, bend);
     }
     const Vec3 turned = anchored.now.to_world(anchored.rest.to_local(bend));
     overlay.normal =
         normalize(mul_add(mul_add(at.normal, -dot(at.normal, turned), turned), crust.relief, at.mapped_normal));
     overlay.has_relief = true;
-    overlay.roughness = crust.roughness * (0.4f + 0.6f * rough);
-    overlay.f0 = mix(0.09f, 0.04f, rough);
+    overlay.roughness = crust.roughness * (0.3f + 0.7f * rough);
+    overlay.f0 = mix(0.06f, 0.04f, rough);
 
     // Glass stays half clear between the crystals, and has no diffuse colour to chill.
     const float clear = at.surface.material.transmission;
@@ -116,7 +118,7 @@ inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overla
         const Float grown =
             max(large.shade * smoothstep(0.0f, 0.015f, behind + 0.1f - 0.6f / layer.scale * large.along),
                 0.8f * small.shade * smoothstep(-0.06f, -0.02f, behind)) *
-            crust.feathers * mix(1.0f, feathered, smoothstep(0.0f, 0.1f, behind));
+            crust.feathers * mix(1.0f, feathered, smoothstep(-0.02f, 0.05f, behind));
         const Float dust = powder * smoothstep(-0.04f, crust_depth * (1.1f - crust.powder), behind + 0.02f * facet.z);
         const Float whiteness = mix(max(dust, crack * chill), 1.0f, grown) * smoothstep(-crust_lead, -0.08f, behind);
         const Float coverage = mix(chill * (1 - 0.6f * clear), 1.0f, whiteness);
@@ -126,7 +128,7 @@ inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overla
         // Ice passes light round its outline and into its cracks.
         const Float inner = 0.008f + 0.45f * sqr(sqr(1.0f - cos_view)) + 0.5f * crack;
         overlay.emission[frame] =
-            Vec3(now.edge_glow_color) * (now.emission * (near_front * (0.08f + 1.2f * grown) + inner));
+            Vec3(now.edge_glow_color) * (now.emission * (near_front * (0.1f + 1.8f * grown) + inner));
     }
     return true;
 }

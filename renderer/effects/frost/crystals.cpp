@@ -83,6 +83,20 @@ struct Ring {
     float glow = 0;
 };
 
+// Its edges catch the light, and its middle is dark as clear ice is.
+void add_facet(const Corners& corners, const Corners& normals, const Corners& glows, ParticleSet& set) {
+    const vec3 middle = (corners[0] + corners[1] + corners[2]) / 3.0f;
+    for (int i = 0, next = 1; i < 3; ++i, next = (i + 1) % 3) {
+        const vec3 inner = glm::mix(corners[i], middle, 0.3f), next_inner = glm::mix(corners[next], middle, 0.3f);
+        const auto lit = [&](int corner) { return 2.5f * glows[corner] + 0.06f; };
+        set.add({corners[i], corners[next], next_inner}, normals, {lit(i), lit(next), 0.3f * glows[next]});
+        set.add({corners[i], next_inner, inner}, normals, {lit(i), 0.3f * glows[next], 0.3f * glows[i]});
+    }
+    set.add(
+        {glm::mix(corners[0], middle, 0.3f), glm::mix(corners[1], middle, 0.3f), glm::mix(corners[2], middle, 0.3f)},
+        normals, {0.3f * glows[0], 0.3f * glows[1], 0.3f * glows[2]});
+}
+
 enum class Shading { round, faceted, like_surface };
 
 // The last ring is its tip.
@@ -108,6 +122,7 @@ void add_lathed(Standing& growth, std::initializer_list<Ring> rings, Shading sha
                         glm::mix(glm::normalize(round), growth.normal, shading == Shading::like_surface ? 0.7f : 0);
                     glows[i] = vec3(at.glow * facet_glows[(side + 2 * (ring - rings.begin())) % sides]);
                 }
+                if (shading == Shading::faceted) return add_facet(corners, normals, glows, set);
                 set.add(corners, normals, glows);
             };
             for (int side = 0; side < sides; ++side) {
@@ -157,12 +172,10 @@ void Frost::add_particles(const LayerContext& context, Particles& particles) con
     });
 
     // Light that is caught within ice would take many samples to find, so a glow towards the tip stands for it.
-    const Material ice{.color = glm::mix(blue, white, 0.55f),
-                       .roughness = 0.08f,
-                       .ior = 1.45f,
-                       .emission = 0.6f * glm::mix(blue, white, 0.15f) * emission.at(first),
-                       .transmission = 0.75f,
-                       .solid = true};
+    const Material ice{.color = 0.25f * blue * blue,
+                       .roughness = 0.12f,
+                       .ior = 2.2f,
+                       .emission = glm::mix(blue, white, 0.12f) * emission.at(first)};
     ParticleSet& ice_set = particles.sets.emplace_back(ice, data.frames);
     for_each_standing(context, plan.icicles, 0, crust_depth, [&](Standing& icicle) {
         const auto girth = [&, usual = icicle.random.between(0.06f, 0.1f)](float share) {
@@ -170,15 +183,15 @@ void Frost::add_particles(const LayerContext& context, Particles& particles) con
         };
         add_lathed(icicle,
                    {{-0.08f, girth(0.4f)},
-                    {0, girth(1.5f), 0.05f},
+                    {0, girth(1.5f), 0.2f},
                     {0.15f, girth(0.85f), 0.1f},
-                    {0.55f, girth(0.5f), 0.3f},
-                    {1, 0, 0.9f}},
+                    {0.55f, girth(0.5f), 0.35f},
+                    {1, 0, 1.4f}},
                    Shading::round, ice_set);
     });
     for_each_standing(context, plan.shards, 0, 0.8f * crust_depth, [&](Standing& shard) {
         const float girth = shard.random.between(0.1f, 0.17f);
-        add_lathed(shard, {{-0.1f, 0.6f * girth}, {shard.random.between(0.45f, 0.7f), girth, 0.25f}, {1, 0, 1}},
+        add_lathed(shard, {{-0.1f, 0.6f * girth}, {shard.random.between(0.45f, 0.7f), girth, 0.3f}, {1, 0, 1.2f}},
                    Shading::faceted, ice_set);
     });
 

@@ -88,7 +88,7 @@ vec3 icicle_axis(const Frost& frost, const RestShape& shape, const Site& site, R
     const vec3 outwards = site.normal.y < -0.9f ? random.direction() : site.normal;
     const vec3 beside = site.position + 0.012f * glm::normalize(vec3(outwards.x, 0, outwards.z)) - lift * up;
     if (!std::isinf(shape.distance(beside, up, 0.012f))) return {};
-    const float length = frost.icicle_length * std::exp(0.5f * random.normal());
+    const float length = frost.icicle_length * glm::mix(0.35f, 1.7f, std::pow(random.unit(), 2.0f));
     const float room = std::min(shape.distance(site.position + lift * site.normal, -up, 2 * length),
                                 site.position.y - shape.bounds().low.y);
     return room < 0.4f * frost.icicle_length ? vec3(0) : -up * std::min(length, 0.85f * room);

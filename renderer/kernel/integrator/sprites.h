@@ -5,36 +5,52 @@
 
 namespace hoarfrost::HOARFROST_ISA {
 
-// Over half the width that bloom fades in, since flames reach close to the edge.
-inline Float edge_fade(const Wavefront& wave, const Ray& ray) {
+// The distances to the picture's nearest edges, in widths of its edge fade.
+inline Vec2 edge_distances(const Wavefront& wave, const Ray& ray) {
     const Sampling& sampling = wave.sampling;
-    if (sampling.edge_fade <= 0) return 1.0f;
+    if (sampling.edge_fade <= 0) return {infinity, infinity};
     const auto [x, y] = wave.place_of(ray.cell >> 1);
-    const auto kept = [&](UInt at, int size) {
-        return smoothstep(0, 0.5f * sampling.edge_fade, to_float(min(at, UInt(size - 1) - at)));
+    const auto distance = [&](UInt at, int size) {
+        return to_float(min(at, UInt(size - 1) - at)) / sampling.edge_fade;
     };
-    return kept(x, sampling.size.x) * kept(y, sampling.size.y);
+    return {distance(x, sampling.size.x), distance(y, sampling.size.y)};
 }
 
-// Adds the light of the sprites within the span. Rough surfaces go without, since they would find only fireflies.
-[[gnu::noinline]] inline void gather_sprites(Wavefront& wave, const Paths& paths, Mask active, const Span& span) {
+// Adds the light of the sprites between `near` and the hits. Rough surfaces go without, since they would find only
+// fireflies.
+[[gnu::noinline]] inline void gather_sprites(Wavefront& wave, const Paths& paths, Mask active, Float near) {
     const Ray& ray = paths.ray;
     active &= ~ray.has(rough_bounce) & ~ray.has(on_catcher);
     if (!any(active)) return;
-    Vec3 sums[max_block];
-    for (int frame = 0; frame < wave.frames; ++frame) sums[frame] = Vec3(0.0f);
+    // A hit that may turn out to be a hole must leave no mark in smoke.
+    Float surface = infinity;
+    wave.dispatch(paths, active & (paths.hit.instance != no_instance),
+                  [&](int /*index*/, const LayerStack& stack, Mask same) {
+                      if (!stack.needs_any_hit) surface = select(same, paths.hit.distance, surface);
+                  });
+    const Vec2 edges = edge_distances(wave, ray);
+    Vec3 sums[max_block], flames[max_block];
+    for (int frame = 0; frame < wave.frames; ++frame) sums[frame] = flames[frame] = Vec3(0.0f);
     bool found = false;
     SpriteMarks& marks = wave.sprite_marks();
     marks.clear(wave.data.sprites.size());
-    wave.rays.visit_sprites(ray, span, active, [&](uint32_t index) {
+    wave.rays.visit_sprites(ray, {near, paths.hit.distance}, active, [&](uint32_t index) {
         if (!marks.mark(index)) return;
-        const Sprite& sprite = wave.data.sprites[index];
-        sums[sprite.frame] += sprite_light(sprite, ray.origin, ray.direction, span.near, span.far);
         found = true;
+        const Sprite& sprite = wave.data.sprites[index];
+        const float fade = sprite.shape == Sprite::Shape::puff ? 2 : 0.5f;
+        const Vec3 light = sprite_light(sprite, ray.origin, ray.direction, {near, paths.hit.distance}, surface) *
+                           (smoothstep(0, fade, edges.x) * smoothstep(0, fade, edges.y));
+        // Summed, a thicket of flames would be one white blob.
+        Vec3& flame = flames[sprite.frame];
+        if (sprite.shape == Sprite::Shape::tongue) {
+            flame = {max(flame.x, light.x), max(flame.y, light.y), max(flame.z, light.z)};
+        } else {
+            sums[sprite.frame] += light;
+        }
     });
     if (!found) return;
-    const Float kept = edge_fade(wave, ray);
-    const auto light = [&](int frame) { return sums[frame] * kept; };
+    const auto light = [&](int frame) { return sums[frame] + flames[frame]; };
     const Mask direct = ray.bounces() == 0U;
     wave.film.add(ray, UInt(slot_backdrop), active & direct,
                   [&](int frame) { return with_w(paths.weights[frame] * light(frame), 0.0f); });

@@ -75,8 +75,7 @@ inline void trace(Wavefront& wave, Paths& paths, Mask active, Query query = Quer
     paths.hit = closest_hit(wave, paths, active, query);
     const Mask hit = paths.hit.instance != no_instance;
     gather_along(wave, paths, active, active & ~hit);
-    if (!wave.data.sprites.empty())
-        gather_sprites(wave, paths, active, {max(paths.ray.start, gathered), paths.hit.distance});
+    if (!wave.data.sprites.empty()) gather_sprites(wave, paths, active, max(paths.ray.start, gathered));
 
     const Mask goes_on =
         ((paths.ray.bounces() < UInt(wave.sampling.bounces)) & ~paths.ray.has(on_catcher)) | paths.ray.has(camera_path);

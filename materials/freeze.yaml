@@ -1,0 +1,23 @@
+# A feathered front that leaves cracked ice, shards and icicles. `turntable --frost` uses it.
+frost:
+  pattern: crust
+  direction: [-1, -0.25, -0.05]
+  frost_scale: 16
+  frost_color: "#eaf6ff"
+  film_color: "#48b2f2"
+  film_opacity: 1
+  edge_glow_color: "#6fdcff"
+  emission: 1
+  powder: 0.04
+  cracks: 1
+  roughness: 0.35
+  crystals: 11000
+  crystal_length: 0.01
+  crystal_edges: 0.97
+  icicles: 100
+  icicle_length: 0.1
+  shards: 130
+  shard_length: 0.1
+  glints: 1800
+  mist: 26
+  motes: 700

@@ -1,0 +1,16 @@
+# A fine, sparkling dust that comes everywhere at once and leaves the colours below.
+frost:
+  pattern: crust
+  frost_color: "#ffffff"
+  film_opacity: 0.3
+  emission: 0
+  raggedness: 0.8
+  powder: 0.27
+  feathers: 0
+  frost_scale: 18
+  relief: 1
+  crystals: 40000
+  crystal_shape: needle
+  crystal_length: 0.006
+  crystal_edges: 0.6
+  glints: 5000
