@@ -1,8 +1,8 @@
 # Smoulders to grey, and blows away in flakes.
 dissolve:
   pattern: ragged
-  progress: 0.42
-  direction: [-1, -0.25, -0.25]
+  progress: 0.39
+  direction: [-1, -0.55, -0.2]
   border_color: "#ff5a14"
   core_color: "#ff8a30"
   emission_intensity: 0.9

@@ -1,8 +1,8 @@
 # A feathered front that leaves cracked ice, shards and icicles. `turntable --frost` uses it.
 frost:
   pattern: crust
-  direction: [-1, -0.25, -0.05]
-  frost_scale: 16
+  direction: [-1, -0.45, 0]
+  frost_scale: 21
   frost_color: "#eaf6ff"
   film_color: "#48b2f2"
   film_opacity: 1
@@ -16,8 +16,8 @@ frost:
   crystal_edges: 0.97
   icicles: 100
   icicle_length: 0.1
-  shards: 130
-  shard_length: 0.1
-  glints: 1800
-  mist: 26
+  shards: 240
+  shard_length: 0.075
+  glints: 1200
+  mist: 32
   motes: 700

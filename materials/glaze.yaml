@@ -1,9 +1,9 @@
 # Freezing rain: a glossy coat from the top down, hung with icicles.
 frost:
   pattern: crust
-  direction: [0, -1, 0]
-  film_color: "#9ad6f5"
-  film_opacity: 0.6
+  direction: [-0.6, -1, 0]
+  film_color: "#7ccaf5"
+  film_opacity: 0.8
   emission: 0.5
   raggedness: 0.2
   powder: 0

@@ -1,7 +1,7 @@
 # White feathers, drawn on the surface and standing out from its edges.
 frost:
   pattern: crust
-  direction: [-1, -0.25, -0.05]
+  direction: [-1, -0.45, 0]
   frost_color: "#f0f8ff"
   film_color: "#6fb8ee"
   film_opacity: 1

@@ -1,7 +1,8 @@
-# Melts into violet light from the ground up.
+# Melts into violet light .
 dissolve:
   pattern: ragged
-  progress: 0.42
+  progress: 0.39
+  direction: [-0.6, -1, -0.2]
   border_color: "#9a4dff"
   core_color: "#8ff0ff"
   emission_intensity: 4
@@ -15,5 +16,5 @@ dissolve:
   ember_size: 0.0026
   smoke: 16
   lifetime: 1.5
-  drift: [0, -0.15, 0]
+  drift: [0.2, 0.3, 0]
   turbulence: 0.16

@@ -1,7 +1,7 @@
 # A digital scan that takes the object away in cubes, from the top.
 dissolve:
   pattern: ragged
-  progress: 0.42
+  progress: 0.39
   up: false
   border_color: "#18d8ff"
   core_color: "#b8fbff"

@@ -1,10 +1,10 @@
-# A fine, sparkling dust that comes everywhere at once and leaves the colours below.
+# A fine, sparkling dust that lets the colours below show.
 frost:
   pattern: crust
   frost_color: "#ffffff"
   film_opacity: 0.3
   emission: 0
-  raggedness: 0.8
+  direction: [-1, -0.45, 0]
   powder: 0.27
   feathers: 0
   frost_scale: 18

@@ -4,7 +4,8 @@
 
 namespace hoarfrost {
 
-SweptShape::SweptShape(const RestShape& shape) : space_(shape.space()), owner_(shape.owner()) {
+SweptShape::SweptShape(const RestShape& shape)
+    : space_(shape.space()), owner_(shape.owner()), proportions_(glm::clamp(shape.bounds().size(), 0.35f, 1.0f)) {
     constexpr size_t count = 4096;
     probes_ = points_of(shape.scatter(count, 0));
     // A shape without area still needs a pace.
@@ -14,7 +15,8 @@ SweptShape::SweptShape(const RestShape& shape) : space_(shape.space()), owner_(s
 }
 
 Sweep SweptShape::sweep(vec3 direction, std::optional<vec3> origin) const {
-    return {space_.center, space_.size, direction == vec3(0) ? direction : vec3(glm::normalize(glm::dvec3(direction))),
+    return {space_.center, space_.size,
+            direction == vec3(0) ? direction : vec3(glm::normalize(glm::dvec3(direction / proportions_))),
             space_.from_anchor(transform_point(owner_, origin.value_or(vec3(0)))), origin.has_value()};
 }
 

@@ -14,7 +14,8 @@ class SweptShape {
 public:
     explicit SweptShape(const RestShape& shape);
 
-    // The direction is in the anchor space. An origin, in the space of the object that has the layer, replaces it.
+    // The direction is in the anchor space, as if the shape's bounds were a cube, so that a diagonal front runs from
+    // corner to corner. An origin, in the space of the object that has the layer, replaces it.
     Sweep sweep(vec3 direction, std::optional<vec3> origin) const;
     std::vector<FieldPoint> points_of(std::span<const Site> sites) const;
     // The first `spread_points` are spread by area, and the rest find its extremes.
@@ -26,6 +27,7 @@ private:
 
     UnitSpace space_;
     mat4 owner_;
+    vec3 proportions_;
     std::vector<FieldPoint> probes_;
     size_t spread_points_;
 };

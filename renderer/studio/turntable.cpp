@@ -14,12 +14,17 @@
 namespace hoarfrost::inline studio {
 namespace {
 
+constexpr const char *default_frost = "freeze", *default_dissolve = "fire";
 // A sway goes this far from the poster, and back.
 constexpr float sway_angle = 42;
 
 std::string file_or_name(const std::string& text) {
     if (text.starts_with(resource_scheme)) return resolve_resource(text, std::filesystem::current_path()).string();
     return is_file(text) ? std::filesystem::absolute(text).string() : text;
+}
+
+std::string preset_of(const std::optional<std::string>& asked, const char* otherwise) {
+    return asked->empty() ? otherwise : file_or_name(*asked);
 }
 
 struct LoopKey {
@@ -49,15 +54,14 @@ SceneData layers(const TurntableRequest& request, Motion motion) {
                                 {{0, poster}, {0.3f, 1}, {0.3f + full_for, 1}, {0.66f, 0}, {0.72f, 0}, {1, poster}});
     };
     if (request.frost) {
-        list.emplace_back()["frost"] = {{"preset", file_or_name(request.frost->empty() ? "freeze" : *request.frost)},
+        list.emplace_back()["frost"] = {{"preset", preset_of(request.frost, default_frost)},
                                         {"noise_loop", request.frames},
                                         {"progress", track(0.43f, 0.1f)}};
     }
     if (request.dissolve) {
-        list.emplace_back()["dissolve"] = {
-            {"preset", file_or_name(request.dissolve->empty() ? "fire" : *request.dissolve)},
-            {"noise_loop", request.frames},
-            {"progress", track(request.frost ? 0.28f : 0.42f, 0.02f)}};
+        list.emplace_back()["dissolve"] = {{"preset", preset_of(request.dissolve, default_dissolve)},
+                                           {"noise_loop", request.frames},
+                                           {"progress", track(request.frost ? 0.28f : 0.39f, 0.02f)}};
     }
     return list;
 }
@@ -115,8 +119,10 @@ struct Mood {
 
 Mood mood_of(const TurntableRequest& request, const Staging& staging) {
     // Frost is white, whatever it grows on.
-    if (request.frost) return {"arctic", "#070c15", "#263a50", std::clamp(staging.light, 0.8f, 1.1f)};
-    if (request.dissolve) return {"forge", "#090a0f", "#313847", staging.light};
+    if (request.frost) return {"arctic", "#070a11", "#2b3546", std::clamp(staging.light, 0.8f, 1.1f)};
+    if (request.dissolve)
+        return {preset_of(request.dissolve, default_dissolve) == default_dissolve ? "forge" : "rim", "#090a0f",
+                "#313847", staging.light};
     return {"rim", staging.is_dark ? "#6b707c" : "#20232b", nullptr, staging.light};
 }
 
@@ -149,7 +155,7 @@ SceneData turntable_scene(const TurntableRequest& request, AssetLibrary& assets)
                     {"camera",
                      {{"orbit", {{"angle", 0}, {"elevation", request.elevation.value_or(staging.elevation)}}},
                       {"fov", 28},
-                      {"margin", has_effect ? 0.085 : 0.07}}},
+                      {"margin", has_effect ? 0.08 : 0.07}}},
                     {"environment", request.light ? SceneData(file_or_name(*request.light))
                                                   : SceneData{{"studio", mood.studio}, {"intensity", mood.light}}},
                     {"background", background(request.background.value_or(mood.page))},
@@ -159,6 +165,8 @@ SceneData turntable_scene(const TurntableRequest& request, AssetLibrary& assets)
                       {"bloom", true},
                       {"edge_fade", 0.14}}}};
     if (mood.halo != nullptr && !request.background) scene["render"]["halo"] = mood.halo;
+    // A sway shows each pose twice, but with the fronts so far apart that their paths have little in common.
+    if (has_effect && motion == Motion::sway) scene["render"]["share_frames"] = false;
     // The neutral view would turn fire the colour of skin.
     if (has_effect) scene["render"]["view"] = {{"name", "aces"}, {"white", 6}};
     scene["objects"].push_back(turning);

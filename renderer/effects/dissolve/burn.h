@@ -71,6 +71,9 @@ inline bool burn_overlay(const DissolveData& layer, const ShadingPoint& at, Over
     if (!any(shows & at.active)) return false;
 
     const Float veins = burn.veins > 0 ? veins_at(burn, anchored.position, anchored.rest.z) * burn.veins : 0.0f;
+    // Before it chars it is scorched, towards the border's hue.
+    const Vec3 scorched =
+        at.color * mul_add(burn.border, 0.32f / max(max_component(Vec3(burn.border)), 1e-9f), Vec3(0.08f));
     overlay.normal = at.mapped_normal;
     overlay.roughness = 0.55f;
     overlay.f0 = 0.02f;
@@ -78,11 +81,8 @@ inline bool burn_overlay(const DissolveData& layer, const ShadingPoint& at, Over
         const Float ahead = clamp(arrival - layer.frames[frame].offset, 0.0f, reach), cooled = ahead * (1 / reach);
         const Float heat = saturate(1.0f - ahead * (1 / burn.ramp_width));
         const Float smoulder = is_inside ? 0.62f : 0.72f * (1.0f - smoothstep(0.1f, 0.8f, cooled));
-        // It is scorched brown before it is black.
-        const Vec3 scorched = at.color * Vec3(0.4f, 0.2f, 0.08f);
         overlay.coverage[frame] = is_inside ? 1.0f : 1.0f - smoothstep(0.65f, 1.0f, cooled);
-        overlay.albedo[frame] =
-            mix(burn.char_color, scorched, is_inside || burn.cell_size > 0 ? 0.0f : smoothstep(0.5f, 0.85f, cooled));
+        overlay.albedo[frame] = mix(burn.char_color, scorched, is_inside ? 0.0f : smoothstep(0.5f, 0.85f, cooled));
         overlay.emission[frame] = burn_glow(burn, heat + (1.0f - heat) * saturate(veins) * smoulder);
     }
     return true;

@@ -67,7 +67,7 @@ struct Fire {
     // It is lit by the fire that it leaves, and then only by the room.
     void add_smoke(int frame, Flight& flight) const {
         const float near_fire = std::pow(1 - flight.age, 3.0f);
-        add_puff(flight, frame, 0.24f, 0.07f * near_fire * burn.border + vec3(0.04f, 0.034f, 0.032f), camera,
+        add_puff(flight, frame, 0.24f, 0.04f * near_fire * burn.border + vec3(0.04f, 0.034f, 0.032f), camera,
                  particles);
     }
 
@@ -86,8 +86,8 @@ struct Fire {
             0.5f * height * glm::normalize(vec3(0, 1, 0) + 0.5f * drift / std::max(glm::length(drift), 0.4f));
         const Sprite sprite{Sprite::Shape::tongue,
                             frame,
-                            strength * (0.55f * burn.border + 0.22f * burn.core),
-                            0.75f * strength * cooled(burn.border, 0.55f),
+                            strength * (0.6f * burn.border + 0.5f * burn.core),
+                            0.7f * strength * cooled(burn.border, 0.55f),
                             static_cast<float>(glm::fract(2 * dissolve.clock(context.block.fps).turns(time))),
                             static_cast<uint32_t>(3 * wick)};
         particles.add_sprite(sprite, camera, vec3(to_world[3]) + 0.8f * along, along, 0.27f * height);

@@ -32,11 +32,11 @@ void add_cold_air(const Frost& frost, const LayerContext& context, Particles& pa
         const float t = flight.age, size = std::exp(0.6f * flight.random.normal());
         const float strength =
             glm::smoothstep(0.0f, 0.15f, t) * (1 - glm::smoothstep(0.5f, 1.0f, t)) * shown(frame) / size;
-        const bool is_star = size > 1.7f;
+        const bool is_star = size > 2.7f;
         const Sprite sprite{is_star ? Sprite::Shape::star : Sprite::Shape::spot, frame,
                             layer.frost_color * strength * (is_star ? 8.0f : 0.6f),
                             (is_star ? 2 : 0.4f) * layer.film_color * strength};
-        particles.add_sprite(sprite, camera, flight.at(t), vec3(0), (is_star ? 0.008f : 0.0022f) * size * flight.scale);
+        particles.add_sprite(sprite, camera, flight.at(t), vec3(0), (is_star ? 0.006f : 0.0022f) * size * flight.scale);
     });
 }
 

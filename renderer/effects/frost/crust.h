@@ -42,7 +42,7 @@ inline Float open_to_sky(const float* shelter, const Vec3& p) {
 // The colour is drained before it is tinted, since red mixed with blue would be mauve.
 HOARFROST_INLINE Vec3 chilled(const Vec3& color, const Vec3& tint, float amount) {
     const Float grey = luminance(color);
-    const auto through = [&](Float channel) { return 0.06f + 0.6f * sqrt(mix(grey, channel, 0.45f)); };
+    const auto through = [&](Float channel) { return 0.025f + 0.7f * sqrt(mix(grey, channel, 0.55f)); };
     const Vec3 drained = mix(color, Vec3(grey), saturate(1.6f * amount));
     return mix(drained, tint * Vec3(through(color.x), through(color.y), through(color.z)), saturate(2 * amount - 1));
 }
@@ -85,19 +85,19 @@ inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overla
         mix(1.0f, 0.04f + 0.8f * smoothstep(0.53f, 0.7f, 0.6f * field.cloud + 0.4f * ripple.x), crust.cracks);
     const Float rough = max(powder, max(large.shade, 0.7f * small.shade) * crust.feathers * feathered);
 
-    Vec3 bend =
-        large.slope * (0.4f * large.shade * feathered) + facet * (0.03f + 0.55f * rough) + (ripple - Vec3(0.5f)) * 0.5f;
+    Vec3 bend = large.slope * (0.4f * large.shade * feathered) + facet * (0.55f * rough) +
+                (ripple - Vec3(0.5f)) * (0.5f - 0.35f * crust.cracks);
     Float crack = 0.0f, clarity = 1.0f;
     if (crust.cracks > 0) {
         // The same walls, met deeper along the line of sight, make sheets that seem to go into the ice.
         const Vec3 inwards = off_axes(anchored.rest.to_world(anchored.now.to_local(at.wo))) * -0.075f;
-        const Vec3 start = cells * 0.65f + ripple * 0.1f;
+        const Vec3 start = cells * 0.5f + ripple * 0.06f;
         const Cells top(start), deep(start + inwards);
         const Float sheet = only(length(top.random - deep.random) > 0.0f, saturate(4.0f * deep.to_wall + 0.3f));
         crack = crust.cracks * smoothstep(0.3f, 0.8f, ripple.y) *
                 max(1.0f - smoothstep(0.0f, 0.02f, top.to_wall), 0.35f * sheet);
-        clarity = 1.0f + crust.cracks * (deep.random.x - 0.5f) * 0.7f;
-        bend = mul_add(top.random - Vec3(0.5f), 0.5f * crust.cracks, bend);
+        clarity = 1.0f + crust.cracks * (deep.random.x - 0.5f) * 0.35f;
+        bend = mul_add(top.random - Vec3(0.5f), 0.25f * crust.cracks, bend);
     }
     const Vec3 turned = anchored.now.to_world(anchored.rest.to_local(bend));
     overlay.normal =
@@ -128,7 +128,7 @@ inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overla
         // Ice passes light round its outline and into its cracks.
         const Float inner = 0.008f + 0.45f * sqr(sqr(1.0f - cos_view)) + 0.5f * crack;
         overlay.emission[frame] =
-            Vec3(now.edge_glow_color) * (now.emission * (near_front * (0.1f + 1.8f * grown) + inner));
+            Vec3(now.edge_glow_color) * (now.emission * (near_front * (0.08f + 0.8f * grown) + inner));
     }
     return true;
 }

@@ -172,12 +172,12 @@ void Frost::add_particles(const LayerContext& context, Particles& particles) con
     });
 
     // Light that is caught within ice would take many samples to find, so a glow towards the tip stands for it.
-    const Material ice{.color = 0.25f * blue * blue,
+    const Material ice{.color = 0.5f * blue,
                        .roughness = 0.12f,
                        .ior = 2.2f,
-                       .emission = glm::mix(blue, white, 0.12f) * emission.at(first)};
+                       .emission = glm::mix(blue, white, 0.25f) * emission.at(first)};
     ParticleSet& ice_set = particles.sets.emplace_back(ice, data.frames);
-    for_each_standing(context, plan.icicles, 0, crust_depth, [&](Standing& icicle) {
+    for_each_standing(context, plan.icicles, -0.02f, 0.7f * crust_depth, [&](Standing& icicle) {
         const auto girth = [&, usual = icicle.random.between(0.06f, 0.1f)](float share) {
             return usual * share * icicle.random.between(0.8f, 1.2f);
         };

@@ -75,7 +75,8 @@ vec3 crystal_axis(const Frost& frost, const RestShape& shape, const Site& site, 
     const bool is_clump = frost.crystal_shape == "clump";
     const vec3 axis =
         glm::normalize(site.normal + 1.2f * edge + (is_clump ? 0.1f : 0.75f) * random.direction() + 0.2f * up);
-    const float length = frost.crystal_length * std::exp(0.35f * random.normal()) * (0.75f + 0.45f * top) *
+    const float length = frost.crystal_length * std::exp((is_clump ? 0.2f : 0.35f) * random.normal()) *
+                         (0.75f + 0.45f * top) *
                          (is_clump ? 1 : (0.7f + on_edge) * (0.35f + 1.3f * tuft(site.position)));
     // None grows through a neighbour, and what is buried would never be seen.
     const float room = shape.distance(start, axis, length);
@@ -100,13 +101,13 @@ vec3 shard_axis(const Frost& frost, const RestShape& shape, const Site& site, Ra
     const vec3 from =
         frost.direction.value_or(vec3(0)) / -std::max(glm::length(frost.direction.value_or(vec3(0))), 1e-9f);
     const vec3 lean = up + 0.9f * from;
-    if (clustered < 0.68f || glm::dot(site.normal, lean) < 0.55f) return {};
+    if (clustered < 0.6f || glm::dot(site.normal, lean) < 0.55f) return {};
     const vec3 axis = glm::normalize(site.normal + 0.8f * lean + 0.6f * random.direction());
-    float length = frost.shard_length * std::exp(0.35f * random.normal()) * (0.6f + 2 * (clustered - 0.68f));
+    float length = frost.shard_length * std::exp(0.35f * random.normal()) * (0.3f + 4.5f * (clustered - 0.6f));
     // The camera frames the object alone, so they keep close to its bounds.
     const Bounds& bounds = shape.bounds();
     const vec3 room = glm::mix(site.position - bounds.low, bounds.high - site.position, glm::step(0.0f, axis)) +
-                      frost.shard_length * vec3(0.9f, 0.5f, 0.9f);
+                      frost.shard_length * 0.55f;
     length = std::min(length, min_component(room / glm::max(glm::abs(axis), 1e-3f)));
     return std::isinf(shape.distance(site.position + lift * site.normal, axis, 3 * length)) ? axis * length : vec3(0);
 }
@@ -124,7 +125,7 @@ std::shared_ptr<const void> Frost::plan(const RestShape& shape, const LayerKerne
     };
     plan->crystals = grow(crystals, 4, 1, crystal_axis);
     plan->icicles = grow(icicles, 120, 2, icicle_axis);
-    plan->shards = grow(shards, 70, 4, shard_axis);
+    plan->shards = grow(shards, 40, 4, shard_axis);
     plan->sources = shape.scatter(mist + motes > 0 ? 4096 : 0, 0);
     plan->glints =
         grow(glints, 2, 3, [](const Frost& frost, const RestShape& /*shape*/, const Site& site, Random& random) {
