@@ -13,9 +13,9 @@ dissolve:
   ember_size: 0.0016
   flakes: 320
   flake_size: 0.012
-  smoke: 24
+  smoke: 30
   flames: 44
-  flame_height: 0.17
+  flame_height: 0.145
   drift: [0.34, 0.3, 0]
   turbulence: 0.12
   lifetime: 0.75

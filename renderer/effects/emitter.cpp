@@ -53,14 +53,17 @@ void Emitter::for_each(int stream, int count, const Air& air, const std::functio
     }
 }
 
-void add_puff(Flight& flight, int frame, float radius, vec3 radiance, const CameraData& camera, Particles& particles) {
+void add_puff(Flight& flight, int frame, float radius, vec3 radiance, float density, const CameraData& camera,
+              Particles& particles) {
     const float t = flight.age, angle = flight.random.between(0, 2 * pi) + flight.random.normal() * 0.4f * t;
     radius *= flight.scale * flight.random.between(0.7f, 1.3f) * (0.5f + 0.5f * t);
+    const float shown = glm::smoothstep(0.0f, 0.25f, t) * (1 - glm::smoothstep(0.35f, 1.0f, t));
     const Sprite sprite{.shape = Sprite::Shape::puff,
                         .frame = frame,
-                        .rim = radiance * (glm::smoothstep(0.0f, 0.25f, t) * (1 - glm::smoothstep(0.3f, 1.0f, t))),
+                        .rim = radiance * shown,
                         .phase = 0.2f * t,
                         .seed = static_cast<uint32_t>(flight.random.unit() * 1e6f),
+                        .density = density * shown,
                         .softness = 0.6f * radius};
     particles.add_sprite(sprite, camera, flight.at(t),
                          radius * (std::cos(angle) * camera.up + std::sin(angle) * camera.right), radius);

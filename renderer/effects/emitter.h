@@ -54,6 +54,7 @@ private:
 };
 
 // Adds a cloud that swells to about `radius` and fades.
-void add_puff(Flight& flight, int frame, float radius, vec3 radiance, const CameraData& camera, Particles& particles);
+void add_puff(Flight& flight, int frame, float radius, vec3 radiance, float density, const CameraData& camera,
+              Particles& particles);
 
 }  // namespace hoarfrost

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <vector>
+
 #include "kernel/data/layer_data.h"
 #include "kernel/simd/vector.h"
 
@@ -34,7 +37,9 @@ inline Float puff_depth(const Sprite& sprite, Float x, Float y) {
     const Float broad = repeating_noise(1.7f * x, 1.7f * y - 4 * sprite.phase, 4, sprite.seed);
     const Float wisps = 0.62f * repeating_noise(3.6f * x + 2.0f * broad, 3.6f * y + 1.5f * broad, 64, sprite.seed + 1) +
                         0.38f * repeating_noise(8.0f * x + 3.0f * broad, 8.0f * y - 2.0f * broad, 64, sprite.seed + 2);
-    return sqr(max(1.0f - x * x - y * y, 0.0f)) * (0.15f + 1.6f * broad * wisps);
+    const Float round = max(1.0f - x * x - y * y, 0.0f);
+    return round * smoothstep(0.12f, 1.0f, round * (0.25f + 0.6f * broad + 0.7f * wisps) - 0.15f) *
+           (0.4f + 1.2f * wisps);
 }
 
 // 1 at the sprite's brightest, and 0 or less outside it. X and Y run from -1 to 1.
@@ -53,8 +58,9 @@ inline Float sprite_depth(const Sprite& sprite, Float x, Float y) {
     }
 }
 
-// What it adds to rays between two distances. `surface` is how far away something solid is known to be.
-inline Vec3 sprite_light(const Sprite& sprite, const Vec3& origin, const Vec3& direction, Vec2 span, Float surface) {
+// What it adds to rays between two distances, and in w its optical depth. `surface` is how far away something solid is
+// known to be.
+inline Quad sprite_light(const Sprite& sprite, const Vec3& origin, const Vec3& direction, Vec2 span, Float surface) {
     const Vec3 across(sprite.across), along(sprite.along), offset = Vec3(sprite.center) - origin;
     const Vec3 normal = cross(across, along);
     const Float distance = dot(offset, normal) / dot(direction, normal);
@@ -65,7 +71,46 @@ inline Vec3 sprite_light(const Sprite& sprite, const Vec3& origin, const Vec3& d
     if (sprite.softness > 0) depth *= only(meets, smoothstep(0, sprite.softness, surface - distance));
     // A flame has an outline.
     const Float rim = sprite.shape == Sprite::Shape::tongue ? min(12.0f * depth, 1.0f) * (0.22f + depth) : depth;
-    return mul_add(sprite.rim, rim, Vec3(sprite.core) * (depth * depth * depth));
+    return with_w(mul_add(sprite.rim, rim, Vec3(sprite.core) * (depth * depth * depth)), sprite.density * depth);
 }
+
+// The sprites that a packet's rays meet, each once, so that it can be shaded for all of them together.
+class MetSprites {
+public:
+    struct Met {
+        float distance;
+        uint32_t index;
+    };
+
+    void clear(size_t sprites) {
+        if (marks_.size() < sprites) marks_.resize(sprites);
+        met_.clear();
+        ++packet_;
+    }
+    void add(uint32_t index) {
+        if (marks_[index].packet != packet_) met_.push_back({0, index});
+        marks_[index].packet = packet_;
+    }
+    bool empty() const { return met_.empty(); }
+
+    const std::vector<Met>& nearest_first(const Sprite* sprites, float x, float y, float z) {
+        for (Met& met : met_) {
+            const vec3& at = sprites[met.index].center;
+            met.distance = (at.x - x) * (at.x - x) + (at.y - y) * (at.y - y) + (at.z - z) * (at.z - z);
+        }
+        std::sort(met_.begin(), met_.end(), [](const Met& a, const Met& b) {
+            return a.distance != b.distance ? a.distance < b.distance : a.index < b.index;
+        });
+        return met_;
+    }
+
+private:
+    struct Mark {
+        uint64_t packet = 0;
+    };
+    std::vector<Mark> marks_;
+    std::vector<Met> met_;
+    uint64_t packet_ = 0;
+};
 
 }  // namespace hoarfrost::HOARFROST_ISA

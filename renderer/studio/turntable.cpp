@@ -56,7 +56,7 @@ SceneData layers(const TurntableRequest& request, Motion motion) {
     if (request.frost) {
         list.emplace_back()["frost"] = {{"preset", preset_of(request.frost, default_frost)},
                                         {"noise_loop", request.frames},
-                                        {"progress", track(0.43f, 0.1f)}};
+                                        {"progress", track(0.41f, 0.06f)}};
     }
     if (request.dissolve) {
         list.emplace_back()["dissolve"] = {{"preset", preset_of(request.dissolve, default_dissolve)},
@@ -122,7 +122,7 @@ Mood mood_of(const TurntableRequest& request, const Staging& staging) {
     if (request.frost) return {"arctic", "#070a11", "#2b3546", std::clamp(staging.light, 0.8f, 1.1f)};
     if (request.dissolve)
         return {preset_of(request.dissolve, default_dissolve) == default_dissolve ? "forge" : "rim", "#090a0f",
-                "#313847", staging.light};
+                "#3a3e4a", staging.light};
     return {"rim", staging.is_dark ? "#6b707c" : "#20232b", nullptr, staging.light};
 }
 

@@ -80,10 +80,11 @@ inline bool burn_overlay(const DissolveData& layer, const ShadingPoint& at, Over
     for (int frame = 0; frame < at.frames; ++frame) {
         const Float ahead = clamp(arrival - layer.frames[frame].offset, 0.0f, reach), cooled = ahead * (1 / reach);
         const Float heat = saturate(1.0f - ahead * (1 / burn.ramp_width));
-        const Float smoulder = is_inside ? 0.62f : 0.72f * (1.0f - smoothstep(0.1f, 0.8f, cooled));
+        const Float smoulder = is_inside ? 0.75f : 0.72f * (1.0f - smoothstep(0.1f, 0.8f, cooled));
         overlay.coverage[frame] = is_inside ? 1.0f : 1.0f - smoothstep(0.65f, 1.0f, cooled);
         overlay.albedo[frame] = mix(burn.char_color, scorched, is_inside ? 0.0f : smoothstep(0.5f, 0.85f, cooled));
-        overlay.emission[frame] = burn_glow(burn, heat + (1.0f - heat) * saturate(veins) * smoulder);
+        overlay.emission[frame] =
+            burn_glow(burn, heat + (1.0f - heat) * saturate(veins) * smoulder) * (is_inside ? 0.3f : 1.0f);
     }
     return true;
 }

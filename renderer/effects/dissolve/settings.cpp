@@ -76,7 +76,7 @@ std::vector<Setting> Dissolve::settings() {
         {&ember_size, P("ember_size", "A typical spark's radius.").within(0, 0.05).extra()},
         {&flakes, P("flakes", "How many tumbling flakes are in the air at most.").within(0, max_particles / 5).extra()},
         {&flake_size, P("flake_size", "A typical flake's radius.").within(0, 0.05).extra()},
-        {&smoke, P("smoke", "How many puffs of it are in the air at most. They only add light, so they show on a dark page.").within(0, 500).extra()},
+        {&smoke, P("smoke", "How many puffs of it are in the air at most. ").within(0, 500).extra()},
         {&lifetime, P("lifetime", "Of sparks, flakes and smoke, in seconds. It is rounded to fit `noise_loop`.").within(0.05, 10).extra()},
         {&drift, P("drift", "How far they are carried in a lifetime, in the world's axes.").otherwise("`[0, 0.4, 0]`").extra()},
         {&turbulence, P("turbulence", "How far they swirl from that path.").unit().extra()},

@@ -24,9 +24,9 @@ void add_cold_air(const Frost& frost, const LayerContext& context, Particles& pa
         return glm::smoothstep(0.0f, 0.35f, frost.amount_at(context.block.frames[frame])) * layer.frames[frame].opacity;
     };
 
-    const vec3 haze = 0.2f * glm::mix(layer.film_color, layer.frost_color, 0.22f);
-    emitter.for_each(0, frost.mist, {0.16f * wind - vec3(0, 0.3f, 0), 0.09f}, [&](int frame, Flight& flight) {
-        add_puff(flight, frame, 0.27f, haze * shown(frame), camera, particles);
+    const vec3 haze = 0.24f * glm::mix(layer.film_color, layer.frost_color, 0.35f);
+    emitter.for_each(0, frost.mist, {0.2f * wind - vec3(0, 0.42f, 0), 0.09f}, [&](int frame, Flight& flight) {
+        add_puff(flight, frame, 0.3f, haze * shown(frame), 0.3f * shown(frame), camera, particles);
     });
     emitter.for_each(1, frost.motes, {0.35f * wind + vec3(0, 0.05f, 0), 0.2f}, [&](int frame, Flight& flight) {
         const float t = flight.age, size = std::exp(0.6f * flight.random.normal());

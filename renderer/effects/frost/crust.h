@@ -81,8 +81,7 @@ inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overla
     const Float powder =
         saturate(crust.powder * (1.0f + 1.8f * gathered) + 2 * crust.powder * crust.powder * crust.powder);
     // On cracked ice, feathers are left only in patches.
-    const Float feathered =
-        mix(1.0f, 0.04f + 0.8f * smoothstep(0.53f, 0.7f, 0.6f * field.cloud + 0.4f * ripple.x), crust.cracks);
+    const Float feathered = mix(1.0f, 0.75f * smoothstep(0.56f, 0.74f, field.cloud), crust.cracks);
     const Float rough = max(powder, max(large.shade, 0.7f * small.shade) * crust.feathers * feathered);
 
     Vec3 bend = large.slope * (0.4f * large.shade * feathered) + facet * (0.55f * rough) +
@@ -104,7 +103,7 @@ inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overla
         normalize(mul_add(mul_add(at.normal, -dot(at.normal, turned), turned), crust.relief, at.mapped_normal));
     overlay.has_relief = true;
     overlay.roughness = crust.roughness * (0.3f + 0.7f * rough);
-    overlay.f0 = mix(0.06f, 0.04f, rough);
+    overlay.f0 = 0.04f;
 
     // Glass stays half clear between the crystals, and has no diffuse colour to chill.
     const float clear = at.surface.material.transmission;
@@ -116,17 +115,20 @@ inline bool crust_overlay(const FrostData& layer, const ShadingPoint& at, Overla
         const Float chill = smoothstep(-0.035f, -0.015f, behind + 0.05f * (ripple.z - 0.5f) + 0.012f * facet.z);
         const Float near_front = exp(sqr(max(behind + 0.02f, -1.0f)) * -420.0f);
         const Float grown =
-            max(large.shade * smoothstep(0.0f, 0.015f, behind + 0.1f - 0.6f / layer.scale * large.along),
+            max(0.85f * large.shade * smoothstep(0.0f, 0.015f, behind + 0.1f - 0.6f / layer.scale * large.along),
                 0.8f * small.shade * smoothstep(-0.06f, -0.02f, behind)) *
             crust.feathers * mix(1.0f, feathered, smoothstep(-0.02f, 0.05f, behind));
         const Float dust = powder * smoothstep(-0.04f, crust_depth * (1.1f - crust.powder), behind + 0.02f * facet.z);
-        const Float whiteness = mix(max(dust, crack * chill), 1.0f, grown) * smoothstep(-crust_lead, -0.08f, behind);
+        // The first of it is a fine powder, which the feathers grow through.
+        const Float fringe = 0.6f * crust.feathers * near_front * smoothstep(-0.2f, 0.9f, facet.x);
+        const Float whiteness =
+            mix(max(max(dust, crack * chill), fringe), 1.0f, grown) * smoothstep(-crust_lead, -0.08f, behind);
         const Float coverage = mix(chill * (1 - 0.6f * clear), 1.0f, whiteness);
         const Vec3 ice = chilled(at.color * (1 - 0.7f * clear), layer.film_color, now.film_opacity) * clarity;
         overlay.coverage[frame] = saturate(coverage * allowed * now.opacity * rim_share(now, cos_view));
         overlay.albedo[frame] = mix(ice, white, whiteness / max(coverage, 1e-6f));
         // Ice passes light round its outline and into its cracks.
-        const Float inner = 0.008f + 0.45f * sqr(sqr(1.0f - cos_view)) + 0.5f * crack;
+        const Float inner = 0.02f + 0.45f * sqr(sqr(1.0f - cos_view)) + 0.5f * crack;
         overlay.emission[frame] =
             Vec3(now.edge_glow_color) * (now.emission * (near_front * (0.08f + 0.8f * grown) + inner));
     }

@@ -38,7 +38,7 @@ struct Front {
     vec2 solid{infinity, -infinity};    // inside it, nothing is
 };
 
-// A rectangle that only adds light, to what the camera sees directly, in a mirror or through glass.
+// A rectangle that adds light to, and may veil, what the camera sees directly, in a mirror or through glass.
 struct Sprite {
     enum class Shape { spot, square, star, tongue, puff };
     Shape shape = Shape::spot;
@@ -46,6 +46,7 @@ struct Sprite {
     vec3 core{0}, rim{0};  // its radiance
     float phase = 0;       // of a tongue's or a puff's noise, in turns
     uint32_t seed = 0;
+    float density = 0;                    // its optical depth, where it is thickest
     float softness = 0;                   // it fades out over this distance before a surface
     vec3 center{0}, across{0}, along{0};  // the last two reach its edges
 };

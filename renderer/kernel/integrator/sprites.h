@@ -16,12 +16,17 @@ inline Vec2 edge_distances(const Wavefront& wave, const Ray& ray) {
     return {distance(x, sampling.size.x), distance(y, sampling.size.y)};
 }
 
-// Adds the light of the sprites between `near` and the hits. Rough surfaces go without, since they would find only
-// fireflies.
-[[gnu::noinline]] inline void gather_sprites(Wavefront& wave, const Paths& paths, Mask active, Float near) {
+// Adds the light of the sprites between `near` and the hits, and dims what lies beyond. Rough surfaces go without,
+// since they would find only fireflies.
+[[gnu::noinline]] inline void gather_sprites(Wavefront& wave, Paths& paths, Mask active, Float near) {
     const Ray& ray = paths.ray;
     active &= ~ray.has(rough_bounce) & ~ray.has(on_catcher);
     if (!any(active)) return;
+    MetSprites& met = wave.met_sprites();
+    met.clear(wave.data.sprites.size());
+    wave.rays.visit_sprites(ray, {near, paths.hit.distance}, active, [&](uint32_t index) { met.add(index); });
+    if (met.empty()) return;
+
     // A hit that may turn out to be a hole must leave no mark in smoke.
     Float surface = infinity;
     wave.dispatch(paths, active & (paths.hit.instance != no_instance),
@@ -29,32 +34,25 @@ inline Vec2 edge_distances(const Wavefront& wave, const Ray& ray) {
                       if (!stack.needs_any_hit) surface = select(same, paths.hit.distance, surface);
                   });
     const Vec2 edges = edge_distances(wave, ray);
-    Vec3 sums[max_block], flames[max_block];
-    for (int frame = 0; frame < wave.frames; ++frame) sums[frame] = flames[frame] = Vec3(0.0f);
-    bool found = false;
-    SpriteMarks& marks = wave.sprite_marks();
-    marks.clear(wave.data.sprites.size());
-    wave.rays.visit_sprites(ray, {near, paths.hit.distance}, active, [&](uint32_t index) {
-        if (!marks.mark(index)) return;
-        found = true;
+    Vec3 sums[max_block];
+    Float passed[max_block];
+    for (int frame = 0; frame < wave.frames; ++frame) sums[frame] = Vec3(0.0f), passed[frame] = 1.0f;
+    const int lane = first_lane(active);
+    for (const auto [distance, index] : met.nearest_first(wave.data.sprites.data(), Floats(ray.origin.x)[lane],
+                                                          Floats(ray.origin.y)[lane], Floats(ray.origin.z)[lane])) {
         const Sprite& sprite = wave.data.sprites[index];
         const float fade = sprite.shape == Sprite::Shape::puff ? 2 : 0.5f;
-        const Vec3 light = sprite_light(sprite, ray.origin, ray.direction, {near, paths.hit.distance}, surface) *
-                           (smoothstep(0, fade, edges.x) * smoothstep(0, fade, edges.y));
-        // Summed, a thicket of flames would be one white blob.
-        Vec3& flame = flames[sprite.frame];
-        if (sprite.shape == Sprite::Shape::tongue) {
-            flame = {max(flame.x, light.x), max(flame.y, light.y), max(flame.z, light.z)};
-        } else {
-            sums[sprite.frame] += light;
-        }
-    });
-    if (!found) return;
-    const auto light = [&](int frame) { return sums[frame] + flames[frame]; };
+        const Float kept = only(active, smoothstep(0, fade, edges.x) * smoothstep(0, fade, edges.y));
+        const Quad light = sprite_light(sprite, ray.origin, ray.direction, {near, paths.hit.distance}, surface);
+        sums[sprite.frame] += Vec3(light) * (kept * passed[sprite.frame]);
+        if (sprite.density > 0) passed[sprite.frame] *= exp(-light.w * kept);
+    }
+    const auto light = [&](int frame) { return sums[frame]; };
     const Mask direct = ray.bounces() == 0U;
     wave.film.add(ray, UInt(slot_backdrop), active & direct,
                   [&](int frame) { return with_w(paths.weights[frame] * light(frame), 0.0f); });
     if (any(active & ~direct)) wave.add_light(paths, active & ~direct, Mask::of(true), light);
+    for (int frame = 0; frame < wave.frames; ++frame) paths.weights[frame] *= passed[frame];
 }
 
 }  // namespace hoarfrost::HOARFROST_ISA

@@ -74,8 +74,8 @@ inline void gather_along(Wavefront& wave, const Paths& paths, Mask active, Mask 
 inline void trace(Wavefront& wave, Paths& paths, Mask active, Query query = Query::closest, Float gathered = 0.0f) {
     paths.hit = closest_hit(wave, paths, active, query);
     const Mask hit = paths.hit.instance != no_instance;
-    gather_along(wave, paths, active, active & ~hit);
     if (!wave.data.sprites.empty()) gather_sprites(wave, paths, active, max(paths.ray.start, gathered));
+    gather_along(wave, paths, active, active & ~hit);
 
     const Mask goes_on =
         ((paths.ray.bounces() < UInt(wave.sampling.bounces)) & ~paths.ray.has(on_catcher)) | paths.ray.has(camera_path);

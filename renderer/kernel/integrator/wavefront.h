@@ -4,33 +4,12 @@
 
 #include "kernel/integrator/rays.h"
 #include "kernel/integrator/tile_film.h"
+#include "kernel/sprite.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 
 // What waits in a queue. At an any-hit stage, a LayerStack decides which surface a ray meets.
 enum Stage : uint32_t { path_any_hit, path_surface, shadow_any_hit, emitter_any_hit, emitter_surface, stage_count };
-
-// The sprites that a packet has counted. Each is shaded for all of its rays at once.
-class SpriteMarks {
-public:
-    void clear(size_t sprites) {
-        if (marks_.size() < sprites) marks_.resize(sprites);
-        ++packet_;
-    }
-    // Returns whether it is new.
-    bool mark(uint32_t sprite) {
-        const bool is_new = marks_[sprite].packet != packet_;
-        marks_[sprite].packet = packet_;
-        return is_new;
-    }
-
-private:
-    struct Mark {
-        uint64_t packet = 0;
-    };
-    std::vector<Mark> marks_;
-    uint64_t packet_ = 0;
-};
 
 // Memory that a thread keeps from tile to tile.
 struct Workspace {
@@ -45,7 +24,7 @@ struct Workspace {
     std::vector<Queue> spare;
     std::vector<Entry> full, started;
     TileFilm film;
-    SpriteMarks sprite_marks;
+    MetSprites met_sprites;
 };
 
 // The paths of one tile. Rays are traced as soon as they are made; their hits are compacted into one queue for each
@@ -138,7 +117,7 @@ public:
                 (pixel >> std::countr_zero(static_cast<unsigned>(sampling.tile_size))) + job.corner.y};
     }
 
-    SpriteMarks& sprite_marks() { return work_.sprite_marks; }
+    MetSprites& met_sprites() { return work_.met_sprites; }
 
     float first_beam_width() const { return data.camera.orthographic ? beam_ : 0; }
 
