@@ -1,4 +1,4 @@
-# Burns away along an amber edge. `turntable --dissolve` uses it.
+# Burns away along an amber edge. 
 dissolve:
   border_color: "#ffa608"
   emission_intensity: 1.8

@@ -1,4 +1,4 @@
-# Feathery white frost over a thin blue film. `turntable --frost` uses it.
+# Feathery white frost over a thin blue film. 
 frost:
   frost_color: "#eef7ff"
   film_color: "#7cbcf2"

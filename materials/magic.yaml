@@ -2,7 +2,7 @@
 dissolve:
   pattern: ragged
   progress: 0.39
-  direction: [-0.6, -1, -0.2]
+  direction: [-1, -0.6, -0.2]
   border_color: "#9a4dff"
   core_color: "#8ff0ff"
   emission_intensity: 4

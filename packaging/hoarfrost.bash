@@ -13,9 +13,10 @@ _hoarfrost() {
         --for) words='itch steam github gumroad unity fab' ;;
         --progress) words='auto bar plain json alf openjd none' ;;
         --quality) words='draft standard final' ;;
-        --light) words='soft dramatic cold' ;;
+        --light) words='rim arctic forge soft dramatic cold' ;;
+        --motion) words='turn sway still' ;;
         --background) words='transparent environment' ;;
-        --view) words='neutral srgb' ;;
+        --view) words='neutral srgb agx aces filmic' ;;
         --up-axis) words='x y z' ;;
     esac
     if ((COMP_CWORD == 1)); then

@@ -5,21 +5,20 @@ camera:
   orbit: {angle: 8, elevation: 16, distance: 4.4}
   look_at: [0, 0.69, 0]
   fov: 25
-environment: {studio: soft, intensity: 0.85}
+environment: {studio: arctic}
 objects:
   - {shape: plane, size: 200, material: slate}
   - mesh: assets/statue.glb
     rotation: [0, -20, 0]
     layers:
       - frost:
-          preset: hoar
-          frost_scale: 24
+          preset: hoarfrost
           origin: [0.38, 1.04, 0]
           progress: {keys: {1: 0, 45: 1}, ease: in}
       - dissolve:
-          preset: arcane
+          preset: magic
           progress: {keys: {32: 0, 75: 1}}
-render: {size: [480, 540], bloom: 0.3}
+render: {size: [480, 540], bloom: 0.3, view: {name: aces, white: 6}}
 output:
   - ../out/both/both.####.png
   - ../out/both.gif

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the pictures in docs/images/: all of them, or the groups named (movies, frost, dissolve).
+# Makes the pictures in docs/images/: all of them, or the groups named (movies, presets, frost, dissolve).
 # HOARFROST names the program (default: build/hoarfrost).
 source "$(dirname "$0")/common.sh"
 hoarfrost=${HOARFROST:-build/hoarfrost}
@@ -8,7 +8,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 # movie SCENE NAME SIZE: rendered in the scratch folder, which takes the GIF's frames away with it.
 movie() {
-    "$hoarfrost" render "scenes/$1.yaml" --set "render.size=$3" --max-size 590kB -o "$scratch/$2.gif" --progress none
+    "$hoarfrost" render "scenes/$1.yaml" --set "render.size=$3" --max-size 900kB -o "$scratch/$2.gif" --progress none
     cp "$scratch/$2.gif" docs/images/
 }
 
@@ -24,6 +24,21 @@ sweep() {
 make_movies() {
     movie demo frost 486x270
     movie dissolve dissolve 360x270
+}
+
+# poster LAYER PRESET [OPTION]...
+poster() {
+    "$hoarfrost" turntable scenes/assets/statue.glb "--$1=$2" --size 280x350 "${@:3}" -o "$scratch/$2.png" --progress none
+    ffmpeg -loglevel error -y -i "$scratch/$2.png" -pix_fmt yuvj444p -q:v 3 -bitexact "docs/images/preset-$2.jpg"
+}
+
+make_presets() {
+    local preset
+    for preset in freeze hoarfrost sugar glaze snowcap overgrowth; do
+        poster frost "$preset" --set objects.0.layers.0.frost.progress=0.7
+    done
+    for preset in hoar rime aura; do poster frost "$preset"; done
+    for preset in fire ash magic scan ember arcane snowfall; do poster dissolve "$preset"; done
 }
 
 make_frost() {
@@ -51,5 +66,5 @@ make_dissolve() {
     sweep dissolve blend_texture "null,snow,gold,'#c03040'"
 }
 
-(($#)) || set -- movies frost dissolve
+(($#)) || set -- movies presets frost dissolve
 for group in "$@"; do "make_$group"; done

@@ -38,8 +38,7 @@ inline Float puff_depth(const Sprite& sprite, Float x, Float y) {
     const Float wisps = 0.62f * repeating_noise(3.6f * x + 2.0f * broad, 3.6f * y + 1.5f * broad, 64, sprite.seed + 1) +
                         0.38f * repeating_noise(8.0f * x + 3.0f * broad, 8.0f * y - 2.0f * broad, 64, sprite.seed + 2);
     const Float round = max(1.0f - x * x - y * y, 0.0f);
-    return round * smoothstep(0.12f, 1.0f, round * (0.25f + 0.6f * broad + 0.7f * wisps) - 0.15f) *
-           (0.4f + 1.2f * wisps);
+    return sqr(round) * (0.06f + 2.6f * broad * sqr(wisps));
 }
 
 // 1 at the sprite's brightest, and 0 or less outside it. X and Y run from -1 to 1.

@@ -27,6 +27,10 @@ std::string preset_of(const std::optional<std::string>& asked, const char* other
     return asked->empty() ? otherwise : file_or_name(*asked);
 }
 
+bool burns(const TurntableRequest& request) {
+    return preset_of(request.dissolve, default_dissolve) == default_dissolve;
+}
+
 struct LoopKey {
     float share;  // of the loop: frame 1 is 0, and the frame after the last is 1
     float value;
@@ -59,9 +63,10 @@ SceneData layers(const TurntableRequest& request, Motion motion) {
                                         {"progress", track(0.41f, 0.06f)}};
     }
     if (request.dissolve) {
-        list.emplace_back()["dissolve"] = {{"preset", preset_of(request.dissolve, default_dissolve)},
-                                           {"noise_loop", request.frames},
-                                           {"progress", track(request.frost ? 0.28f : 0.39f, 0.02f)}};
+        list.emplace_back()["dissolve"] = {
+            {"preset", preset_of(request.dissolve, default_dissolve)},
+            {"noise_loop", request.frames},
+            {"progress", track(burns(request) && !request.frost ? 0.39f : 0.27f, 0.02f)}};
     }
     return list;
 }
@@ -120,9 +125,7 @@ struct Mood {
 Mood mood_of(const TurntableRequest& request, const Staging& staging) {
     // Frost is white, whatever it grows on.
     if (request.frost) return {"arctic", "#070a11", "#2b3546", std::clamp(staging.light, 0.8f, 1.1f)};
-    if (request.dissolve)
-        return {preset_of(request.dissolve, default_dissolve) == default_dissolve ? "forge" : "rim", "#090a0f",
-                "#3a3e4a", staging.light};
+    if (request.dissolve) return {burns(request) ? "forge" : "rim", "#090a0f", "#3a3e4a", staging.light};
     return {"rim", staging.is_dark ? "#6b707c" : "#20232b", nullptr, staging.light};
 }
 

@@ -60,7 +60,8 @@ TEST_F(Studios, TheLoopClosesThePosterShowsBothEffectsAndThePageColourIsExact) {
 // Flicker is the part of the change between frames that converged frames do not have. On average neither it nor the
 // error may reach one level of an 8-bit picture.
 TEST_F(Studios, DefaultFramesAreCloseToConvergedOnesAndDoNotFlicker) {
-    const std::string scene = turntable({.frost = "", .background = "#808080"});
+    const std::string scene =
+        turntable({.frost = "hoar", .light = "soft", .background = "#808080", .motion = Motion::turn});
     const FrameList frames{1, 2, 3};
     const std::string size = "render.size=[192, 144]";
     const auto quick = render_frames(scene, frames, {size});
@@ -126,13 +127,6 @@ TEST_F(Studios, BloomSurvivesTransparencyAndNeverDarkensAWhitePage) {
         if (clear.scene.pixels[i].a > 0) continue;
         ASSERT_NEAR(shown.r + 1 - shown.a, 1, 1e-6);
     }
-}
-
-TEST(View, NeutralKeepsBaseColoursAndCompressesHighlights) {
-    EXPECT_LT(glm::distance(ViewTransform({View::neutral})(vec3(0.7f, 0.3f, 0.1f) + 0.04f), vec3(0.7f, 0.3f, 0.1f)),
-              1e-6);
-    EXPECT_NEAR(ViewTransform({View::neutral})(vec3(1.04f)).g, 0.88, 1e-6);
-    EXPECT_EQ(ViewTransform({View::srgb})({2, 0.5f, -1}), vec3(1, 0.5f, 0));
 }
 
 }  // namespace

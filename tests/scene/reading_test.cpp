@@ -175,7 +175,7 @@ TEST_F(Mistakes, InYamlNameTheirCause) {
     expect_error("render: {samples:1}", "needs a space");
     expect_error(R"(environment: "a\new.hdr")", "single quotes");
     expect_error(R"(environment: "C:\Users\a.hdr")", "single quotes");
-    expect_error("objects:\n- shape: box\n  layers:\n  - frost:\n    seed: 2", "belongs under 'frost'");
+    expect_error("objects:\n- shape: box\n  layers:\n  - frost:\n    seed: 2", "belongs under 'dissolve' or 'frost'");
 }
 
 TEST_F(Mistakes, InValuesNameTheirCause) {

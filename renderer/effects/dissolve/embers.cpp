@@ -66,8 +66,8 @@ struct Fire {
 
     // It is lit by the fire that it leaves, and then only by the room.
     void add_smoke(int frame, Flight& flight) const {
-        const float near_fire = std::pow(1 - flight.age, 4.0f);
-        add_puff(flight, frame, 0.26f, 0.14f * near_fire * burn.border + vec3(0.06f, 0.054f, 0.05f), 1.6f, camera,
+        const float near_fire = std::pow(1 - flight.age, 5.0f);
+        add_puff(flight, frame, 0.26f, 0.06f * near_fire * burn.border + vec3(0.022f, 0.021f, 0.021f), 1.3f, camera,
                  particles);
     }
 
@@ -80,7 +80,7 @@ struct Fire {
         if (strength <= 0) return;
         Random random(dissolve.seed, wick);
         const mat4 to_world = context.plan<BurnPlan>().wicks[wick].to_world(context.block.data.instances);
-        const float height = glm::length(to_world[0]) * dissolve.flame_height * std::exp(0.38f * random.normal()) *
+        const float height = glm::length(to_world[0]) * dissolve.flame_height * std::exp(0.25f * random.normal()) *
                              (0.4f + 0.6f * strength);
         const vec3 along =
             0.5f * height * glm::normalize(vec3(0, 1, 0) + 0.5f * drift / std::max(glm::length(drift), 0.4f));
@@ -90,7 +90,7 @@ struct Fire {
                             0.7f * strength * cooled(burn.border, 0.47f),
                             static_cast<float>(glm::fract(2 * dissolve.clock(context.block.fps).turns(time))),
                             static_cast<uint32_t>(3 * wick),
-                            3.5f * strength};
+                            2.4f * strength};
         particles.add_sprite(sprite, camera, vec3(to_world[3]) + 0.8f * along, along, 0.27f * height);
     }
 };

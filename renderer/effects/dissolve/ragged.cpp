@@ -44,7 +44,8 @@ void Dissolve::prepare_ragged(const LayerContext& context, LayerData& data) cons
         data.fronts[index] = {layer.frames[index].offset, 0.6f * ramp_width};
         if (progress.at(frames[index]) <= 0) data.fronts[index].solid = {-infinity, infinity};
     }
-    data.glow = luminance(0.2f * layer.burn.core + 0.4f * layer.burn.border);
+    data.spill = spill;
+    data.glow = spill * luminance(0.2f * layer.burn.core + 0.4f * layer.burn.border);
     data.space = Space::anchor;
     data.field_unit = sweep.size;
     data.steepness =

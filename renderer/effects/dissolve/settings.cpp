@@ -72,6 +72,7 @@ std::vector<Setting> Dissolve::settings() {
         {&char_width, P("char_width", "The width of the char beyond the glow.").unit().extra()},
         {&char_color, P("char_color", "The char, the flakes, and the inside seen through the cut.").extra()},
         {&veins, P("veins", "The glow of cracks in the char, or of the edges of cubes.").unit().extra()},
+        {&spill, P("spill", "Multiplies the light that the glow casts, to stand for that of flames.").within(1, 100).extra()},
         {&embers, P("embers", "How many sparks are in the air at most.").within(0, max_particles / 5).extra()},
         {&ember_size, P("ember_size", "A typical spark's radius.").within(0, 0.05).extra()},
         {&flakes, P("flakes", "How many tumbling flakes are in the air at most.").within(0, max_particles / 5).extra()},

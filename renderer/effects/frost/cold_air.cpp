@@ -19,12 +19,18 @@ void add_cold_air(const Frost& frost, const LayerContext& context, Particles& pa
                            {-infinity, 0},
                            0.25f});
     const vec3 wind = -layer.crust.sweep.direction * vec3(1, 0, 1);
-    // What is in the air goes with the frost, however fast that melts.
+    PerFrame left{};
+    for (const PerFrame& source : context.presence(plan.sources)) {
+        for (int frame = 0; frame < context.block.data.frames; ++frame)
+            left[frame] += source[frame] / static_cast<float>(plan.sources.size());
+    }
+    // What is in the air goes with the frost, however fast that melts or is cut away.
     const auto shown = [&](int frame) {
-        return glm::smoothstep(0.0f, 0.35f, frost.amount_at(context.block.frames[frame])) * layer.frames[frame].opacity;
+        return glm::smoothstep(0.0f, 0.35f, frost.amount_at(context.block.frames[frame]) * left[frame]) *
+               layer.frames[frame].opacity;
     };
 
-    const vec3 haze = 0.24f * glm::mix(layer.film_color, layer.frost_color, 0.35f);
+    const vec3 haze = 0.2f * glm::mix(layer.film_color, layer.frost_color, 0.28f);
     emitter.for_each(0, frost.mist, {0.2f * wind - vec3(0, 0.42f, 0), 0.09f}, [&](int frame, Flight& flight) {
         add_puff(flight, frame, 0.3f, haze * shown(frame), 0.3f * shown(frame), camera, particles);
     });

@@ -57,6 +57,7 @@ struct LayerData {
     std::shared_ptr<const void> values;  // the effect's own, for its kernel
     int pass = -1;                       // among the layers' passes
     float glow = 0;                      // the luminance of its front, if that is to be sampled as a light
+    float spill = 1;                     // a factor on the light that its overlay then casts
     Space space = Space::model;          // of the pattern that its field reads
     float field_unit = 1;                // in metres
     // For a cut that keeps all above its offset, and whose field reads only that space, alike in all frames: two

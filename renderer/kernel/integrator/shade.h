@@ -98,7 +98,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     const ShadingPoint at{surface, point, smooth.normal, select(point.front, base.normal(), -base.normal()),
                           color,   wo,    active,        wave.frames};
     for_each_overlay(wave.data, surface, at, [&](const LayerData& layer, const Overlay& overlay) {
-        const Float weight = layer.glow > 0 ? emitted : 1.0f;
+        const Float weight = layer.glow > 0 ? emitted * select(ray.has(camera_path), Float(1.0f), layer.spill) : 1.0f;
         for (int frame = 0; frame < wave.frames; ++frame) {
             look.emission[frame] = mix(look.emission[frame], overlay.emission[frame] * weight, overlay.coverage[frame]);
             look.albedo[frame] = mix(look.albedo[frame], overlay.albedo[frame], overlay.coverage[frame]);
@@ -146,8 +146,9 @@ inline void shade_emitters(Wavefront& wave, const Surface& surface, Paths& sampl
         const ShadingPoint at{surface, point, normal, normal, Vec3(0.0f), -ray.direction, active, wave.frames};
         for_each_overlay(wave.data, surface, at, [&](const LayerData& layer, const Overlay& overlay) {
             for (int frame = 0; frame < wave.frames; ++frame) {
-                radiance[frame] = mix(radiance[frame], layer.glow > 0 ? overlay.emission[frame] : Vec3(0.0f),
-                                      overlay.coverage[frame]);
+                radiance[frame] =
+                    mix(radiance[frame], layer.glow > 0 ? overlay.emission[frame] * layer.spill : Vec3(0.0f),
+                        overlay.coverage[frame]);
             }
         });
     }

@@ -182,11 +182,11 @@ bool Form::are_rivals(std::string_view first, std::string_view second) const {
 Diagnostic unknown_key(const std::string& key, const SourceLocation& place, const Form& form) {
     Diagnostic mistake{place, fmt::format("{} has no parameter '{}'", form.section.noun, key),
                        suggestion(key, form.field_names())};
+    std::vector<std::string_view> owners;
     for (const Field& field : form.fields) {
-        if (field.form().field(key) == nullptr) continue;
-        mistake.hint = fmt::format("it belongs under '{}'", field.parameter.name);
-        break;
+        if (field.form().field(key) != nullptr) owners.push_back(field.parameter.name);
     }
+    if (!owners.empty()) mistake.hint = fmt::format("it belongs under '{}'", fmt::join(owners, "' or '"));
     for (const LayerType* type : layer_types()) {
         for (const auto& [expected, hint] : type->hints) {
             if (form.section.id == type->section.id && same_name(key, expected)) mistake.hint = hint;
