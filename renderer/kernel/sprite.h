@@ -29,7 +29,8 @@ inline Float tongue_depth(const Sprite& sprite, Float x, Float y) {
         0.45f * repeating_noise(2.4f * bent, 3.0f * height - 4 * sprite.phase, 4, sprite.seed + 1) +
         0.75f * abs(repeating_noise(4.5f * bent, 5.0f * height - 8 * sprite.phase, 8, sprite.seed + 2) - 0.5f) +
         0.22f * repeating_noise(11.0f * bent, 11.0f * height - 16 * sprite.phase, 16, sprite.seed);
-    const Float body = 1.25f - 2.2f * sqr(bent) - 0.55f * height - tears * (0.75f + 0.6f * height);
+    const Float body = 1.25f - 2.2f * sqr(bent) - 0.5f * height - 0.7f * smoothstep(0.65f, 1.0f, height) -
+                       tears * (0.75f + 0.6f * height);
     return min(body * smoothstep(0, 0.16f, height), 6.0f * min(1.0f - height, 1.0f - abs(x)));
 }
 

@@ -158,7 +158,9 @@ SceneData turntable_scene(const TurntableRequest& request, AssetLibrary& assets)
                     {"camera",
                      {{"orbit", {{"angle", 0}, {"elevation", request.elevation.value_or(staging.elevation)}}},
                       {"fov", 28},
-                      {"margin", has_effect ? 0.08 : 0.07}}},
+                      {"margin", request.frost ? 0.095
+                                 : has_effect  ? 0.08
+                                               : 0.07}}},
                     {"environment", request.light ? SceneData(file_or_name(*request.light))
                                                   : SceneData{{"studio", mood.studio}, {"intensity", mood.light}}},
                     {"background", background(request.background.value_or(mood.page))},

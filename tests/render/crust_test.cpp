@@ -89,7 +89,7 @@ TEST_F(Crust, CrystalsFollowADeformingMesh) {
                                             "background: transparent\nobjects: [{mesh: sheet.glb, scale: 0.5, "
                                             "position: [-0.125, 0, 0], animation: slide, layers: "
                                             "[frost: {progress: 1, crystals: 12000, crystal_length: 0.2}]}]",
-                                        {1, 3});
+                                        {1, 3}, {"render.samples=1024", "render.bounces=1"});
     // The sheet has moved by eight pixels.
     EXPECT_GT(mean(pictures[0].scene, {0, 0}, {4, 32}).a, 0.005);
     EXPECT_NEAR(mean(pictures[0].scene, {0, 0}, {4, 32}).a, mean(pictures[1].scene, {8, 0}, {12, 32}).a, 1e-3);
