@@ -34,6 +34,7 @@ find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(avif REQUIRED IMPORTED_TARGET libavif>=0.11)
 pkg_check_modules(ocio REQUIRED IMPORTED_TARGET OpenColorIO>=2.1)
+pkg_check_modules(raqm REQUIRED IMPORTED_TARGET raqm>=0.7)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp>=1.2)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 
@@ -41,9 +42,12 @@ if(NOT TARGET yaml-cpp::yaml-cpp) # before 0.8
     add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
 
-# The labels' font, where Debian, Fedora, Arch and openSUSE keep it.
-find_file(HOARFROST_FONT DejaVuSans.ttf REQUIRED
-          PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF truetype PATHS /usr/share/fonts)
+# The fonts of labels and titles, where Debian, Fedora, Arch and openSUSE keep them.
+foreach(name DejaVuSans DejaVuSans-Bold)
+    find_file(HOARFROST_${name} ${name}.ttf REQUIRED
+              PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF truetype PATHS /usr/share/fonts)
+    list(APPEND HOARFROST_FONTS ${HOARFROST_${name}})
+endforeach()
 
 # The denoiser is optional: an installed one, or the one that scripts/setup-denoiser.sh fetched.
 set(fetched_denoiser ${PROJECT_SOURCE_DIR}/.deps/oidn)

@@ -2,9 +2,9 @@
 
 # The program looks for its data in share/hoarfrost above itself, so an installed tree can be moved. The build folder
 # has links there.
-file(REAL_PATH ${HOARFROST_FONT} font)
+
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/hoarfrost)
-foreach(data ${PROJECT_SOURCE_DIR}/materials ${PROJECT_SOURCE_DIR}/stores.yaml ${HOARFROST_FONT})
+foreach(data ${PROJECT_SOURCE_DIR}/materials ${PROJECT_SOURCE_DIR}/stores.yaml ${HOARFROST_FONTS})
     cmake_path(GET data FILENAME name)
     file(CREATE_LINK ${data} ${PROJECT_BINARY_DIR}/share/hoarfrost/${name} SYMBOLIC)
 endforeach()
@@ -12,7 +12,11 @@ endforeach()
 install(TARGETS hoarfrost)
 install(DIRECTORY materials DESTINATION share/hoarfrost)
 install(FILES stores.yaml docs/scene.schema.json DESTINATION share/hoarfrost)
-install(FILES ${font} RENAME DejaVuSans.ttf DESTINATION share/hoarfrost)
+foreach(font ${HOARFROST_FONTS})
+    cmake_path(GET font FILENAME name)
+    file(REAL_PATH ${font} font)
+    install(FILES ${font} RENAME ${name} DESTINATION share/hoarfrost)
+endforeach()
 install(FILES packaging/hoarfrost.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/hoarfrost.bash RENAME hoarfrost
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -16,7 +16,10 @@ namespace hoarfrost::inline assets {
 std::shared_ptr<const Texture> ImageStore::add_texture(Source source, TextureRole role) {
     const auto texture = std::make_shared<Texture>();
     source.fill = [texture, role, name = source.name](std::string_view bytes) {
+        // What stands until it is decoded, for any other model that shares it.
+        texture->mistake = name + " cannot be decoded";
         *texture = decode_texture(bytes, name, role);
+        texture->name = Path(name).filename().string();
     };
     undecoded_.push_back(std::move(source));
     return texture;
@@ -50,7 +53,8 @@ std::shared_ptr<const Texture> ImageStore::named(const std::string& name, Textur
 
 std::shared_ptr<const Texture> ImageStore::from_memory(std::string_view bytes, const std::string& name,
                                                        TextureRole role, const Path& model) {
-    auto& texture = embedded_[{name, role}];
+    // By content, since each model of a pack embeds the same atlas.
+    auto& texture = embedded_[{hash_text(bytes), role}];
     if (!texture) texture = add_texture({model, name, std::string(bytes)}, role);
     return texture;
 }
@@ -68,7 +72,7 @@ std::shared_ptr<const Image> ImageStore::environment(const Path& file) {
 
 void ImageStore::note_uses() {
     const std::vector<std::string> used = std::exchange(unnoted_, {});
-    embedded_.clear();
+
     std::vector<std::pair<const std::string, std::string>*> unread;
     for (const std::string& file : used) {
         if (const auto [entry, is_new] = hashes_.try_emplace(file); is_new) unread.push_back(&*entry);

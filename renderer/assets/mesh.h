@@ -54,6 +54,8 @@ enum class Shell { none, outline, inside_out, wall };
 // Counter-clockwise triangles of one material. Every index is in range and every value is finite.
 struct Primitive {
     VertexArray<uvec3> triangles;
+    // Empty, or for each triangle: bit n is set if the edge from corner n lies within one of the file's polygons.
+    std::vector<uint8_t> inner_edges;
     Vertices vertices;
     std::array<VertexArray<vec2>, 2> uvs;
     VertexArray<vec4> colors;                        // linear

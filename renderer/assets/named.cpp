@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "platform/wildcards.h"
+#include "scene/names.h"
 
 namespace hoarfrost::inline assets {
 
@@ -18,23 +19,27 @@ size_t find_by_name(const std::string& where, const std::string& kind, const std
         if (lower_case(known[i]) == lower_case(name) || name == std::to_string(i)) return i;
     }
     if (known.empty()) throw InputError(fmt::format("{}: error: the model has no {}s", where, kind));
-    throw InputError(
-        fmt::format("{}: error: there is no {} '{}'; choose from '{}'", where, kind, name, fmt::join(known, "', '")));
+    std::string bare = name;
+    std::erase(bare, '*');
+    const std::string nearest = nearest_name(bare, known);
+    throw InputError(fmt::format("{}: error: there is no {} '{}'; {}choose from '{}'", where, kind, name,
+                                 nearest.empty() ? "" : fmt::format("did you mean '{}'? Or ", nearest),
+                                 fmt::join(known, "', '")));
 }
 
-std::vector<std::optional<bool>> asked_visibility(const ObjectSpec& object, const Model& model) {
-    std::vector<std::optional<bool>> asked(model.nodes.size());
-    for (const auto& [pattern, changes] : object.nodes) {
-        bool matched = false;
-        for (size_t i = 0; i < asked.size(); ++i) {
-            const std::string& name = model.nodes[i].name;
-            if (name != pattern && !matches_wildcards(name, pattern)) continue;
-            asked[i] = changes.visible;
-            matched = true;
-        }
-        if (!matched) asked[find_by_name(object.where, "node", pattern, names_of(model.nodes))] = changes.visible;
+std::vector<int> matching_nodes(const Model& model, const std::string& pattern) {
+    std::vector<int> nodes;
+    for (int i = 0; i < std::ssize(model.nodes); ++i) {
+        const std::string& name = model.nodes[i].name;
+        if (name == pattern || matches_wildcards(name, pattern)) nodes.push_back(i);
     }
-    return asked;
+    return nodes;
+}
+
+std::vector<int> find_nodes(const std::string& where, const Model& model, const std::string& pattern) {
+    const std::vector<int> nodes = matching_nodes(model, pattern);
+    return nodes.empty() ? std::vector{static_cast<int>(find_by_name(where, "node", pattern, names_of(model.nodes)))}
+                         : nodes;
 }
 
 }  // namespace hoarfrost::inline assets

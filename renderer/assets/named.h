@@ -19,8 +19,9 @@ std::vector<std::string> names_of(const std::vector<Item>& items) {
     return names;
 }
 
-// What the object's `nodes` ask of each of the model's. Throws InputError for a pattern that matches none.
-std::vector<std::optional<bool>> asked_visibility(const ObjectSpec& object, const Model& model);
+// Those whose names match. The second throws InputError if there are none, unless the pattern is an index.
+std::vector<int> matching_nodes(const Model& model, const std::string& pattern);
+std::vector<int> find_nodes(const std::string& where, const Model& model, const std::string& pattern);
 
 // An empty name is the first clip.
 inline const Clip& find_clip(const std::string& where, const Model& model, const std::string& name) {

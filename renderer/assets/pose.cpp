@@ -55,6 +55,54 @@ std::span<float> target_of(const Channel& channel, Placement& placement, std::ve
     return std::span(weights).subspan(channel.first_weight, channel.width());
 }
 
+// All of a model's nodes, each in its parent's space.
+struct LocalPose {
+    std::vector<Placement> placements;
+    std::vector<std::vector<float>> morph_weights;
+
+    LocalPose(const Model& model, const Playing& playing) {
+        for (const Node& node : model.nodes) {
+            placements.push_back({node.translation, node.rotation, node.scale});
+            morph_weights.push_back(node.morph_weights);
+        }
+        if (playing.clip == nullptr) return;
+        for (const Channel& channel : playing.clip->channels) {
+            sample(channel, playing.seconds, target_of(channel, placements[channel.node], morph_weights[channel.node]));
+            if (playing.in_place && channel.target == Channel::Target::translation)
+                hold_in_place(model, playing, channel);
+        }
+    }
+
+    // Only what travels ends the clip elsewhere than it began, so a bob or a sway is kept.
+    void hold_in_place(const Model& model, const Playing& playing, const Channel& channel) {
+        vec3 first, last;
+        sample(channel, 0, {&first.x, 3});
+        sample(channel, playing.clip->duration, {&last.x, 3});
+        if (first == last || playing.clip->duration <= 0) return;
+        mat3 to_model(1);
+        for (int node = model.nodes[channel.node].parent; node >= 0; node = model.nodes[node].parent) {
+            const Node& above = model.nodes[node];
+            to_model = glm::mat3_cast(unit_quaternion(above.rotation)) * mat3(above.matrix) * to_model;
+        }
+        const vec3 up = unit_or(vec3(0, 1, 0) * (mat3(model.to_metres) * to_model), vec3(0)), travel = last - first;
+        placements[channel.node].translation -=
+            (travel - up * glm::dot(travel, up)) * static_cast<float>(playing.seconds / playing.clip->duration);
+    }
+
+    void fade_to(const LocalPose& next, float weight) {
+        for (size_t i = 0; i < placements.size(); ++i) {
+            const Placement &from = placements[i], &to = next.placements[i];
+            const glm::quat q = glm::slerp(unit_quaternion(from.rotation), unit_quaternion(to.rotation), weight);
+            placements[i] = {glm::mix(from.translation, to.translation, weight),
+                             {q.x, q.y, q.z, q.w},
+                             glm::mix(from.scale, to.scale, weight),
+                             (weight < 0.5f ? from : to).visibility};
+            for (size_t morph = 0; morph < morph_weights[i].size(); ++morph)
+                morph_weights[i][morph] = glm::mix(morph_weights[i][morph], next.morph_weights[i][morph], weight);
+        }
+    }
+};
+
 // What a node hands on to children that do not inherit its whole transform.
 struct Legacy {
     mat4 unscaled;
@@ -108,18 +156,12 @@ ChannelValues values_at(const std::vector<Channel>& channels, double seconds) {
     return values;
 }
 
-Pose pose_at(const Model& model, const Clip* clip, double seconds, const std::vector<std::optional<bool>>& asked) {
-    Pose pose{.clip = clip, .seconds = seconds};
-    std::vector<Placement> placements;
-    for (const Node& node : model.nodes) {
-        placements.push_back({node.translation, node.rotation, node.scale});
-        pose.morph_weights.push_back(node.morph_weights);
-    }
-    if (clip != nullptr) {
-        for (const Channel& channel : clip->channels) {
-            sample(channel, seconds, target_of(channel, placements[channel.node], pose.morph_weights[channel.node]));
-        }
-    }
+Pose pose_of(const Model& model, std::span<const Playing> clips, std::span<const NodeEdit> edits) {
+    LocalPose local_pose(model, clips.empty() ? Playing() : clips[0]);
+    for (size_t i = 1; i < clips.size(); ++i) local_pose.fade_to({model, clips[i]}, clips[i].weight);
+    const std::vector<Placement>& placements = local_pose.placements;
+    Pose pose{.morph_weights = std::move(local_pose.morph_weights)};
+    if (!clips.empty()) pose.clip = clips.back().clip, pose.seconds = clips.back().seconds;
     pose.to_model.resize(model.nodes.size());
     std::vector<Legacy> legacies(model.nodes.size());
     const Legacy from_root{model.to_metres};
@@ -138,8 +180,13 @@ Pose pose_at(const Model& model, const Clip* clip, double seconds, const std::ve
         own.unscaled = above * local;
         for (int axis = 0; axis < 3; ++axis) local[axis] *= own.scale[axis];
         pose.to_model[i] = above * local * node.matrix;
+        const NodeEdit edit = edits.empty() ? NodeEdit() : edits[i];
+        if (edit.offset != vec3(0) || edit.turn != mat3(1)) {
+            for (mat4* placed : {&pose.to_model[i], &own.unscaled})
+                (*placed = *placed * mat4(edit.turn))[3] += vec4(edit.offset, 0);
+        }
         const bool blinks = placements[i].visibility == 0 || (node.parent >= 0 && pose.hidden[node.parent]);
-        pose.hidden.push_back(blinks && (asked.empty() || !asked[i].has_value()));
+        pose.hidden.push_back(!edit.visible.value_or(!blinks));
         if (!in_range(pose.to_model[i])) {
             refuse("{}{}the transform of node '{}' must be finite and below {}", model.source,
                    model.source.empty() ? "" : ": ", node.name, max_coordinate);

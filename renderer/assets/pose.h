@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "assets/model.h"
@@ -10,7 +11,7 @@ namespace hoarfrost::inline assets {
 struct Pose {
     std::vector<mat4> to_model;  // includes Model::to_metres
     std::vector<std::vector<float>> morph_weights;
-    std::vector<bool> hidden;  // by the clip, for now
+    std::vector<bool> hidden;  // for now, by a clip or by keys
     const Clip* clip = nullptr;
     double seconds = 0;
 };
@@ -26,9 +27,28 @@ Thing changed(Thing thing, int index, const Clip* clip, std::map<int, Change<Thi
     return thing;
 }
 
-// The model `seconds` into a clip, holding outside it. A null clip gives the rest pose.
-// The clip hides no node that `asked` has a wish for.
-Pose pose_at(const Model& model, const Clip* clip, double seconds, const std::vector<std::optional<bool>>& asked = {});
+// A clip at a moment, holding outside it.
+struct Playing {
+    const Clip* clip = nullptr;
+    double seconds = 0;
+    float weight = 1;  // over those before it
+    bool in_place = false;
+};
+
+// What a scene does to a node, on top of any clip.
+struct NodeEdit {
+    std::optional<bool> visible;
+    vec3 offset{0};  // in the model's space
+    mat3 turn{1};    // in its own
+};
+
+// With no clip it is the rest pose. `edits` is empty, or has one for each node.
+Pose pose_of(const Model& model, std::span<const Playing> clips, std::span<const NodeEdit> edits);
+
+inline Pose pose_at(const Model& model, const Clip* clip, double seconds) {
+    const Playing playing{clip, seconds};
+    return pose_of(model, {&playing, clip != nullptr ? 1U : 0U}, {});
+}
 
 // Animators hide a part by scaling it to nothing.
 inline bool is_collapsed(const mat4& transform) { return mat3(transform) == mat3(0); }

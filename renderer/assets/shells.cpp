@@ -151,9 +151,12 @@ void find_walls(std::vector<Hull>& hulls) {
 Primitive part_of(Primitive whole, const std::vector<Shell>& classes, Shell shell) {
     size_t kept = 0;
     for (size_t i = 0; i < classes.size(); ++i) {
-        if (classes[i] == shell) whole.triangles[kept++] = whole.triangles[i];
+        if (classes[i] != shell) continue;
+        if (!whole.inner_edges.empty()) whole.inner_edges[kept] = whole.inner_edges[i];
+        whole.triangles[kept++] = whole.triangles[i];
     }
     whole.triangles.resize(kept);
+    whole.inner_edges.resize(std::min(kept, whole.inner_edges.size()));
     std::map<uint32_t, uint32_t> numbers;
     std::vector<uint32_t> sources;
     for (uint32_t& corner : corner_indices(whole)) {

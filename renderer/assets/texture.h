@@ -23,6 +23,7 @@ struct Texture {
     float peak = 1;            // the largest of those
     std::vector<int32_t> level_offsets;
     std::string mistake;  // why it has no image, which matters only if a scene shows it
+    std::string name;
 };
 
 // Given the size and the first level's texels and gains, adds the other levels and sets has_alpha and peak.

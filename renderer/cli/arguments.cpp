@@ -157,16 +157,29 @@ void add_render(CLI::App& program, Arguments& a) {
     options.writing(redo_help).machine();
 }
 
-void add_turntable(CLI::App& program, Arguments& a) {
-    Options options(program, a, "turntable", "Make a framed, lit, looping turn of each model");
-    TurntableRequest& turn = a.turntable;
-    options.words("MODEL", "Model files", [&a](Text text) { a.models.emplace_back(text); })->required();
+void add_models(Options& options, Arguments& a) {
+    options
+        .words("MODEL", "Model files, or folders of them", [&a](Text text) { a.turntable.models.emplace_back(text); })
+        ->required();
+}
+
+// The options that `turntable` and `catalog` share.
+void add_look(Options& options, Arguments& a) {
+    TurntableRequest& turn = a.turntable.request;
     options.optional_value("--frost", "Grow and melt frost; --frost=PRESET names a preset or file", turn.frost);
     options.optional_value("--dissolve", "Dissolve and return; --dissolve=PRESET names a preset or file",
                            turn.dissolve);
-    options.outputs("Where to write; {name} is the model's (default: out/{name}.gif)");
+    options.value("--look", "LOOK", "clay or wireframe", [&turn](Text text) {
+        choice(text, {"clay", "wireframe"});
+        turn.look = normalized_key(text);
+    });
+    options.repeated("--hide", "PATTERN", "Leave out the nodes whose names match, with * and ?",
+                     [&turn](Text text) { turn.hide.push_back(text); });
+    options.value("--title", "TEXT", "Text above the picture; it may hold {name} and {triangles}",
+                  [&turn](Text text) { turn.title = text; });
+    options.value("--logo", "IMAGE", "An image in a corner", [&turn](Text text) { turn.logo = text; });
     options.store().max_size();
-    options.value("--background", "COLOR", "A colour, TOP:BOTTOM colours, environment or transparent",
+    options.value("--background", "COLOR", "A colour, TOP:BOTTOM colours, an image, environment or transparent",
                   [&turn](Text text) { turn.background = text; });
     options.value("--light", "RIG", "rim, arctic, forge, soft, dramatic, cold or an HDRI file (default: to suit)",
                   [&turn](Text text) { turn.light = text; });
@@ -174,18 +187,10 @@ void add_turntable(CLI::App& program, Arguments& a) {
         choice(text, {"draft", "standard", "final"});
         turn.quality = normalized_key(text);
     });
-    options.value("--size", "WxH", "Pixels, where no store sets them (default: 630x500)",
-                  [&turn](Text text) { turn.size = picture_size(text); });
-    options.value("--frames", "N", "Frames in one loop (default: 75)", [&a](Text text) {
-        a.turntable.frames = number(text, 1, max_frame_count);
-        a.turn_frames_given = true;
+    options.value("--size", "WxH", "Pixels, where no store sets them", [&a](Text text) {
+        a.turntable.request.size = picture_size(text);
+        a.size_given = true;
     });
-    options.value("--fps", "N", "Frames a second (default: 25)",
-                  [&turn](Text text) { turn.fps = number(text, 0.01f, 1000.0f); });
-    options.value("--motion", "KIND", "turn, sway or still (default: sway with an effect, else to suit the model)",
-                  [&turn](Text text) {
-                      turn.motion = static_cast<Motion>(choice(text, {"turn", "sway", "still"}));
-                  });
     options.value("--angle", "DEGREES", "How far the model is turned in frame 1 (default: to suit it)",
                   [&turn](Text text) { turn.angle = number(text, -360.0f, 360.0f); });
     options.value("--elevation", "DEGREES", "The camera's height (default: to suit the model)",
@@ -200,15 +205,58 @@ void add_turntable(CLI::App& program, Arguments& a) {
     options.app.add_flag_callback(
         "--no-shadow", [&turn] { turn.shadow = false; }, "Leave out the shadow on the ground");
     options.value("--write-scene", "FILE", "Also save the scene, for render",
-                  [&a](Text text) { a.write_scene = text; });
+                  [&a](Text text) { a.turntable.scene_file = text; });
     options.settings().writing(redo_help).machine();
+}
+
+void add_turntable(CLI::App& program, Arguments& a) {
+    Options options(program, a, "turntable", "Make a framed, lit loop of each model");
+    TurntableBatch& batch = a.turntable;
+    add_models(options, a);
+    options.outputs("Where to write; {name} is the model's (default: out/{name}.gif)");
+    options.value("--motion", "KIND", "turn, sway or still (default: sway with an effect, else to suit the model)",
+                  [&batch](Text text) {
+                      batch.request.motion = static_cast<Motion>(choice(text, {"turn", "sway", "still"}));
+                  });
+    options.value("--frames", "N", "Frames in one loop (default: 75, or to suit the clip)", [&batch](Text text) {
+        batch.request.frames = number(text, 1, max_frame_count);
+        batch.frames_given = true;
+    });
+    options.value("--fps", "N", "Frames a second (default: 25)",
+                  [&batch](Text text) { batch.request.fps = number(text, 0.01f, 1000.0f); });
+    options.value("--at", "FRAME", "The frame that a still shows (default: 1)",
+                  [&batch](Text text) { batch.poster_frame = number(text, 1, max_frame_count); });
+    CLI::Option* const reel = options.app.add_flag_callback(
+        "--reel", [&batch] { batch.kind = TurntableBatch::Kind::reel; }, "Show the models in turn, in one movie");
+    options.flag("--same-scale", "Give all the models one scale, view and baseline", batch.same_scale)->excludes(reel);
+    options.flag("--sheet", "Write a transparent sprite sheet and its JSON atlas", batch.sheet);
+    add_look(options, a);
+}
+
+void add_catalog(CLI::App& program, Arguments& a) {
+    Options options(program, a, "catalog", "Lay out a pack of models in one picture");
+    CatalogLayout& layout = a.turntable.layout;
+    add_models(options, a);
+    options.outputs("Where to write; {name} is the folder's (default: out/{name}.png)");
+    options.flag("--fill", "Make each model as large as its cell, and not of one scale with the others",
+                 layout.fills_cells);
+    options.flag("--labels", "Write each model's name below it", layout.labels);
+    add_look(options, a);
+}
+
+void add_inspect(CLI::App& program, Arguments& a) {
+    Options options(program, a, "inspect", "List a model's nodes, materials, textures and clips, or a pack's counts");
+    add_models(options, a);
+    options.flag("--json", "Print all of it as JSON", a.json);
+    options.machine();
 }
 
 void add_encode(CLI::App& program, Arguments& a) {
     Options options(program, a, "encode", "Make movies from a sequence of PNG, JPEG or EXR frames");
     options.file("PATTERN", "The frames, such as shot.####.png")
         .frames("The frames to use (default: all that are there)");
-    options.outputs("A .gif, .webp, .apng, .mp4 or .webm; a .png or .jpg takes the first frame")->required();
+    options.outputs("A .gif, .webp, .apng, .mp4, .webm, .mov or .json; a .png or .jpg takes the first frame")
+        ->required();
     options.value("--fps", "N", "Frames a second (default: 25)",
                   [&a](Text text) { a.fps = number(text, 0.01, 1000.0); });
     options.value("--view", "VIEW",
@@ -222,7 +270,10 @@ void add_preview(CLI::App& program, Arguments& a) {
     options.file("SCENE", "A scene file")
         .frames("The frames to pick up to 12 from (default: the scene's; for a sweep, its middle)");
     options.value("--sweep", "KEY=A,B,C", "One picture for each value", [&a](Text text) { a.sweep = text; });
-    options.outputs("The sheet (default: out/SCENE.preview.png)")->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+    options.repeated("--caption", "TEXT", "The label of each value in turn",
+                     [&a](Text text) { a.captions.push_back(text); });
+    options.outputs("The sheet, or a sweep's movie (default: out/SCENE.preview.png)")
+        ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
     options.settings().writing(replace_help).machine();
 }
 
@@ -242,6 +293,8 @@ void add_submit(CLI::App& program, Arguments& a) {
 void add_commands(CLI::App& program, Arguments& a) {
     add_render(program, a);
     add_turntable(program, a);
+    add_catalog(program, a);
+    add_inspect(program, a);
     add_encode(program, a);
     add_preview(program, a);
     Options(program, a, "check", "Validate a scene; list its bounds and files; estimate time and memory")
@@ -267,12 +320,15 @@ void check_command_name(CLI::App& program, Text word) {
 
 // The word after such an option is a model, so say what to do when it cannot be one.
 void check_optional_values(std::span<const char* const> words, const Arguments& arguments) {
-    for (size_t i = 1; arguments.command == "turntable" && i + 1 < words.size(); ++i) {
+    for (size_t i = 1; (arguments.command == "turntable" || arguments.command == "catalog") && i + 1 < words.size();
+         ++i) {
         const std::string option = words[i], next = words[i + 1];
         if ((option != "--frost" && option != "--dissolve" && option != "--clip") || next.starts_with('-')) continue;
         const std::string extension = normalized_key(Path(next).extension().string());
+        std::error_code missing;
         const bool is_preset = extension == ".yaml" || extension == ".yml" || extension == ".tres";
-        if (!is_preset && (next.starts_with(resource_scheme) || is_file(arguments.directory.value_or(".") / next)))
+        if (!is_preset &&
+            (next.starts_with(resource_scheme) || exists(status_of(arguments.directory.value_or(".") / next, missing))))
             continue;
         throw InputError(fmt::format("there is no model '{1}'; to give {0} a value, write {0}={1}", option, next));
     }
@@ -291,7 +347,8 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     if (count > 1 && words[1][0] != '-') check_command_name(program, words[1]);
     // CLI11 leaves a command at "--" unless one of its positionals is still empty, as this one always is.
     if (std::find(words, words + count, std::string_view("--")) != words + count) {
-        for (const char* name : {"turntable", "submit"}) program.get_subcommand(name)->add_option("NOTHING")->group("");
+        for (const char* name : {"turntable", "catalog", "inspect", "submit"})
+            program.get_subcommand(name)->add_option("NOTHING")->group("");
     }
     try {
         program.parse(count, words);

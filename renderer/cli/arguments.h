@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "batch/commands/render.h"
+#include "batch/commands/turntables.h"
 #include "batch/job/job.h"
 #include "batch/progress.h"
-#include "studio/turntable.h"
 
 namespace hoarfrost::inline cli {
 
@@ -20,10 +20,10 @@ struct Arguments {
     JobRequest job;  // for `encode` the scene is the pattern, and for `import` the model
     RenderOptions render;
 
-    std::vector<Path> models;
-    TurntableRequest turntable;
-    bool turn_frames_given = false;
-    std::optional<Path> write_scene;
+    TurntableBatch turntable;  // for `catalog` and `inspect` too; without what the fields here give
+    bool size_given = false;
+    bool json = false;
+    std::vector<std::string> captions;
     std::optional<std::string> store;
 
     double fps = 25;

@@ -6,6 +6,7 @@
 
 #include "batch/commands/check.h"
 #include "batch/commands/encode.h"
+#include "batch/commands/inspect.h"
 #include "batch/commands/preview.h"
 #include "batch/commands/submit.h"
 #include "batch/commands/turntables.h"
@@ -37,24 +38,29 @@ public:
     }
 
     int turntable() {
-        std::vector<Path> models = arguments_.models;
-        for (Path& model : models) {
-            if (model.string().starts_with(resource_scheme))
-                model = resolve_resource(model.string(), std::filesystem::current_path());
+        TurntableBatch batch = arguments_.turntable;
+        TurntableRequest& request = batch.request;
+        if (arguments_.command == "catalog") batch.kind = TurntableBatch::Kind::catalog;
+        if (!arguments_.size_given && batch.kind == TurntableBatch::Kind::catalog) request.size = {1920, 1080};
+        if (!batch.frames_given && batch.kind == TurntableBatch::Kind::reel) request.frames = 50;
+        if (batch.sheet) {
+            if (!arguments_.size_given) request.size = {256, 256};
+            if (!batch.frames_given) request.frames = 16;
+            request.background = request.background.value_or("transparent");
         }
-        const TurntableBatch batch{
-            .models = models,
-            .request = arguments_.turntable,
-            .frames_given = arguments_.turn_frames_given,
-            .outputs = overrides_.outputs,
-            .scene_file = arguments_.write_scene,
-            .store = store(),
-            .max_size = arguments_.job.max_size,
-            .settings = overrides_.settings,
-            .force = arguments_.render.force,
-            .other_inputs = store_files(),
-            .trial_import = {own_program().string(), "import", fmt::format("--threads={}", threads())}};
+        batch.outputs = overrides_.outputs;
+        batch.store = store();
+        batch.max_size = arguments_.job.max_size;
+        batch.settings = overrides_.settings;
+        batch.force = arguments_.render.force;
+        batch.other_inputs = store_files();
+        batch.trial_import = {own_program().string(), "import", fmt::format("--threads={}", threads())};
         make_turntables(batch, print_path, progress_, stop_);
+        return 0;
+    }
+
+    int inspect() {
+        inspect_models(arguments_.turntable.models, arguments_.json, progress_, stop_);
         return 0;
     }
 
@@ -90,8 +96,8 @@ public:
         const Path& scene = arguments_.job.scene;
         const Claim sheet = overrides_.outputs.empty() ? Claim{"out" / scene.stem().concat(".preview.png"), scene}
                                                        : Claim{overrides_.outputs.front()};
-        PreviewRequest request{scene, overrides_.settings,    overrides_.frames, std::nullopt,
-                               sheet, arguments_.render.force};
+        PreviewRequest request{scene, overrides_.settings,     overrides_.frames,  std::nullopt,
+                               sheet, arguments_.render.force, arguments_.captions};
         if (arguments_.sweep) request.sweep = parse_sweep(*arguments_.sweep);
         hoarfrost::preview(request, progress_, stop_);
         print_path(sheet.file);
@@ -160,10 +166,10 @@ private:
 
 int run_command(const Arguments& arguments, Progress& progress, const std::atomic<bool>& stop) {
     const std::map<std::string, int (Commands::*)()> commands{
-        {"render", &Commands::render},  {"turntable", &Commands::turntable}, {"import", &Commands::import},
-        {"encode", &Commands::encode},  {"preview", &Commands::preview},     {"check", &Commands::check},
-        {"verify", &Commands::verify},  {"submit", &Commands::submit},       {"schema", &Commands::schema},
-        {"version", &Commands::version}};
+        {"render", &Commands::render},   {"turntable", &Commands::turntable}, {"import", &Commands::import},
+        {"encode", &Commands::encode},   {"preview", &Commands::preview},     {"check", &Commands::check},
+        {"verify", &Commands::verify},   {"submit", &Commands::submit},       {"schema", &Commands::schema},
+        {"version", &Commands::version}, {"catalog", &Commands::turntable},   {"inspect", &Commands::inspect}};
     if (arguments.directory) {
         std::error_code error;
         std::filesystem::current_path(*arguments.directory, error);

@@ -18,6 +18,12 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+std::string with_thousands(size_t number) {
+    std::string text = std::to_string(number);
+    for (auto end = std::ssize(text) - 3; end > 0; end -= 3) text.insert(text.begin() + end, ',');
+    return text;
+}
+
 std::string_view take_word(std::string_view& text) {
     const auto is_blank = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };
     const std::string_view::iterator start = std::ranges::find_if_not(text, is_blank);

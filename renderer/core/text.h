@@ -14,6 +14,9 @@ std::string lower_case(std::string text);
 std::string extension_of(const Path& file);
 std::string_view trimmed(std::string_view text);
 
+// Such as "12,345".
+std::string with_thousands(size_t number);
+
 // Removes the first word or line from `text`, and returns it.
 std::string_view take_word(std::string_view& text);
 std::string_view take_line(std::string_view& text);

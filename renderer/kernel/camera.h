@@ -31,6 +31,7 @@ struct CameraRay {
 
 // `screen` runs from -1 to 1, right and up.
 inline CameraRay camera_ray(const CameraData& camera, Vec2 screen) {
+    screen = {screen.x + camera.shift.x, screen.y + camera.shift.y};
     const Vec3 across =
         mul_add(camera.right, screen.x * camera.half_size.x, Vec3(camera.up) * (screen.y * camera.half_size.y));
     if (camera.orthographic) return {Vec3(camera.position) + across, camera.forward};
@@ -54,8 +55,8 @@ inline Float camera_depth(const CameraData& camera, const Vec3& point) {
 inline Vec2 project(const CameraData& camera, const Vec3& point) {
     const Vec3 relative = point - Vec3(camera.position);
     const Float scale = camera.orthographic ? 1.0f : 1.0f / max(camera_depth(camera, point), 1e-9f);
-    return {dot(relative, camera.right) * scale / camera.half_size.x,
-            dot(relative, camera.up) * scale / camera.half_size.y};
+    return {dot(relative, camera.right) * scale / camera.half_size.x - camera.shift.x,
+            dot(relative, camera.up) * scale / camera.half_size.y - camera.shift.y};
 }
 
 }  // namespace hoarfrost::HOARFROST_ISA

@@ -39,6 +39,15 @@ public:
 
     const KernelInstance& instance(int lane) const { return *instances_[lane]; }
 
+    UInt inner_edges() const {
+        UInts bits;
+        for (int lane = 0; lane < lanes; ++lane) {
+            const KernelInstance& own = *instances_[lane];
+            bits[lane] = own.inner_edges != nullptr ? own.inner_edges[indices_[lane] - own.triangles] : 0;
+        }
+        return UInt::load(bits.values);
+    }
+
     // `array` picks a vertex array of a KernelInstance.
     template <class Array>
     HOARFROST_INLINE Corners corners(Array array) const {
@@ -267,6 +276,16 @@ public:
         };
         return {to_anchor.point(triangles.blend(rest)), axes(to_world_, edges_[0], edges_[1]),
                 axes(to_anchor, Vec3(rest.b) - Vec3(rest.a), Vec3(rest.c) - Vec3(rest.a))};
+    }
+
+    // How far the ray passes from the nearest edge of the file's polygon, in widths of its beam.
+    Float distance_to_outline(const Vec3& wo) const {
+        const Vec3 u = to_world_.vector(edges_[0]), v = to_world_.vector(edges_[1]), at = to_world_.vector(within_);
+        const UInt inner = triangles.inner_edges();
+        const auto distance = [&](uint32_t bit, const Vec3& offset, const Vec3& edge) {
+            return select((inner & bit) == 0U, abs(dot(offset, normalize(cross(normalize(edge), wo)))), infinity);
+        };
+        return min(distance(1, at, u), min(distance(2, at - u, v - u), distance(4, at, v))) / max(ray_width_, 1e-30f);
     }
 
     // The least scale about its first corner at which the triangle holds the point.

@@ -5,6 +5,7 @@
 #include <tbb/collaborative_call_once.h>
 #include <tbb/parallel_for.h>
 
+#include "assets/named.h"
 #include "post/catcher.h"
 #include "post/compose.h"
 #include "post/denoiser.h"
@@ -112,6 +113,23 @@ FrameRenderer::Summary FrameRenderer::summary() const {
     for (const Instance& instance : state_->world.graph().instances())
         summary.triangles += instance.primitive->triangles.size();
     return summary;
+}
+
+std::pair<std::string, size_t> FrameRenderer::subject(const std::string& where, const std::string& object) const {
+    const SceneGraph& graph = state_->world.graph();
+    const std::vector<SceneObject>& objects = graph.objects();
+    const int chosen = object.empty() ? -1 : static_cast<int>(find_by_name(where, "object", object, names_of(objects)));
+    size_t triangles = 0;
+    for (const Instance& instance : graph.instances()) {
+        int above = instance.object;
+        while (above >= 0 && above != chosen) above = objects[above].parent;
+        if (above == chosen && !objects[instance.object].spec->shadow_catcher)
+            triangles += instance.primitive->triangles.size();
+    }
+    if (chosen >= 0) return {objects[chosen].name, triangles};
+    const auto model =
+        std::ranges::find_if(objects, [](const SceneObject& each) { return each.spec->mesh.has_value(); });
+    return {model != objects.end() ? model->name : state_->scene.file.stem().string(), triangles};
 }
 
 size_t FrameRenderer::denoisers() { return denoiser_count(); }

@@ -36,6 +36,40 @@ Color blend(const Color& from, const Color& to, float share) {
     return {blend(from.rgb, to.rgb, share), blend(from.alpha, to.alpha, share)};
 }
 
+bool blend(bool from, bool /*to*/, float /*share*/) { return from; }
+
+// A key's slope: the weighted harmonic mean of those to its neighbours, and 0 where it turns (Fritsch and Butland
+// 1984).
+float smooth_slope(float before, float span_before, float after, float span_after) {
+    if (before * after <= 0) return 0;
+    return 3 * (span_before + span_after) /
+           ((2 * span_after + span_before) / before + (span_after + 2 * span_before) / after);
+}
+
+// From key `index` to the next. The ends of a track are flat, unless it loops.
+template <class T>
+T smoothed(const Animated<T>& track, size_t index, float t) {
+    const auto& keys = track.keys;
+    const size_t spans = keys.size() - 1;
+    const auto length = [&](size_t span) { return static_cast<float>(keys[span + 1].frame - keys[span].frame); };
+    T result = keys[index].value;
+    for (size_t part = 0; part < sizeof(T) / sizeof(float); ++part) {
+        const auto value = [&](size_t key) { return reinterpret_cast<const float*>(&keys[key].value)[part]; };
+        const auto rise = [&](size_t span) {
+            return keys[span].ease.step ? 0 : (value(span + 1) - value(span)) / length(span);
+        };
+        const auto slope = [&](size_t key) {
+            if (track.repeat != Repeat::loop && (key == 0 || key == spans)) return 0.0f;
+            const size_t before = (key + spans - 1) % spans, after = key % spans;
+            return smooth_slope(rise(before), length(before), rise(after), length(after));
+        };
+        reinterpret_cast<float*>(&result)[part] =
+            blend(value(index), value(index + 1), t * t * (3 - 2 * t)) +
+            length(index) * t * (1 - t) * ((1 - t) * slope(index) - t * slope(index + 1));
+    }
+    return result;
+}
+
 double wrapped(double frame, double first, double last, Repeat repeat) {
     if (repeat == Repeat::hold) return frame;
     const double span = last - first;
@@ -60,6 +94,7 @@ T Animated<T>::at(double frame) const {
     const Key& key = *(next - 1);
     if (next == keys.end() || time == key.frame) return key.value;
     const double share = eased(key.ease, (time - key.frame) / (next->frame - key.frame));
+    if (key.ease.smooth) return smoothed(*this, next - keys.begin() - 1, static_cast<float>(share));
     return blend(key.value, next->value, static_cast<float>(share));
 }
 
@@ -89,6 +124,7 @@ void Animated<T>::narrow_to_steps(double frame, double& start, double& end) cons
     }
 }
 
+template struct Animated<bool>;
 template struct Animated<float>;
 template struct Animated<vec2>;
 template struct Animated<vec3>;
@@ -103,7 +139,7 @@ double within_keys(const Animated<float>& track, double frame) {
     for (size_t i = 0; i + 1 < track.keys.size() && track.keys[i].frame < frame; ++i) {
         const auto &key = track.keys[i], &next = track.keys[i + 1];
         const double length = std::min(next.frame, frame) - key.frame;
-        if (key.ease.step || key.ease.handles == Ease().handles) {
+        if (key.ease.step || (key.ease.handles == Ease().handles && !key.ease.smooth)) {
             const double share = key.ease.step ? 0 : length / (next.frame - key.frame) / 2;
             sum += (key.value + (next.value - key.value) * share) * length;
             continue;

@@ -12,11 +12,12 @@ namespace hoarfrost::inline scene {
 struct Ease {
     vec4 handles{0, 0, 1, 1};
     bool step = false;
+    bool smooth = false;  // a curve through the keys on either side, with no corner at them and no overshoot
 };
 
 enum class Repeat { hold, loop, ping_pong };
 
-// A value that may be keyframed. T is float, vec2, vec3 or Color.
+// A value that may be keyframed. T is float, vec2, vec3, Color, or bool, which steps.
 template <class T>
 struct Animated {
     struct Key {

@@ -32,7 +32,12 @@ Members telling_members(const MaterialSpec& material) {
 
 // What the renderer asks of whole tracks, so that a key at one frame can change every other.
 void add_traits(Hash& /*hash*/, const auto& /*spec*/) {}
-void add_traits(Hash& hash, const ObjectSpec& object) { hash.add(object.moves(), object.size.moves()); }
+void add_traits(Hash& hash, const ObjectSpec& object) {
+    hash.add(object.moves(), object.size.moves(), object.visible.moves(), object.visible.ever(std::identity()));
+}
+void add_traits(Hash& hash, const NodeSpec& node) {
+    hash.add(node.moves(), node.visible.moves(), node.visible.ever(std::identity()));
+}
 void add_traits(Hash& hash, const MaterialSpec& material) {
     hash.add(material.may_be_clear(), material.transmission.moves());
 }
@@ -98,7 +103,8 @@ uint64_t hash_with_keys(std::string_view name, const auto& spec) {
                       if (!track.moves()) return void(hash.add(hash_value(0, track.at(0))));
                       hash.add(track.repeat);
                       for (const auto& key : track.keys) {
-                          hash.add(key.frame, hash_value(0, key.value), key.ease.handles, key.ease.step);
+                          hash.add(key.frame, hash_value(0, key.value), key.ease.handles, key.ease.step,
+                                   key.ease.smooth);
                       }
                   });
     Walk(hasher).visit({name, ""}, spec);
@@ -148,6 +154,7 @@ uint64_t identity_of(const MaterialSpec& material, bool is_override) {
     return hash_with_keys(is_override ? "materials" : "material", material);
 }
 
+uint64_t identity_of(const OverlaySpec& overlay) { return hash_with_keys("overlay", overlay); }
 uint64_t identity_of(const LayerSpec& layer) { return hash_with_keys("layer", layer); }
 
 }  // namespace hoarfrost::inline scene

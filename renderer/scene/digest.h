@@ -48,5 +48,6 @@ private:
 // Equal for two that look the same at every frame, because their keys are the same.
 uint64_t identity_of(const MaterialSpec& material, bool is_override);
 uint64_t identity_of(const LayerSpec& layer);
+uint64_t identity_of(const OverlaySpec& overlay);
 
 }  // namespace hoarfrost::inline scene

@@ -87,6 +87,7 @@ private:
                 property["default"] = initial.is_discarded() ? Json(field.initial) : initial;
             }
             property["anyOf"] = Json::array({value, typed("null")});
+            if (field.form().takes_name) property["anyOf"].push_back(typed("string"));
             properties[std::string(parameter.name)] = property;
             if (parameter.is_required) required.emplace_back(parameter.name);
         }

@@ -26,10 +26,15 @@ struct Choice {
 // A material that a layer puts on the surface. An image or a colour is read as a matte material with that colour.
 using Blend = std::shared_ptr<const MaterialSpec>;
 
+// A point, or else the name of a node that stands there.
+struct Place : Animated<vec3> {
+    std::string node;
+};
+
 // A key of a layer, and where its value is kept.
 struct Setting {
     std::variant<Animated<float>*, Animated<vec2>*, Animated<vec3>*, Animated<Color>*, bool*, int*, float*,
-                 std::optional<vec3>*, Choice*, std::optional<TextureSpec>*, Blend*, Anything*>
+                 std::optional<vec3>*, Place*, Choice*, std::optional<TextureSpec>*, Blend*, Anything*>
         value;
     Parameter parameter;
 };

@@ -14,6 +14,8 @@ inline constexpr size_t max_scene_values = 2'000'000;  // with aliases, includes
 inline constexpr size_t max_nesting = 128;             // lists and maps inside each other
 inline constexpr size_t max_chain = 16;                // includes, or presets, that build on each other
 inline constexpr double max_magnitude = 1e9;           // of any number
+inline constexpr size_t max_text_bytes = 4000;         // of an overlay
+inline constexpr size_t max_models = 2000;             // in a catalogue or a reel
 inline constexpr size_t max_mistakes = 200;            // listed in one run
 
 }  // namespace hoarfrost::inline scene

@@ -14,7 +14,7 @@ inline Choices choices(AlphaMode /*tag*/) { return {"opaque", "mask", "blend"}; 
 inline Choices choices(NormalFormat /*tag*/) { return {"opengl", "directx"}; }
 inline Choices choices(Projection /*tag*/) { return {"uv", "mesh", "world"}; }
 inline Choices choices(Repeat /*tag*/) { return {"hold", "loop", "ping_pong"}; }
-inline Choices ease_choices() { return {"linear", "step", "in", "out", "in_out"}; }
+inline Choices ease_choices() { return {"linear", "step", "in", "out", "in_out", "smooth"}; }
 
 inline constexpr Parameter preset_parameter("preset", "A name, a YAML file or a Godot `.tres` file to start from.");
 

@@ -17,16 +17,29 @@ struct ClipSpec {
     Animated<float> speed{1};
     Animated<float> offset{0};  // seconds into the clip at frame 1
     bool loop = true;
+    bool in_place = false;
+    std::optional<float> start;  // of a later clip: the frame at which it takes over
+    float blend = 5;             // frames
+    std::vector<ClipSpec> then;
 };
 
 struct NodeSpec {
-    bool visible = true;
+    Animated<bool> visible{true};
+    Animated<vec3> position{vec3(0)};
+    Animated<vec3> rotation{vec3(0)};
+    Animated<vec3> scale{vec3(1)};
+    std::optional<MaterialSpec> material;
+    std::vector<LayerSpec> layers;
+
+    bool places() const { return position.given || rotation.given || scale.given; }
+    bool moves() const { return position.moves() || rotation.moves() || scale.moves(); }
 };
 
 // A shape, a model or, with neither, a group.
 struct ObjectSpec {
     std::string name;
     std::string where;  // "file:line:column", for mistakes that show only once the model is read
+    Animated<bool> visible{true};
     std::optional<Shape> shape;
     Animated<vec3> size{vec3(1)};
     std::optional<Path> mesh;

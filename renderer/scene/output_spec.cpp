@@ -27,16 +27,22 @@ Pass pass_named(std::string_view name) {
 
 Format format_of(const Path& file) {
     static const std::map<std::string, Format> formats{
-        {".exr", Format::exr},   {".png", Format::png}, {".jpg", Format::jpeg},
-        {".jpeg", Format::jpeg}, {".gif", Format::gif}, {".webp", Format::webp},
-        {".apng", Format::apng}, {".mp4", Format::mp4}, {".webm", Format::webm}};
+        {".exr", Format::exr},   {".png", Format::png},   {".jpg", Format::jpeg},  {".jpeg", Format::jpeg},
+        {".gif", Format::gif},   {".webp", Format::webp}, {".apng", Format::apng}, {".mp4", Format::mp4},
+        {".webm", Format::webm}, {".mov", Format::mov},   {".json", Format::sheet}};
     const auto found = formats.find(normalized_key(file.extension().string()));
     if (found != formats.end()) return found->second;
     if (!file.has_filename()) {
         throw InputError(fmt::format("'{0}' is a folder; name the files too, as in '{0}shot.####.png'", file.string()));
     }
-    throw InputError(fmt::format("'{}' must end in .exr, .png, .jpg, .jpeg, .gif, .webp, .apng, .mp4 or .webm",
-                                 file.filename().string()));
+    throw InputError(
+        fmt::format("'{}' must end in .exr, .png, .jpg, .jpeg, .gif, .webp, .apng, .mp4, .webm, .mov or .json",
+                    file.filename().string()));
+}
+
+std::vector<Path> files_of(const Path& output) {
+    if (normalized_key(output.extension().string()) != ".json") return {output};
+    return {output, Path(output).replace_extension(".png")};
 }
 
 uint64_t parse_byte_size(const std::string& text) {

@@ -10,7 +10,7 @@
 
 namespace hoarfrost::inline scene {
 
-enum class Format { exr, png, jpeg, gif, webp, apng, mp4, webm };
+enum class Format { exr, png, jpeg, gif, webp, apng, mp4, webm, mov, sheet };
 // Each type of layer that has a pass adds it after these.
 enum class Pass { emission, albedo, normal, depth, motion, crypto_object, crypto_material, first_of_layers };
 enum class Compression { piz, zip, zips, rle, none, dwaa };
@@ -26,6 +26,9 @@ Format format_of(const Path& file);
 
 // A movie holds the whole sequence in one file.
 inline bool is_movie(Format format) { return format >= Format::gif; }
+
+// A sprite sheet is its atlas, and a PNG beside that. Any other output is one file.
+std::vector<Path> files_of(const Path& output);
 
 struct OutputSpec {
     Path path;

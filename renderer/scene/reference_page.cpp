@@ -27,6 +27,8 @@ std::string limits_table() {
 | Other numbers | Finite, and within {:.0f} of 0 |
 | Layers on one surface | {} of each type, and 8 in all |
 | Crystals, embers and the like, of all layers together | {} |
+| Text in an overlay | {} bytes |
+| Models in a catalogue or a reel | {} |
 | Scene, preset or `.tres` file | {} MB |
 | Values, with aliases, includes and presets written out | {} |
 | Nesting of lists and maps | {} |
@@ -34,8 +36,8 @@ std::string limits_table() {
 | Mistakes listed in one run | {}; bad YAML syntax ends the list early |
 )md",
                        max_image_side, max_samples, max_bounces, max_frame_count, max_frame_number, max_magnitude,
-                       max_layers, max_particles, max_scene_bytes / 1'000'000, max_scene_values, max_nesting, max_chain,
-                       max_mistakes);
+                       max_layers, max_particles, max_text_bytes, max_models, max_scene_bytes / 1'000'000,
+                       max_scene_values, max_nesting, max_chain, max_mistakes);
 }
 
 class PageWriter {
@@ -93,6 +95,7 @@ private:
         std::string value = type(field.form(), parameter);
         if (const std::string range = reading::range_text(parameter); !range.empty()) value += ", " + range;
         if (field.form().animated) value += " ◆";
+        if (field.form().takes_name) value += ", or a name";
         std::string initial(parameter.unless_set);
         if (initial.empty() && !field.initial.empty()) initial = fmt::format("`{}`", field.initial);
         std::string doc(parameter.doc);

@@ -8,6 +8,7 @@
 #include "core/frames.h"
 #include "scene/object_spec.h"
 #include "scene/output_spec.h"
+#include "scene/overlay_spec.h"
 
 namespace hoarfrost::inline scene {
 
@@ -25,8 +26,11 @@ struct CameraSpec {
     Animated<float> fov{36};
     Animated<float> ortho_height{1};  // when given, the camera is orthographic
     std::optional<OrbitSpec> orbit;
-    std::optional<std::string> from;    // a camera in one of the models, by name or index
-    Animated<float> margin{0.08f};      // of automatic framing, as a share of the picture
+    std::optional<std::string> from;  // a camera in one of the models, by name or index
+    Animated<float> margin{0.08f};    // of automatic framing, as a share of the picture
+    std::optional<vec2> enclose;      // the radius and height of a cylinder on the origin
+    bool refit = false;
+    Animated<vec2> shift{};
     Animated<float> aperture{0};        // the lens's diameter
     Animated<float> focus_distance{0};  // to look_at unless given
     Animated<float> shutter{0};         // frames, centred on the frame
@@ -49,6 +53,7 @@ struct BackgroundSpec {
     bool given = false;
     Animated<Color> top{};  // a plain colour sets both
     Animated<Color> bottom{};
+    std::optional<Path> image;  // laid under the finished picture, which is then transparent
 };
 
 enum class LightType { sun, point, spot, area };
@@ -113,6 +118,7 @@ struct Scene {
     BackgroundSpec background;
     std::vector<LightSpec> lights;
     std::vector<ObjectSpec> objects;
+    std::vector<OverlaySpec> overlays;
     RenderSpec render;
     std::vector<OutputSpec> outputs;
     std::vector<OutputSpec> overridden_outputs;  // its own, if the command line gave others

@@ -13,6 +13,9 @@ inline Choices choices(UpAxis /*tag*/) { return {"x", "y", "z"}; }
 inline Choices choices(Studio /*tag*/) { return {"soft", "dramatic", "cold", "rim", "arctic", "forge"}; }
 inline Choices choices(BackgroundSpec::Kind /*tag*/) { return {"environment", "color", "transparent"}; }
 inline Choices choices(LightType /*tag*/) { return {"sun", "point", "spot", "area"}; }
+inline Choices choices(Anchor /*tag*/) {
+    return {"top_left", "top", "top_right", "left", "center", "right", "bottom_left", "bottom", "bottom_right"};
+}
 inline Choices choices(Quality /*tag*/) { return {"draft", "standard", "final"}; }
 inline Choices choices(Filter /*tag*/) { return {"box", "tent", "gaussian"}; }
 inline Choices choices(View /*tag*/) { return {"neutral", "srgb", "agx", "aces", "filmic"}; }
@@ -27,8 +30,12 @@ struct Table<ClipSpec> {
         using P = Parameter;
         row(&S::clip, P("clip", "A name or an index.").otherwise("the first"));
         row(&S::speed, P("speed", "Seconds of the clip in a second of the scene."));
-        row(&S::offset, P("offset", "Seconds into the clip at frame 1."));
+        row(&S::offset, P("offset", "Seconds into the clip at frame 1, or at its `start`."));
         row(&S::loop, P("loop", "Starts again at the end; `false` holds the last pose."));
+        row(&S::in_place, P("in_place", "Takes out the steady travel of its root along the ground."));
+        row(&S::then, P("then", "Clips that follow this one, in order."));
+        row(&S::start, P("start", "For one of those, the frame at which it takes over.").otherwise("once the one before has played through"));
+        row(&S::blend, P("blend", "For one of those, the frames over which it fades in.").at_least(0));
     }
 };
 
@@ -36,7 +43,14 @@ template <>
 struct Table<NodeSpec> {
     static constexpr Section section{"node", "a node", "Changes to those of a model's nodes whose names match a pattern, and to all below them."};
     static void rows(auto row) {
-        row(&NodeSpec::visible, Parameter("visible", "Shows or hides them, whatever the file says.").required());
+        using S = NodeSpec;
+        using P = Parameter;
+        row(&S::visible, P("visible", "Shows or hides them, whatever the file says.").otherwise("the file's"));
+        row(&S::position, P("position", "Moves them by this many metres along the model's axes.").otherwise("unmoved"));
+        row(&S::rotation, P("rotation", "Turns each about its own origin and axes, on top of any clip.").otherwise("unturned"));
+        row(&S::scale, P("scale", "Scales each in the same way.").uniform().otherwise("unscaled"));
+        row(&S::material, P("material", "Replaces their materials."));
+        row(&S::layers, P("layers", "Over their materials, and under the object's."));
     }
 };
 
@@ -47,6 +61,7 @@ struct Table<ObjectSpec> {
         using S = ObjectSpec;
         using P = Parameter;
         row(&S::name, P("name", "For Cryptomatte and `--set`.").unseen());
+        row(&S::visible, P("visible", "Shows or hides it, with its children and lights."));
         row(&S::shape, P("shape", "A built-in shape, centred on `position`. A plane faces +Y."));
         row(&S::size, P("size", "The shape's extent. A plane takes `[x, z]` too.").at_least(0).uniform());
         row(&S::mesh, P("mesh", "A glTF, GLB, FBX, OBJ, DAE, PLY or STL file.").instead_of("shape"));
@@ -95,6 +110,9 @@ struct Table<CameraSpec> {
         row(&S::orbit, P("orbit", "Circles the objects.").instead_of("position"));
         row(&S::from, P("from", "A camera in one of the models, by name or index.").instead_of("position", "orbit"));
         row(&S::margin, P("margin", "The space that automatic framing leaves, as a share of the picture.").between(-1, 0.5));
+        row(&S::enclose, P("enclose", "The radius and height of a cylinder on the origin that is framed too, so that several scenes can share a scale.").at_least(0));
+        row(&S::refit, P("refit", "Frames again wherever an object's `visible` changes."));
+        row(&S::shift, P("shift", "Slides the view right and up by these shares of the picture, keeping upright lines upright.").within(-10, 10));
         row(&S::aperture, P("aperture", "The lens's diameter, in metres; 0 keeps everything sharp.").at_least(0));
         row(&S::focus_distance, P("focus_distance", "To the plane that is sharp.").positive().otherwise("to `look_at`"));
         row(&S::shutter, P("shutter", "Frames of motion blur, centred on the frame.").at_least(0));
@@ -124,6 +142,7 @@ struct Table<BackgroundSpec> {
         row(&S::kind, P("kind", "Usually written alone, as `background: transparent`."));
         row(&S::top, P("top", "The colour at the top of the picture.").instead_of("kind").otherwise("unset"));
         row(&S::bottom, P("bottom", "The colour at the bottom.").instead_of("kind").otherwise("unset"));
+        row(&S::image, P("image", "Fills the picture in its exact colours, cropped to fit. An EXR is left transparent.").instead_of("kind", "top").unseen());
     }
 };
 
@@ -188,12 +207,36 @@ struct Table<RenderSpec> {
 };
 
 template <>
+struct Table<OverlaySpec> {
+    static constexpr Section section{"overlay", "an overlay", "Text or an image over the finished picture, in exact colours, in every format but EXR. Words alone stand for `text`.", "text"};
+    static void rows(auto row) {
+        using S = OverlaySpec;
+        using P = Parameter;
+        row(&S::text, P("text", "One line or several. `{name}` and `{triangles}` are those of `object`."));
+        row(&S::image, P("image", "A picture, such as a logo.").instead_of("text"));
+        row(&S::object, P("object", "The `name` of the object or group that the text speaks of.").otherwise("the first model's name, and all triangles"));
+        row(&S::anchor, P("anchor", "Where it stands. Those with one anchor form a column."));
+        row(&S::position, P("position", "Puts its anchor here instead, in shares of the picture from the top left.").within(-10, 10).otherwise("unset"));
+        row(&S::size, P("size", "The text's em or the image's height, as a share of the picture's height.").within(0.001, 1));
+        row(&S::width, P("width", "It shrinks to stay within this share of the picture's width.").within(0.001, 1));
+        row(&S::visible, P("visible", "Shows or hides it."));
+        row(&S::opacity, P("opacity", "Fades it.").unit());
+        row(&S::font, P("font", "A TrueType or OpenType file.").otherwise("DejaVu Sans Bold"));
+        row(&S::color, P("color", "Of the text.").otherwise("white; near black on a light background"));
+        row(&S::outline, P("outline", "The width of a line around the letters, in ems.").within(0, 0.5));
+        row(&S::outline_color, P("outline_color", "Of that line."));
+        row(&S::shadow, P("shadow", "The darkness of a soft shadow below it.").unit().true_is("0.7"));
+        row(&S::reserve, P("reserve", "Keeps automatic framing clear of it, if it is anchored at the top or bottom."));
+    }
+};
+
+template <>
 struct Table<OutputSpec> {
     static constexpr Section section{"output", "an output", "A sequence of stills, or a movie. A path alone stands for `path`.", "path"};
     static void rows(auto row) {
         using S = OutputSpec;
         using P = Parameter;
-        row(&S::path, P("path", "Ends in .exr, .png or .jpg for stills, or .gif, .webp, .apng, .mp4 or .webm for a movie.").written().otherwise("`out/SCENE.####.png`"));
+        row(&S::path, P("path", "Ends in .exr, .png or .jpg for stills, .gif, .webp, .apng, .mp4, .webm or .mov for a movie, or .json for a sprite sheet.").written().otherwise("`out/SCENE.####.png`"));
         row(&S::passes, P("passes", "Further channels in an EXR."));
         row(&S::bit_depth, P("bit_depth", "8 or 16 for PNG; 16 or 32 for EXR.").otherwise("the lower"));
         row(&S::compression, P("compression", "Of an EXR. Data passes stay lossless."));
@@ -218,6 +261,7 @@ struct Table<Scene> {
         row(&S::lights, P("lights", "Besides the environment and glowing surfaces.").appending());
         row(Unkept<ByName<MaterialSpec>>{}, P("materials", "Materials that objects use by name."));
         row(&S::objects, P("objects", "What there is to see.").appending());
+        row(&S::overlays, P("overlays", "Text and images over the picture, from bottom to top.").appending().unseen());
         row(&S::render, P("render", "Size and quality."));
         row(&S::outputs, P("output", "The files to write.").unseen().otherwise("`out/SCENE.####.png` in the working folder"));
     }

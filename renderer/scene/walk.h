@@ -54,6 +54,11 @@ public:
         });
         visitor_.leave();
     }
+    void visit(const Parameter& parameter, const Place& place) {
+        visitor_.value(parameter, static_cast<const Animated<vec3>&>(place));
+        if (!place.node.empty()) visitor_.value(parameter, place.node);
+    }
+
     void visit(const Parameter& parameter, const Choice& choice) {
         visitor_.value(parameter, choice.words[choice.index]);
     }
@@ -63,6 +68,7 @@ private:
     Visitor& visitor_;
 };
 
+inline std::array<float, 1> parts(bool value) { return {value ? 1.0f : 0.0f}; }
 inline std::array<float, 1> parts(float value) { return {value}; }
 inline std::array<float, 2> parts(vec2 value) { return {value.x, value.y}; }
 inline std::array<float, 3> parts(vec3 value) { return {value.x, value.y, value.z}; }

@@ -90,11 +90,11 @@ void choose_view(const std::vector<Patch>& patches, Staging& staging) {
 
 }  // namespace
 
-Staging stage(const std::vector<Patch>& patches, float aspect) {
+Staging stage(const std::vector<Patch>& patches, float aspect, bool upright) {
     Staging staging;
     if (patches.empty()) return staging;
-    tilt_if_slender(patches, aspect, staging);
-    if (!staging.floats) choose_view(patches, staging);
+    if (!upright) tilt_if_slender(patches, aspect, staging);
+    if (!upright && !staging.floats) choose_view(patches, staging);
     // The middle of its bulk, so that a weapon or a tail does not pull it off the axis.
     for (const int axis : {0, 1}) {
         const auto along = [&](const Patch& patch) { return (staging.turn * patch.position)[2 * axis]; };

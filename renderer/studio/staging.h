@@ -18,7 +18,7 @@ struct Staging {
     bool is_dark = false;  // so much that a dark page would hide it
 };
 
-// `aspect` is the picture's width over its height.
-Staging stage(const std::vector<Patch>& patches, float aspect);
+// `aspect` is the picture's width over its height. An `upright` model keeps the usual view.
+Staging stage(const std::vector<Patch>& patches, float aspect, bool upright);
 
 }  // namespace hoarfrost::inline studio

@@ -3,7 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include "assets/pose.h"
-#include "assets/visibility.h"
+
 #include "core/color.h"
 #include "core/random.h"
 
@@ -12,12 +12,14 @@ namespace hoarfrost::inline studio {
 namespace {
 
 // Calls visit(primitive, positions, to_model) for each that shows.
-void for_each_posed(const Model& model, const Clip* clip, double seconds, const auto& visit) {
+void for_each_posed(const Shown& shown, double seconds, const auto& visit) {
+    const Model& model = *shown.model;
+    const Clip* clip = shown.clip;
     const Pose pose = pose_at(model, clip, seconds);
-    const std::vector<bool> shown = shown_nodes(model, {}, clip);
+
     Vertices deformed;
     for (int node = 0; node < static_cast<int>(model.nodes.size()); ++node) {
-        if (model.nodes[node].mesh < 0 || !shown[node] || pose.hidden[node]) continue;
+        if (model.nodes[node].mesh < 0 || !shown.nodes[node] || pose.hidden[node]) continue;
         const bool skinned = deforms(model, node);
         if (!skinned && is_collapsed(pose.to_model[node])) continue;
         for (const Primitive& primitive : model.meshes[model.nodes[node].mesh].primitives) {
@@ -46,11 +48,12 @@ float brightness_at(const Material& material, const Primitive& primitive, uvec3 
 
 }  // namespace
 
-Bounds clip_bounds(const Model& model, const Clip* clip, const mat3& turn) {
+Bounds clip_bounds(const Shown& shown, const mat3& turn) {
+    const Clip* clip = shown.clip;
     std::vector<Bounds> poses(clip != nullptr ? 32 : 1);
     tbb::parallel_for(size_t{0}, poses.size(), [&](size_t i) {
         const double seconds = clip != nullptr ? clip->duration * static_cast<double>(i) / 31 : 0;
-        for_each_posed(model, clip, seconds,
+        for_each_posed(shown, seconds,
                        [&](const Primitive& /*primitive*/, const auto& positions, const mat4& to_model) {
                            for (const vec3& position : positions)
                                poses[i].extend(turn * transform_point(to_model, position));
@@ -61,10 +64,10 @@ Bounds clip_bounds(const Model& model, const Clip* clip, const mat3& turn) {
     return all;
 }
 
-std::vector<Patch> survey(const Model& model, const Clip* clip) {
+std::vector<Patch> survey(const Shown& shown) {
     constexpr int count = 4096;
     const auto for_each_triangle = [&](const auto& visit) {
-        for_each_posed(model, clip, 0, [&](const Primitive& primitive, const auto& positions, const mat4& to_model) {
+        for_each_posed(shown, 0, [&](const Primitive& primitive, const auto& positions, const mat4& to_model) {
             if (primitive.shell == Shell::outline) return;
             const double side = glm::determinant(to_model) < 0 ? -1 : 1;
             for (const uvec3 corners : primitive.triangles) {
@@ -81,7 +84,7 @@ std::vector<Patch> survey(const Model& model, const Clip* clip) {
     std::vector<Patch> patches;
     Random random(1);
     for_each_triangle([&](const Primitive& primitive, uvec3 corners, const mat3& triangle, glm::dvec3 normal) {
-        const Material& material = model.materials[primitive.material];
+        const Material& material = shown.model->materials[primitive.material];
         passed += glm::length(normal);
         while ((static_cast<double>(patches.size()) + 0.5) * total < passed * count) {
             const float root = std::sqrt(random.unit()), share = random.unit();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "assets/model.h"
@@ -13,9 +14,16 @@ struct Patch {
     bool single_sided;
 };
 
-// Both take the model turned by `turn`, and leave out what is hidden or clear.
-Bounds clip_bounds(const Model& model, const Clip* clip, const mat3& turn);
-// In the clip's first pose. The model's textures must be decoded.
-std::vector<Patch> survey(const Model& model, const Clip* clip);
+// A model as it is shown. What is clear does not count.
+struct Shown {
+    std::shared_ptr<const Model> model;
+    const Clip* clip = nullptr;
+    std::vector<bool> nodes;
+};
+
+// Over all of its clip, once turned.
+Bounds clip_bounds(const Shown& shown, const mat3& turn);
+// In its clip's first pose. Its textures must be decoded.
+std::vector<Patch> survey(const Shown& shown);
 
 }  // namespace hoarfrost::inline studio

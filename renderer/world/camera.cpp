@@ -28,13 +28,13 @@ FrameList spread_evenly(const FrameList& frames, size_t most) {
 }
 
 // Where there are too many, those beside the objects' keys are added, since that is where a quick move turns.
-FrameList framed_frames(const Scene& scene, const SceneGraph& graph, bool anything_moves) {
-    if (!anything_moves) return {scene.frames[0]};
+FrameList framed_frames(const FrameList& shot, const SceneGraph& graph, bool anything_moves) {
+    if (!anything_moves) return {shot[0]};
     size_t work = 20;
     for (const Instance& instance : graph.instances())
         work += instance.deforms ? instance.rest().positions.size() / 4 : 1;
     const size_t most = std::max(framing_budget / work, least_framed);
-    if (scene.frames.size() <= most) return scene.frames;
+    if (shot.size() <= most) return shot;
     std::set<double> keyed;
     for (const SceneObject& object : graph.objects()) {
         const ObjectSpec& spec = *object.spec;
@@ -43,10 +43,23 @@ FrameList framed_frames(const Scene& scene, const SceneGraph& graph, bool anythi
         }
     }
     FrameList frames;
-    std::ranges::copy_if(scene.frames, std::back_inserter(frames), [&](int frame) { return keyed.contains(frame); });
+    std::ranges::copy_if(shot, std::back_inserter(frames), [&](int frame) { return keyed.contains(frame); });
     frames = spread_evenly(frames, most);
-    std::ranges::copy(spread_evenly(scene.frames, most), std::back_inserter(frames));
+    std::ranges::copy(spread_evenly(shot, most), std::back_inserter(frames));
     return frames;
+}
+
+// Runs of frames in which the same objects are visible.
+std::vector<FrameList> shots_of(const FrameList& frames, const SceneGraph& graph) {
+    std::vector<FrameList> shots;
+    for (const int frame : frames) {
+        const auto changes = [&](const SceneObject& object) {
+            return object.spec->visible.at(frame) != object.spec->visible.at(shots.back().back());
+        };
+        if (shots.empty() || std::ranges::any_of(graph.objects(), changes)) shots.emplace_back();
+        shots.back().push_back(frame);
+    }
+    return shots;
 }
 
 bool is_ground(const SceneGraph& graph, const Instance& instance, const ScenePose& scene_pose) {
@@ -77,7 +90,7 @@ void set_view(CameraData& camera, const Scene& scene, bool orthographic, float h
 }  // namespace
 
 Camera::Camera(const Scene& scene, const SceneGraph& graph, const LayerStacks& stacks)
-    : scene_(scene), spec_(scene.camera), graph_(graph), stacks_(stacks) {
+    : scene_(scene), spec_(scene.camera), graph_(graph), stacks_(stacks), bands_(reserved_bands(scene.overlays)) {
     if (spec_.from) {
         std::vector<ModelCameraUse> cameras;
         std::vector<std::string> names;
@@ -90,8 +103,8 @@ Camera::Camera(const Scene& scene, const SceneGraph& graph, const LayerStacks& s
         }
         from_model_ = cameras[find_by_name(spec_.where, "camera", *spec_.from, names)];
     }
-    if (!spec_.look_at.given) target_ = bounds().center();
-    if (fits_distance()) fit();
+    for (const FrameList& shot : spec_.refit ? shots_of(scene.frames, graph) : std::vector<FrameList>{scene.frames})
+        fits_.push_back(fit(shot));
 }
 
 bool Camera::fits_distance() const {
@@ -99,6 +112,7 @@ bool Camera::fits_distance() const {
 }
 
 void Camera::build_trees() const {
+    if (!instance_trees_.empty()) return;
     for (const Instance& instance : graph_.instances()) {
         instance_trees_.push_back(instance.deforms
                                       ? nullptr
@@ -111,6 +125,11 @@ std::vector<float> Camera::reach(int frame, const std::vector<vec3>& directions)
     const bool only_ground = std::ranges::all_of(
         graph_.instances(), [&](const Instance& instance) { return is_ground(graph_, instance, scene_pose); });
     std::vector<float> furthest(directions.size(), -infinity);
+    for (size_t side = 0; spec_.enclose && side < directions.size(); ++side) {
+        const vec3 direction = directions[side];
+        furthest[side] =
+            spec_.enclose->x * std::hypot(direction.x, direction.z) + spec_.enclose->y * std::max(direction.y, 0.0f);
+    }
     const auto extend = [&](size_t side, const ExtentTree& tree, const mat4& to_world) {
         const float shift = glm::dot(directions[side], vec3(to_world[3]));
         const float known = furthest[side] - shift, found = tree.furthest(directions[side] * mat3(to_world), known);
@@ -145,9 +164,10 @@ std::vector<float> Camera::reach(int frame, const std::vector<vec3>& directions)
     return furthest;
 }
 
-const Bounds& Camera::bounds() const {
-    if (bounds_) return *bounds_;
-    const FrameList frames = framed_frames(scene_, graph_, graph_.moves());
+const Bounds& Camera::bounds() const { return bounds_ ? *bounds_ : bounds_.emplace(bounds_of(scene_.frames)); }
+
+Bounds Camera::bounds_of(const FrameList& shot) const {
+    const FrameList frames = framed_frames(shot, graph_, graph_.moves());
     std::vector<Bounds> each(frames.size());
     build_trees();
     tbb::parallel_for(size_t{0}, frames.size(), [&](size_t i) {
@@ -157,13 +177,23 @@ const Bounds& Camera::bounds() const {
     });
     Bounds all;
     for (const Bounds& one : each) all.extend(one);
-    return bounds_.emplace(all.empty() ? Bounds{vec3(0), vec3(0)} : all);
+    return all.empty() ? Bounds{vec3(0), vec3(0)} : all;
 }
 
-// With the fitted target and distance, as far as they are known.
-CameraData Camera::aimed(double frame) const {
+const Camera::Fit& Camera::fit_at(double frame) const {
+    return *std::prev(std::ranges::upper_bound(fits_.begin() + 1, fits_.end(), frame, {}, &Fit::first_frame));
+}
+
+vec2 Camera::insets(double frame) const {
+    const float margin = spec_.margin.at(frame);
+    return fits_distance()
+               ? glm::clamp(bands_ - 0.6f * margin, vec2(0), glm::min(bands_, 0.45f - std::min(margin, 0.45f)))
+               : vec2(0);
+}
+
+CameraData Camera::aimed(double frame, const Fit& fit) const {
     CameraData camera;
-    const vec3 target = spec_.look_at.given ? spec_.look_at.at(frame) : target_;
+    const vec3 target = spec_.look_at.given ? spec_.look_at.at(frame) : fit.target;
     if (spec_.position.given) {
         camera.position = spec_.position.at(frame);
         orient(camera, target - camera.position, spec_.up.at(frame));
@@ -172,8 +202,8 @@ CameraData Camera::aimed(double frame) const {
         const float elevation = glm::radians(spec_.orbit ? spec_.orbit->elevation.at(frame) : default_elevation);
         const vec3 back(std::sin(angle) * std::cos(elevation), std::sin(elevation),
                         std::cos(angle) * std::cos(elevation));
-        camera.position =
-            target + back * (spec_.orbit && spec_.orbit->distance.given ? spec_.orbit->distance.at(frame) : distance_);
+        camera.position = target + back * (spec_.orbit && spec_.orbit->distance.given ? spec_.orbit->distance.at(frame)
+                                                                                      : fit.distance);
         orient(camera, -back, spec_.up.at(frame));
     }
     const bool orthographic = spec_.ortho_height.given;
@@ -183,22 +213,34 @@ CameraData Camera::aimed(double frame) const {
 }
 
 // Pushes the four sides of the view against the objects.
-void Camera::fit() {
-    const float radius = std::max(0.5f * glm::length(bounds().size()), 1e-6f);
-    if (spec_.ortho_height.given || bounds().size() == vec3(0)) {
-        distance_ = 4 * radius + glm::distance(aimed(scene_.frames[0]).position, bounds().center());
-        return;
+Camera::Fit Camera::fit(const FrameList& shot) const {
+    Fit fit{shot[0]};
+    if (spec_.look_at.given && !fits_distance()) return fit;
+    const Bounds box = spec_.refit ? bounds_of(shot) : bounds();
+    if (!spec_.look_at.given) fit.target = box.center();
+    if (!fits_distance()) return fit;
+    const float radius = std::max(0.5f * glm::length(box.size()), 1e-6f);
+    if (spec_.ortho_height.given || box.size() == vec3(0)) {
+        fit.distance = 4 * radius + glm::distance(aimed(shot[0], fit).position, box.center());
+        return fit;
     }
-    const bool view_moves = spec_.fov.moves() || spec_.up.moves() || spec_.look_at.moves() || spec_.margin.moves() ||
-                            (spec_.orbit && (spec_.orbit->angle.moves() || spec_.orbit->elevation.moves()));
-    const FrameList frames = framed_frames(scene_, graph_, view_moves || graph_.moves());
+    const auto moves = [&](const auto& track) {
+        return track.moves() && (!spec_.refit || std::ranges::any_of(shot, [&](int frame) {
+                   return track.at(frame) != track.at(shot[0]);
+               }));
+    };
+    const bool view_moves = moves(spec_.fov) || moves(spec_.up) || moves(spec_.look_at) || moves(spec_.margin) ||
+                            (spec_.orbit && (moves(spec_.orbit->angle) || moves(spec_.orbit->elevation)));
+    const FrameList frames = framed_frames(shot, graph_, view_moves || graph_.moves());
     const auto slopes = [&](int frame) {
-        return aimed(frame).half_size * (1 - 2 * std::min(spec_.margin.at(frame), 0.49f));
+        const vec2 taken = insets(frame);
+        return aimed(frame, fit).half_size *
+               (1 - 2 * std::min(spec_.margin.at(frame), 0.49f) - vec2(0, taken.x + taken.y));
     };
     // For the right, left, top and bottom sides, the distance from the target at which that side just touches.
     std::vector<vec4> needed(frames.size());
     tbb::parallel_for(size_t{0}, frames.size(), [&](size_t i) {
-        const CameraData camera = aimed(frames[i]);
+        const CameraData camera = aimed(frames[i], fit);
         const vec3 right = camera.right / slopes(frames[i]).x, up = camera.up / slopes(frames[i]).y;
         const glm::mat4x3 sides(right - camera.forward, -right - camera.forward, up - camera.forward,
                                 -up - camera.forward);
@@ -208,18 +250,21 @@ void Camera::fit() {
     vec4 most(-infinity);
     for (const vec4& one : needed) most = glm::max(most, one);
     if (view_moves || spec_.look_at.given) {
-        distance_ = std::max({most.x, most.y, most.z, most.w, 1e-3f * radius});
-        return;
+        fit.distance = std::max({most.x, most.y, most.z, most.w, 1e-3f * radius});
+        return fit;
     }
     // A still view can also slide sideways, until opposite sides touch together.
-    const CameraData camera = aimed(frames[0]);
+    const CameraData camera = aimed(frames[0], fit);
     const vec2 slope = slopes(frames[0]);
-    target_ += camera.right * (slope.x * (most.x - most.y) / 2) + camera.up * (slope.y * (most.z - most.w) / 2);
-    distance_ = std::max({(most.x + most.y) / 2, (most.z + most.w) / 2, 1e-3f * radius});
+    fit.target += camera.right * (slope.x * (most.x - most.y) / 2) + camera.up * (slope.y * (most.z - most.w) / 2);
+    fit.distance = std::max({(most.x + most.y) / 2, (most.z + most.w) / 2, 1e-3f * radius});
+    return fit;
 }
 
 CameraData Camera::at(double frame, const ScenePose& scene_pose) const {
-    CameraData camera = aimed(frame);
+    const Fit& fit = fit_at(frame);
+    CameraData camera = aimed(frame, fit);
+    camera.shift = 2.0f * spec_.shift.at(frame) + vec2(0, insets(frame).x - insets(frame).y);
     if (from_model_) {
         const Pose& pose = *scene_pose.poses[from_model_->object];
         const auto index =
@@ -232,7 +277,7 @@ CameraData Camera::at(double frame, const ScenePose& scene_pose) const {
             set_view(camera, scene_, own.fov == 0,
                      own.fov == 0 ? own.ortho_height * glm::length(vec3(to_world[1])) : own.fov);
         }
-        camera.focus_distance = std::abs(glm::dot(target_ - camera.position, camera.forward));
+        camera.focus_distance = std::abs(glm::dot(fit.target - camera.position, camera.forward));
     }
     if (spec_.focus_distance.given) camera.focus_distance = spec_.focus_distance.at(frame);
     camera.lens_radius = spec_.aperture.at(frame) / 2;
@@ -241,7 +286,11 @@ CameraData Camera::at(double frame, const ScenePose& scene_pose) const {
 
 std::string Camera::framing() const {
     if (spec_.look_at.given && !fits_distance()) return "";
-    return fmt::format("{} {} {} {}", target_.x, target_.y, target_.z, distance_);
+    std::string text = fits_distance() ? fmt::format("{} {}", bands_.x, bands_.y) : "";
+    for (const Fit& fit : fits_)
+        text += fmt::format(" {} {} {} {} {}", &fit == fits_.data() ? 0 : fit.first_frame, fit.target.x, fit.target.y,
+                            fit.target.z, fit.distance);
+    return text;
 }
 
 }  // namespace hoarfrost::inline world

@@ -9,7 +9,7 @@
 
 namespace hoarfrost::inline world {
 
-// The scene's camera. Whatever the scene leaves open is fitted to the objects, once, over all of its frames.
+// The scene's camera. Whatever the scene leaves open is fitted to the objects, over all of its frames or of a shot's.
 class Camera {
 public:
     Camera(const Scene& scene, const SceneGraph& graph, const LayerStacks& stacks);
@@ -28,11 +28,22 @@ private:
         const ModelCamera* camera;
     };
 
+    // What was fitted for the frames from one on.
+    struct Fit {
+        int first_frame = 0;
+        vec3 target{0};
+        float distance = 0;
+    };
+
     bool fits_distance() const;
-    CameraData aimed(double frame) const;
-    void fit();
+    const Fit& fit_at(double frame) const;
+    CameraData aimed(double frame, const Fit& fit) const;
+    // What overlays take at the top and bottom beyond the margin, as shares of the picture.
+    vec2 insets(double frame) const;
+    Fit fit(const FrameList& shot) const;
+    Bounds bounds_of(const FrameList& shot) const;
     void build_trees() const;
-    // How far the objects reach at a frame along each direction. It needs the trees, which `bounds` builds.
+    // How far the objects reach at a frame along each direction. It needs the trees, which `bounds_of` builds.
     std::vector<float> reach(int frame, const std::vector<vec3>& directions) const;
 
     const Scene& scene_;
@@ -43,8 +54,8 @@ private:
     mutable std::optional<Bounds> bounds_;
     mutable std::map<const Vertices*, ExtentTree> trees_;
     mutable std::vector<const ExtentTree*> instance_trees_;  // null for one that deforms
-    vec3 target_{0};
-    float distance_ = 0;
+    vec2 bands_;
+    std::vector<Fit> fits_;
 };
 
 }  // namespace hoarfrost::inline world

@@ -32,6 +32,10 @@ FrameGrouping::FrameGrouping(const Scene& scene, const SceneDigest& digest, cons
         collect(object.spec->layers);
         if (object.spec->material) collect(object.spec->material->layers);
         for (const auto& named : object.spec->materials) collect(named.second.layers);
+        for (const auto& [pattern, node] : object.spec->nodes) {
+            collect(node.layers);
+            if (node.material) collect(node.material->layers);
+        }
     }
 
     const FrameList keyed = digest.shareable_frames();
@@ -52,7 +56,9 @@ FrameGrouping::FrameGrouping(const Scene& scene, const SceneDigest& digest, cons
 
 uint64_t FrameGrouping::with_derived(uint64_t paths, double frame) const {
     Hash hash(paths, scene_.render.judged_exposure(frame));
-    for (const SceneObject* object : playing_) hash.add(graph_.clip_seconds(*object, frame));
+    for (const SceneObject* object : playing_) {
+        for (const Playing& clip : graph_.playing(*object, frame)) hash.add(clip.seconds, clip.weight, clip.clip->name);
+    }
     return hash.value();
 }
 

@@ -15,12 +15,16 @@ struct SceneObject {
     int parent = -1;
     std::string name;
     std::shared_ptr<const Model> model;
-    const Clip* clip = nullptr;
+    std::vector<const Clip*> clips;          // in the order that they play
+    const Clip* clip = nullptr;              // the first
     const MaterialSpec* material = nullptr;  // its own or its group's, in place of the model's
     std::vector<bool> shown;                 // for each node
-    std::vector<std::optional<bool>> asked;  // what the scene says of that, if anything
+    std::vector<std::vector<const NodeSpec*>>
+        node_specs;  // for each node, those that match it; empty if there are none
     std::shared_ptr<const Pose> rest;
-    bool moves = false;  // as a whole
+    bool moves = false;     // as a whole
+    bool blinks = false;    // it or a group above it has keys on `visible`
+    bool is_posed = false;  // its pose changes
 };
 
 // One primitive of one node of an object.
@@ -55,7 +59,11 @@ public:
 
     // With `full_grown`, every scale and size is that of its largest key.
     ScenePose at(double frame, bool full_grown = false) const;
-    double clip_seconds(const SceneObject& object, double frame) const;
+    // The clip at a frame, after the one that it fades in over, if any.
+    std::vector<Playing> playing(const SceneObject& object, double frame) const;
+    // Those that match the instance's node or one above it, from the top down.
+    std::vector<const NodeSpec*> node_specs_of(const Instance& instance) const;
+    bool is_visible(int object, double frame) const;
 
     // From an instance's vertices to its object's model space, in this moment's pose or at rest.
     mat4 to_model(const Instance& instance, const ScenePose& scene_pose, bool at_rest = false) const;

@@ -80,6 +80,7 @@ void World::build() {
         const SceneObject& object = graph_.objects()[instance.object];
         KernelInstance& lasting = lasting_.instances.emplace_back(KernelInstance{
             .triangles = instance.primitive->triangles.data(),
+            .inner_edges = instance.primitive->inner_edges.empty() ? nullptr : instance.primitive->inner_edges.data(),
             .uvs = {data_or_null(instance.primitive->uvs[0]), data_or_null(instance.primitive->uvs[1])},
             .stack = stacks_.stack_of(index),
             .object = static_cast<uint32_t>(instance.object),

@@ -7,7 +7,7 @@
 
 #include "core/color.h"
 #include "helpers.h"
-#include "output/contact_sheet/contact_sheet.h"
+#include "output/contact_sheet.h"
 #include "output/image/frame_file.h"
 #include "output/inspection.h"
 

@@ -50,7 +50,9 @@ struct SettingsWriter {
         std::string result = written(track.repeat);
         for (const auto& key : track.keys) {
             result += fmt::format(", {} = {} ({})", key.frame, written(key.value),
-                                  key.ease.step ? "step" : written(key.ease.handles));
+                                  key.ease.step     ? "step"
+                                  : key.ease.smooth ? "smooth"
+                                                    : written(key.ease.handles));
         }
         return result;
     }

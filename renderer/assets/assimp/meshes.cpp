@@ -52,6 +52,7 @@ void read_faces(const aiMesh& mesh, std::span<const vec2> corner_uvs, Primitive&
         for (const unsigned index : indices) corners.push_back(primitive.vertices.positions[index]);
         triangulate(corners, triangles);
         for (const uvec3 at : triangles) {
+            primitive.inner_edges.push_back(inner_edges(at, corners.size()));
             primitive.triangles.push_back(corner_uvs.empty() ? uvec3(indices[at.x], indices[at.y], indices[at.z])
                                                              : at + static_cast<uint32_t>(sources.size()));
         }

@@ -143,8 +143,10 @@ private:
                     primitives_.push_back({.material = materials.index_of(material, geometry_)}),
                         corners.emplace_back();
                 std::vector<Corner>& own = corners[place->second];
-                for (const uvec3 triangle : triangles)
+                for (const uvec3 triangle : triangles) {
                     primitives_[place->second].triangles.push_back(triangle + static_cast<uint32_t>(own.size()));
+                    primitives_[place->second].inner_edges.push_back(inner_edges(triangle, outline.size()));
+                }
                 own.insert(own.end(), polygon.begin(), polygon.end());
             }
             polygon.clear();

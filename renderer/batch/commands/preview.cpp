@@ -5,10 +5,11 @@
 
 #include <fmt/format.h>
 
+#include "batch/commands/sweep_movie.h"
 #include "batch/format.h"
 #include "batch/job/pipeline.h"
 #include "core/error.h"
-#include "output/contact_sheet/contact_sheet.h"
+#include "output/contact_sheet.h"
 #include "output/image/still.h"
 #include "platform/files.h"
 
@@ -39,13 +40,10 @@ std::vector<std::string> draft_settings(const RenderSpec& render) {
     return settings;
 }
 
-struct Variant {
-    Scene scene;
-    std::string label;
-};
-
 std::vector<Variant> load_variants(const PreviewRequest& request) {
-    std::vector<std::string> settings = draft_settings(load_scene(request.scene, {request.settings}).render);
+    std::vector<std::string> settings;
+    if (!is_movie(format_of(request.sheet.file)))
+        settings = draft_settings(load_scene(request.scene, {request.settings}).render);
     settings.insert(settings.end(), request.settings.begin(), request.settings.end());
     if (!request.sweep) return {{load_scene(request.scene, {settings}), ""}};
     const auto& [key, values] = *request.sweep;
@@ -53,7 +51,9 @@ std::vector<Variant> load_variants(const PreviewRequest& request) {
     settings.emplace_back();
     for (const std::string& value : values) {
         settings.back() = key + "=" + value;
-        variants.push_back({load_scene(request.scene, {settings}), key.substr(key.rfind('.') + 1) + " = " + value});
+        const std::string label = request.captions.empty() ? key.substr(key.rfind('.') + 1) + " = " + value
+                                                           : request.captions[variants.size()];
+        variants.push_back({load_scene(request.scene, {settings}), label});
     }
     return variants;
 }
@@ -90,11 +90,16 @@ Sweep parse_sweep(const std::string& text) {
 
 void preview(const PreviewRequest& request, Progress& progress, const std::atomic<bool>& stop) {
     const Path& sheet = request.sheet.file;
-    if (is_movie(format_of(sheet))) {
-        throw InputError(
-            fmt::format("a contact sheet is one picture, so {} must be a PNG, JPEG or EXR", display_path(sheet)));
+    if (!request.captions.empty() && (!request.sweep || request.captions.size() != request.sweep->values.size())) {
+        throw InputError("give one --caption for each value of --sweep");
     }
-    const std::vector<Variant> variants = load_variants(request);
+    const bool as_movie = is_movie(format_of(sheet));
+    if (as_movie && !request.sweep) {
+        throw InputError(fmt::format("a contact sheet is one picture, so without --sweep {} must be a PNG, JPEG or EXR",
+                                     display_path(sheet)));
+    }
+    std::vector<Variant> variants = load_variants(request);
+    if (as_movie) return make_sweep_movie(std::move(variants), request, progress, stop);
     const FrameList& timeline = variants.front().scene.frames;
     const FrameList frames = request.sweep && !request.frames ? FrameList{timeline[(timeline.size() - 1) / 2]}
                                                               : spread(request.frames.value_or(timeline));
@@ -106,9 +111,11 @@ void preview(const PreviewRequest& request, Progress& progress, const std::atomi
     AssetLibrary assets;
     Inputs inputs;
     std::vector<std::unique_ptr<FrameRenderer>> renderers;
+    std::vector<Dressing> dressings;
     for (const Variant& variant : variants) {
         renderers.push_back(std::make_unique<FrameRenderer>(variant.scene, assets, std::set<Pass>{}));
         inputs.add(variant.scene.sources);
+        inputs.add(dressings.emplace_back(dressing_for(variant.scene, *renderers.back())).files());
         check_label(variant.label);
     }
     inputs.add(assets.files_read());
@@ -125,6 +132,11 @@ void preview(const PreviewRequest& request, Progress& progress, const std::atomi
             if (label.empty() || frames.size() > 1)
                 label += fmt::format("{}frame {}", label.empty() ? "" : ", ", report.frame);
             const size_t column = std::ranges::lower_bound(frames, report.frame) - frames.begin();
+            if (!dressings[i].empty()) {
+                Frame dressed = to_srgb8(picture.display);
+                dressings[i].apply(dressed, report.frame);
+                picture.display = to_display(dressed);
+            }
             cells[i * frames.size() + column] = {std::move(picture), label};
             progress.frame_written(report);
         };

@@ -27,9 +27,10 @@ struct PreviewRequest {
     std::optional<Sweep> sweep;
     Claim sheet;
     Force force;
+    std::vector<std::string> captions;  // one for each value of the sweep, or none
 };
 
-// Writes a labelled contact sheet of small draft pictures.
+// Writes a labelled contact sheet of small draft pictures, or a sweep as a captioned movie of the scene's own size.
 void preview(const PreviewRequest& request, Progress& progress, const std::atomic<bool>& stop);
 
 }  // namespace hoarfrost::inline batch

@@ -48,7 +48,8 @@ void trace_pending(Job& job, const RenderPlan& plan, Progress& progress, const s
             const Provenance provenance = job.provenance(pending.frame, *pending.sequence);
             const auto [twin, is_first] = written.try_emplace(provenance.fingerprint, file);
             if (!is_first && fill_from(twin->second, pending, job)) continue;
-            const std::string given_up = write_still(file, picture, *pending.sequence, provenance);
+            const std::string given_up = write_still(file, picture, *pending.sequence, provenance,
+                                                     job.dressing_of(*pending.sequence), pending.frame);
             if (!given_up.empty()) progress.note(fmt::format("{}: {}", display_path(file), given_up));
         }
         report.write_seconds = clock.seconds();

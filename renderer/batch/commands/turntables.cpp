@@ -1,12 +1,12 @@
 #include "batch/commands/turntables.h"
 
 #include <algorithm>
-#include <map>
+
 #include <sstream>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include "batch/commands/packs.h"
 #include "batch/commands/render.h"
 #include "batch/format.h"
 #include "batch/job/deliverables.h"
@@ -17,6 +17,7 @@
 #include "platform/files.h"
 #include "platform/process.h"
 #include "platform/signals.h"
+#include "scene/limits.h"
 
 namespace hoarfrost::inline batch {
 namespace {
@@ -50,6 +51,7 @@ struct TurntableVariant {
     ivec2 size;
     bool is_poster = false;
     int frames = 0;
+    int most_frames = max_frame_count;
     std::vector<OutputSpec> outputs;
 };
 
@@ -57,23 +59,39 @@ std::vector<TurntableVariant> plan_shots(const TurntableBatch& batch) {
     std::vector<Path> outputs = batch.outputs;
     if (outputs.empty()) outputs.emplace_back("out/");
     for (Path& output : outputs) {
-        if (!output.has_filename()) output /= batch.store ? "{name}" : "{name}.gif";
+        const bool is_catalog = batch.kind == TurntableBatch::Kind::catalog;
+        if (!output.has_filename())
+            output /= batch.sheet || (is_catalog && !batch.store) ? "{name}.png"
+                      : batch.store                               ? "{name}"
+                                                                  : "{name}.gif";
+        if (batch.sheet && extension_of(output) == ".png") output.replace_extension(".json");
+        if (batch.sheet && extension_of(output) != ".json")
+            throw InputError(fmt::format("a sprite sheet is a PNG and its atlas, so {} must end in .png or .json",
+                                         display_path(output)));
     }
     std::vector<TurntableVariant> variants;
     for (const auto& [output, terms] : plan_deliveries(outputs, batch.store, batch.max_size)) {
         require_encoder(terms.format);
+        if (batch.kind == TurntableBatch::Kind::catalog && is_movie(terms.format)) {
+            throw InputError(fmt::format(
+                "a catalogue is one picture, so {} must be a PNG, JPEG or EXR; for a movie, use turntable --reel",
+                display_path(output.path)));
+        }
         TurntableVariant wanted{complete_size(terms.size, batch.request.size),
                                 !is_movie(terms.format) && !has_frame_number(output.path), batch.request.frames};
         if (terms.max_seconds && !wanted.is_poster) {
             const int most = std::max(1, static_cast<int>(*terms.max_seconds * batch.request.fps));
-            if (!batch.frames_given) wanted.frames = std::min(wanted.frames, most);
-            require_possible_movie(terms.format, wanted.size, wanted.frames,
+            wanted.most_frames = most;
+            const int loops = batch.kind == TurntableBatch::Kind::reel ? static_cast<int>(batch.models.size()) : 1;
+            if (!batch.frames_given) wanted.frames = std::clamp(most / loops, 1, wanted.frames);
+            require_possible_movie(terms.format, wanted.size, wanted.frames * loops,
                                    {.fps = batch.request.fps, .max_seconds = terms.max_seconds});
         }
         auto variant = std::ranges::find_if(variants, [&](const TurntableVariant& other) {
             return other.size == wanted.size && other.is_poster == wanted.is_poster && other.frames == wanted.frames;
         });
         if (variant == variants.end()) variant = variants.insert(variant, wanted);
+        variant->most_frames = std::min(variant->most_frames, wanted.most_frames);
         variant->outputs.push_back(output);
     }
     return variants;
@@ -91,19 +109,32 @@ SceneData output_list(const TurntableVariant& variant, const std::string& name, 
     return outputs;
 }
 
+// What one set of outputs shows.
+struct Subject {
+    Path source;  // that they are named after
+    std::string name;
+    AssetLibrary& assets;
+    std::function<SceneData(const TurntableRequest&)> scene;
+};
+
 // With the user's settings applied, as it could be saved at `file`.
-std::string scene_text(const TurntableBatch& batch, const TurntableVariant& variant, const Path& model,
-                       const std::string& name, const Path& file, AssetLibrary& assets) {
+std::string scene_text(const TurntableBatch& batch, const TurntableVariant& variant, const Subject& subject,
+                       const Path& file) {
     TurntableRequest request = batch.request;
-    request.model = model;
+    request.model = subject.source;
     request.size = variant.size;
     request.frames = variant.frames;
-    SceneData scene = turntable_scene(request, assets);
+    if (!batch.frames_given) request.most_frames = variant.most_frames;
+    SceneData scene = subject.scene(request);
     std::vector<std::string> settings = batch.settings;
     if (variant.is_poster) {
-        settings.push_back(fmt::format("frames={}", parse_scene(to_yaml(scene), file, {settings}).frames.front()));
+        const FrameList frames = parse_scene(to_yaml(scene), file, {settings}).frames;
+        const int poster = batch.poster_frame.value_or(frames.front());
+        if (!std::ranges::binary_search(frames, poster))
+            throw InputError(fmt::format("--at: {} is not among the frames, {}", poster, format_frames(frames)));
+        settings.push_back(fmt::format("frames={}", poster));
     }
-    scene["output"] = output_list(variant, name, model);
+    scene["output"] = output_list(variant, subject.name, subject.source);
     return apply_settings(to_yaml(scene), file, settings);
 }
 
@@ -121,27 +152,26 @@ void save_scene(const Claim& claim, const std::string& yaml) {
     write_file(claim.file, text);
 }
 
-void make_turntable(const TurntableBatch& batch, const std::vector<TurntableVariant>& variants, const Path& model,
-                    const std::string& name, const Inputs& batch_inputs, const std::function<void(const Path&)>& made,
-                    Progress& progress, const std::atomic<bool>& stop) {
-    AssetLibrary assets;
+void make_outputs(const TurntableBatch& batch, const std::vector<TurntableVariant>& variants, const Subject& subject,
+                  const Inputs& batch_inputs, const std::function<void(const Path&)>& made, Progress& progress,
+                  const std::atomic<bool>& stop) {
     Inputs inputs;
     std::vector<std::unique_ptr<Job>> jobs;
     std::vector<std::string> yamls;
     std::vector<Claim> scenes;
     std::vector<Path> files;
     for (size_t i = 0; i < variants.size(); ++i) {
-        const Path file = scene_file(batch, i, name);
+        const Path file = scene_file(batch, i, subject.name);
         // It is read from the same folder, but under a name that no input has.
         const Path unsaved = Path(file).replace_filename("<turntable>");
-        yamls.push_back(scene_text(batch, variants[i], model, name, unsaved, assets));
+        yamls.push_back(scene_text(batch, variants[i], subject, unsaved));
         const Job& job =
-            *jobs.emplace_back(std::make_unique<Job>(parse_scene(yamls[i], unsaved), std::nullopt, assets));
+            *jobs.emplace_back(std::make_unique<Job>(parse_scene(yamls[i], unsaved), std::nullopt, subject.assets));
         inputs.add(job.inputs());
         std::ranges::copy(job.files(), std::back_inserter(files));
         if (!batch.scene_file) continue;
         files.push_back(file);
-        scenes.push_back({file, has_name_mark(*batch.scene_file) ? std::optional(model) : std::nullopt});
+        scenes.push_back({file, has_name_mark(*batch.scene_file) ? std::optional(subject.source) : std::nullopt});
     }
     inputs.protect_from(files);
     batch_inputs.protect_from(files);
@@ -179,41 +209,47 @@ void require_name_mark(const Path& file) {
         fmt::format("several models would all be written to {}; put {} in it", display_path(file), name_mark));
 }
 
-}  // namespace
-
-std::vector<std::string> model_names(const std::vector<Path>& models) {
-    const auto candidates = [](const Path& model) -> std::array<std::string, 3> {
-        const std::string stem = model.stem().string();
-        const std::string folder = absolute(model).lexically_normal().parent_path().filename().string();
-        return {stem, folder + "-" + stem, stem + "-" + model.extension().string().erase(0, 1)};
-    };
-    std::map<std::string, int> uses;  // in lower case, since some file systems ignore it
-    for (const Path& model : models) {
-        for (const std::string& name : candidates(model)) ++uses[lower_case(name)];
-    }
-    std::vector<std::string> names;
-    for (const Path& model : models) {
-        const auto choices = candidates(model);
-        const auto unique =
-            std::ranges::find_if(choices, [&](const std::string& name) { return uses[lower_case(name)] == 1; });
-        std::string name = unique != choices.end() ? *unique : "";
-        for (int number = 1; name.empty(); ++number) {
-            const std::string numbered = fmt::format("{}-{}", choices.front(), number);
-            if (uses.try_emplace(lower_case(numbered), 2).second) name = numbered;
-        }
-        names.push_back(name);
-    }
-    return names;
-}
-
-void make_turntables(const TurntableBatch& batch, const std::function<void(const Path&)>& made, Progress& progress,
-                     const std::atomic<bool>& stop) {
+// Its outputs are named after the folder that was given, if that was all.
+void make_pack(const TurntableBatch& batch, const std::vector<Path>& arguments, Inputs inputs,
+               const std::function<void(const Path&)>& made, Progress& progress, const std::atomic<bool>& stop) {
+    const bool is_reel = batch.kind == TurntableBatch::Kind::reel;
+    if (batch.models.size() > max_models)
+        throw InputError(
+            fmt::format("there are {} models, over the limit of {} in one scene", batch.models.size(), max_models));
     const std::vector<TurntableVariant> variants = plan_shots(batch);
     const std::vector<std::string> names = model_names(batch.models);
-    Inputs inputs(batch.models);
-    inputs.add(batch.other_inputs);
+    AssetLibrary assets;
+    Failures failures(progress);
+    std::vector<Exhibit> exhibits;
+    TurntableRequest first = batch.request;
+    first.size = variants[0].size;
+    progress.note(fmt::format("reading {}", counted(names.size(), "model")));
+    for (size_t i = 0; i < names.size(); ++i) {
+        throw_if_stopped(stop);
+        failures.attempt(batch.models[i],
+                         [&] { exhibits.push_back(exhibit_of(first, batch.models[i], names[i], assets, !is_reel)); });
+    }
+    if (exhibits.empty()) failures.finish(names.size());
+    require_hidden_nodes(batch.request, exhibits);
+    inputs.add(assets.files_read());
+    const bool is_folder = arguments.size() == 1 && arguments[0] != batch.models[0];
+    const Path source = is_folder ? tidied(arguments[0] / "x").parent_path() : batch.models[0];
+    const std::string name = is_folder ? source.filename().string() : is_reel ? "reel" : "catalog";
+    const auto scene = [&](const TurntableRequest& request) {
+        return is_reel ? reel_scene(request, exhibits) : catalog_scene(request, batch.layout, exhibits, name);
+    };
+    make_outputs(batch, variants, {source, name, assets, scene}, inputs, made, progress, stop);
+    failures.finish(names.size());
+}
+
+void make_each(TurntableBatch batch, Inputs inputs, const std::function<void(const Path&)>& made, Progress& progress,
+               const std::atomic<bool>& stop) {
+    const std::vector<TurntableVariant> variants = plan_shots(batch);
+    const std::vector<std::string> names = model_names(batch.models);
     const auto make = [&](size_t i) {
-        make_turntable(batch, variants, batch.models[i], names[i], inputs, made, progress, stop);
+        AssetLibrary assets;
+        const auto scene = [&](const TurntableRequest& request) { return turntable_scene(request, assets, names[i]); };
+        make_outputs(batch, variants, {batch.models[i], names[i], assets, scene}, inputs, made, progress, stop);
     };
     if (names.size() == 1) return make(0);
 
@@ -223,23 +259,43 @@ void make_turntables(const TurntableBatch& batch, const std::function<void(const
     if (batch.scene_file) require_name_mark(*batch.scene_file);
     // All are read before anything is written, since one model's output may be another's texture.
     progress.note(fmt::format("reading {} models", names.size()));
-    std::vector<std::string> faults;
-    faults.reserve(names.size());
-    for (const Path& model : batch.models) faults.push_back(try_import(batch.trial_import, model, inputs, stop));
-
-    std::vector<std::string> failed;
+    Failures failures(progress);
+    std::vector<size_t> usable;
+    std::vector<Exhibit> outlines;
     for (size_t i = 0; i < names.size(); ++i) {
-        progress.note(fmt::format("model {} of {}: {}", i + 1, names.size(), display_path(batch.models[i])));
-        try {
-            if (!faults[i].empty()) throw InputError(faults[i]);
-            make(i);
-        } catch (const InputError& error) {
-            progress.error(error.what());
-            failed.push_back(display_path(batch.models[i]));
-        }
+        failures.attempt(batch.models[i], [&] {
+            const std::string fault = try_import(batch.trial_import, batch.models[i], inputs, stop);
+            if (!fault.empty()) throw InputError(fault);
+            if (batch.same_scale || !batch.request.hide.empty()) {
+                AssetLibrary assets;
+                outlines.emplace_back(exhibit_of(batch.request, batch.models[i], names[i], assets, true)).shown = {};
+            }
+            usable.push_back(i);
+        });
     }
-    if (failed.empty()) return;
-    throw InputError(fmt::format("{} of {} models failed: {}", failed.size(), names.size(), fmt::join(failed, ", ")));
+    if (!usable.empty()) require_hidden_nodes(batch.request, outlines);
+    for (size_t i = 0; batch.same_scale && i < outlines.size(); ++i) {
+        batch.request.enclose = glm::max(batch.request.enclose.value_or(vec2(0)), swept_cylinder(outlines[i]));
+    }
+    for (const size_t i : usable) {
+        progress.note(fmt::format("model {} of {}: {}", i + 1, names.size(), display_path(batch.models[i])));
+        failures.attempt(batch.models[i], [&] { make(i); });
+    }
+    failures.finish(names.size());
+}
+
+}  // namespace
+
+void make_turntables(const TurntableBatch& asked, const std::function<void(const Path&)>& made, Progress& progress,
+                     const std::atomic<bool>& stop) {
+    TurntableBatch batch = asked;
+    batch.models = expand_models(asked.models);
+    batch.request.in_pack = batch.models.size() > 1;
+    Inputs inputs(batch.models);
+    inputs.add(batch.other_inputs);
+    if (batch.kind == TurntableBatch::Kind::each)
+        return make_each(std::move(batch), std::move(inputs), made, progress, stop);
+    make_pack(batch, asked.models, std::move(inputs), made, progress, stop);
 }
 
 }  // namespace hoarfrost::inline batch

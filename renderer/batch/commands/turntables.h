@@ -9,12 +9,20 @@
 #include "batch/job/replacement.h"
 #include "batch/progress.h"
 #include "output/stores.h"
+#include "studio/catalog.h"
 #include "studio/turntable.h"
 
 namespace hoarfrost::inline batch {
 
 struct TurntableBatch {
-    std::vector<Path> models;
+    enum class Kind { each, reel, catalog };
+
+    Kind kind = Kind::each;
+    CatalogLayout layout;
+    bool same_scale = false;
+    bool sheet = false;
+    std::optional<int> poster_frame;
+    std::vector<Path> models;   // files and folders
     TurntableRequest request;   // for every model
     bool frames_given = false;  // so a store's limit on duration refuses them, and does not shorten the turn
     std::vector<Path> outputs;  // "{name}" stands for the model's
@@ -29,11 +37,8 @@ struct TurntableBatch {
     std::vector<std::string> trial_import;
 };
 
-// What "{name}" stands for: each file's stem, with its folder, extension or a number where two are alike.
-std::vector<std::string> model_names(const std::vector<Path>& models);
-
 // Gives `made` each finished output. Goes on past bad models, and then throws an InputError that names them.
-void make_turntables(const TurntableBatch& batch, const std::function<void(const Path&)>& made, Progress& progress,
+void make_turntables(const TurntableBatch& asked, const std::function<void(const Path&)>& made, Progress& progress,
                      const std::atomic<bool>& stop);
 
 }  // namespace hoarfrost::inline batch

@@ -31,7 +31,7 @@ double ffmpeg_bytes(const Job& job, double pixels) {
     double most = 0;
     for (const OutputSpec& movie : job.movies()) {
         const Format format = format_of(movie.path);
-        const double per_pixel = format == Format::mp4 || format == Format::webm ? 175 : 22;
+        const double per_pixel = format >= Format::mp4 ? 175 : 22;
         if (format != Format::gif) most = std::max(most, 60e6 + per_pixel * pixels);
     }
     return most;

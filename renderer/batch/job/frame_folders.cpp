@@ -3,23 +3,31 @@
 #include <algorithm>
 #include <set>
 
+#include "core/frames.h"
 #include "scene/output_spec.h"
 
 namespace hoarfrost::inline batch {
 namespace {
 
 constexpr const char* folder_extension = ".frames";
-// By Format, from the first movie on.
-constexpr const char* pattern_names[] = {"gif.####.png", "webp.####.png", "apng.####.png", "mp4.####.png",
-                                         "webm.####.png"};
+// By Format, from PNG on.
+constexpr const char* pattern_names[] = {"png.####.png",  "jpg.####.png",  "gif.####.png",
+                                         "webp.####.png", "apng.####.png", "mp4.####.png",
+                                         "webm.####.png", "mov.####.png",  "sheet.####.png"};
 // A folder with more entries than this is a library or a sequence, and its subfolders are not searched.
 constexpr size_t most_entries_searched = 200;
 
 }  // namespace
 
 Path movie_frames_pattern(const Path& movie) {
-    return Path(movie).replace_extension(folder_extension) /
-           pattern_names[static_cast<int>(format_of(movie)) - static_cast<int>(Format::gif)];
+    const Format format = format_of(movie);
+    Path folder = Path(movie).replace_extension(folder_extension);
+    if (!is_movie(format) && has_frame_number(movie)) {
+        const std::string name = split_pattern(movie).before;
+        folder.replace_filename((name.empty() ? "stills" : name.substr(0, name.find_last_not_of("._-") + 1)) +
+                                folder_extension);
+    }
+    return folder / pattern_names[static_cast<int>(format) - static_cast<int>(Format::png)];
 }
 
 std::vector<Path> patterns_in(const Path& frame_folder) {

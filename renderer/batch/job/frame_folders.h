@@ -4,7 +4,8 @@
 
 #include "platform/files.h"
 
-// A movie's frames are kept beside it: those of out/shot.gif are out/shot.frames/gif.####.png.
+// A movie's frames are kept beside it: those of out/shot.gif are out/shot.frames/gif.####.png. So are a still's,
+// without its overlays, if it has any.
 namespace hoarfrost::inline batch {
 
 Path movie_frames_pattern(const Path& movie);

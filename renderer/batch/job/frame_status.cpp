@@ -8,7 +8,10 @@
 
 #include "batch/job/frame_folders.h"
 #include "batch/job/movies.h"
+#include "core/log.h"
 #include "core/stop.h"
+#include "output/image/frame_file.h"
+#include "output/image/still.h"
 #include "output/inspection.h"
 #include "platform/atomic_file.h"
 
@@ -19,12 +22,17 @@ namespace {
 std::vector<PendingFrame> select_files(const Job& job, const FrameList& frames, const Force& force,
                                        const std::atomic<bool>& stop,
                                        const std::function<bool(PendingFrame&)>& needs_writing) {
-    // Users may delete the frames of finished movies.
-    const bool movies_done = !job.movies().empty() && std::ranges::all_of(job.movies(), [&](const OutputSpec& movie) {
-        return !force.covers(movie.path) && movie_is_current(job, movie);
-    });
+    // Users may delete the frames of finished movies and stills.
+    const bool movies_done = job.keeps_frames() && std::ranges::all_of(job.movies(), [&](const OutputSpec& movie) {
+                                 return !force.covers(movie.path) && movie_is_current(job, movie);
+                             });
     const auto is_spared = [&](const PendingFrame& pending) {
-        return movies_done && pending.sequence == &job.movie_frames() && !is_file(pending.file());
+        const auto is_done = [&](const OutputSpec& still) {
+            PendingFrame dressed{pending.frame, &still};
+            return job.dressing_of(still) == nullptr || !needs_writing(dressed);
+        };
+        return movies_done && pending.sequence == &job.movie_frames() && !is_file(pending.file()) &&
+               std::ranges::all_of(job.sequences(), is_done);
     };
     std::vector<PendingFrame> pending_frames;
     for (const int frame : frames) {
@@ -55,12 +63,12 @@ Provenance claimed_by(const Path& file) {
 
 // Where the movies' frames may lie already: among the scene's PNGs, or with a movie of another name.
 std::vector<Path> donor_patterns(const Job& job, const FrameList& wanted) {
-    std::vector<Path> patterns;
+    std::vector<Path> patterns{job.movie_frames().path};
     std::vector<Path> folders{job.scene().file.parent_path()};
     for (const auto& outputs : {job.scene().outputs, job.scene().overridden_outputs}) {
         for (const OutputSpec& output : outputs) {
             if (format_of(output.path) == Format::png) patterns.push_back(output.path);
-            if (is_movie(format_of(output.path))) folders.push_back(output.path.parent_path());
+            if (format_of(output.path) != Format::exr) folders.push_back(output.path.parent_path());
         }
     }
     const std::string shot = job.shot(job.movie_frames());
@@ -74,18 +82,23 @@ std::vector<Path> donor_patterns(const Job& job, const FrameList& wanted) {
 }
 
 void find_donors(std::vector<PendingFrame>& pending_frames, const Job& job) {
-    const auto wants_one = [](const PendingFrame& pending) {
-        return pending.donor.empty() && !pending.reason.empty() && format_of(pending.sequence->path) == Format::png;
+    const auto wants_one = [&](const PendingFrame& pending) {
+        const OutputSpec& sequence = *pending.sequence;
+        const bool is_dressed = job.dressing_of(sequence) != nullptr;
+        return pending.donor.empty() && !pending.reason.empty() &&
+               (is_dressed ? sequence.bit_depth != 16 : format_of(sequence.path) == Format::png);
     };
     FrameList wanted;
     for (const PendingFrame& pending : pending_frames) {
         if (wants_one(pending)) wanted.push_back(pending.frame);
     }
-    if (job.movies().empty() || wanted.empty()) return;
+    if (!job.keeps_frames() || wanted.empty()) return;
     const std::vector<Path> patterns = donor_patterns(job, wanted);
     tbb::parallel_for_each(pending_frames, [&](PendingFrame& pending) {
         if (!wants_one(pending)) return;
-        const std::string fingerprint = job.provenance(pending.frame, *pending.sequence).fingerprint;
+        const OutputSpec& plain =
+            job.dressing_of(*pending.sequence) != nullptr ? job.movie_frames() : *pending.sequence;
+        const std::string fingerprint = job.provenance(pending.frame, plain).fingerprint;
         for (const Path& pattern : patterns) {
             const Path file = frame_path(pattern, pending.frame);
             if (claimed_by(file).fingerprint != fingerprint || inspect(file).state != Inspection::State::ours) continue;
@@ -127,7 +140,19 @@ bool fill_from(const Path& donor, const PendingFrame& pending, const Job& job) {
     std::string bytes = read_file(donor);
     const Stamp stamp = read_stamp(bytes);
     const Provenance provenance = job.provenance(pending.frame, *pending.sequence);
-    if (stamp.state != Stamp::State::intact || stamp.provenance.fingerprint != provenance.fingerprint) return false;
+    if (stamp.state != Stamp::State::intact) return false;
+    const Dressing* dressing = job.dressing_of(*pending.sequence);
+    if (dressing != nullptr && job.keeps_frames() &&
+        stamp.provenance.fingerprint == job.provenance(pending.frame, job.movie_frames()).fingerprint) {
+        Frame frame = read_frame(donor, ViewTransform(), stamp.provenance.fingerprint);
+        dressing->apply(frame, pending.frame);
+        const bool opaque = dressing->is_opaque() || job.scene().background.kind != BackgroundSpec::Kind::transparent;
+        const std::string given_up =
+            write_still(pending.file(), std::move(frame), opaque, *pending.sequence, provenance);
+        if (!given_up.empty()) warn(display_path(pending.file()) + ": " + given_up);
+        return true;
+    }
+    if (stamp.provenance.fingerprint != provenance.fingerprint) return false;
     restamp(bytes, provenance);
     write_file(pending.file(), bytes);
     return true;

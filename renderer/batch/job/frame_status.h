@@ -26,7 +26,8 @@ std::vector<PendingFrame> find_pending(const Job& job, const FrameList& frames, 
 std::vector<PendingFrame> plan_frames(const Job& job, const FrameList& frames, const Force& force,
                                       const std::atomic<bool>& stop);
 
-// Writes a copy of the donor under the pending frame's own stamp. Returns false if it holds another picture after all.
+// Writes a copy of the donor, dressed if need be, under the pending frame's own stamp. Returns false if it holds
+// another picture after all.
 bool fill_from(const Path& donor, const PendingFrame& pending, const Job& job);
 
 FrameList frames_of(const std::vector<PendingFrame>& pending_frames);

@@ -45,6 +45,10 @@ void limit_sizes(std::vector<OutputSpec>& outputs, uint64_t max_size) {
     if (!applied) throw InputError("--max-size needs a movie or JPEG output; PNG and EXR have nothing to give up");
 }
 
+Dressing dressing_for(const Scene& scene, const FrameRenderer& renderer) {
+    return {scene, [&](const OverlaySpec& overlay) { return renderer.subject(overlay.where, overlay.object); }};
+}
+
 Job::Job(const JobRequest& request, AssetLibrary& assets)
     : Job(requested_scene(request), request.overrides.frames, assets) {
     makes_movies_ = !request.overrides.outputs.empty() || scene_.frames.size() == 1 ||
@@ -52,9 +56,12 @@ Job::Job(const JobRequest& request, AssetLibrary& assets)
 }
 
 Job::Job(Scene scene, const std::optional<FrameList>& frames, AssetLibrary& assets)
-    : scene_(std::move(scene)), frames_(frames.value_or(scene_.frames)), renderer_(scene_, assets, passes_of(scene_)) {
+    : scene_(std::move(scene)),
+      frames_(frames.value_or(scene_.frames)),
+      renderer_(scene_, assets, passes_of(scene_)),
+      dressing_(dressing_for(scene_, renderer_)) {
     std::set<Path> listed;
-    for (const auto& files : {scene_.sources, assets.files_read()}) {
+    for (const auto& files : {scene_.sources, assets.files_read(), dressing_.files()}) {
         for (const Path& file : files) {
             if (listed.insert(real_path(file)).second) inputs_.push_back(file);
         }
@@ -69,7 +76,17 @@ void Job::plan_outputs() {
         if (is_movie(format)) require_possible_movie(format, scene_.render.size, frames_.size(), {.fps = scene_.fps});
         (is_movie(format) ? movies_ : sequences_).push_back(output);
     }
-    if (!movies_.empty()) sequences_.push_back({.path = movie_frames_pattern(movies_.front().path)});
+    const auto dressed = std::ranges::find_if(
+        sequences_, [&](const OutputSpec& still) { return dressing_of(still) != nullptr && still.bit_depth != 16; });
+    keeps_frames_ = !movies_.empty() || dressed != sequences_.end();
+    if (keeps_frames_)
+        sequences_.push_back({.path = movie_frames_pattern((movies_.empty() ? *dressed : movies_.front()).path)});
+}
+
+const Dressing* Job::dressing_of(const OutputSpec& output) const {
+    const bool is_plain =
+        dressing_.empty() || format_of(output.path) == Format::exr || (keeps_frames_ && &output == &movie_frames());
+    return is_plain ? nullptr : &dressing_;
 }
 
 std::vector<Path> Job::files() const {
@@ -83,6 +100,7 @@ std::vector<Path> Job::files() const {
 }
 
 uint64_t Job::format_context(const OutputSpec& output) const {
+    if (dressing_of(output) != nullptr) return Hash(renderer_.view_hash(), dressing_.hash()).value();
     return format_of(output.path) == Format::exr ? Hash(scene_.fps).value() : renderer_.view_hash();
 }
 
@@ -97,7 +115,7 @@ Provenance Job::provenance(int frame, const OutputSpec& sequence) const {
 }
 
 Provenance Job::movie_provenance(const OutputSpec& movie) const {
-    Hash fingerprint(scene_.fps, output_settings(movie));
+    Hash fingerprint(scene_.fps, output_settings(movie), dressing_.hash());
     for (const int frame : frames_) fingerprint.add(provenance(frame, movie_frames()).fingerprint);
     return {.fingerprint = fingerprint.hex(), .source = claim_on(movie.path, movie).source()};
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "batch/job/replacement.h"
+#include "output/dressing/dressing.h"
 #include "output/stamp.h"
 #include "render/frame_renderer.h"
 #include "scene/load.h"
@@ -21,6 +22,8 @@ struct JobRequest {
 // Sets the limit on the movies and JPEG stills. Throws InputError if there are none.
 void limit_sizes(std::vector<OutputSpec>& outputs, uint64_t max_size);
 
+Dressing dressing_for(const Scene& scene, const FrameRenderer& renderer);
+
 // A scene with its assets read: the frames to make, the files they go to, and what each file must say made it.
 class Job {
 public:
@@ -32,7 +35,7 @@ public:
     FrameRenderer& renderer() { return renderer_; }
     const FrameRenderer& renderer() const { return renderer_; }
 
-    // The scene's stills and then, if it has movies, the PNG frames that they are all made of.
+    // The scene's stills and then, if it has movies or dressed stills, the plain PNG frames that those are made of.
     const std::vector<OutputSpec>& sequences() const { return sequences_; }
     const std::vector<OutputSpec>& movies() const { return movies_; }
     // False for a part of the scene's frames, whose short movie must not replace the whole one unless `-o` named it.
@@ -40,6 +43,9 @@ public:
     const std::vector<Path>& inputs() const { return inputs_; }
 
     const OutputSpec& movie_frames() const { return sequences_.back(); }
+    bool keeps_frames() const { return keeps_frames_; }
+    // What goes on this output's pictures, or null.
+    const Dressing* dressing_of(const OutputSpec& output) const;
     // Every file that the job writes.
     std::vector<Path> files() const;
 
@@ -56,6 +62,8 @@ private:
     Scene scene_;
     FrameList frames_;
     FrameRenderer renderer_;
+    Dressing dressing_;
+    bool keeps_frames_ = false;
     std::vector<OutputSpec> sequences_;
     std::vector<OutputSpec> movies_;
     std::vector<Path> inputs_;

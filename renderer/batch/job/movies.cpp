@@ -10,9 +10,11 @@
 namespace hoarfrost::inline batch {
 
 bool movie_is_current(const Job& job, const OutputSpec& movie) {
-    const Inspection found = inspect(movie.path);
-    return found.state == Inspection::State::ours &&
-           found.provenance.fingerprint == job.movie_provenance(movie).fingerprint;
+    return std::ranges::all_of(files_of(movie.path), [&](const Path& file) {
+        const Inspection found = inspect(file);
+        return found.state == Inspection::State::ours &&
+               found.provenance.fingerprint == job.movie_provenance(movie).fingerprint;
+    });
 }
 
 void make_movie(const Job& job, const OutputSpec& movie, Progress& progress, const std::atomic<bool>& stop) {
@@ -22,6 +24,9 @@ void make_movie(const Job& job, const OutputSpec& movie, Progress& progress, con
     for (const int frame : job.frames()) {
         files.push_back(frame_path(job.movie_frames().path, frame));
         options.frame_fingerprints.push_back(job.provenance(frame, job.movie_frames()).fingerprint);
+    }
+    if (const Dressing* dressing = job.dressing_of(movie)) {
+        options.dress = [&job, dressing](Frame& frame, size_t index) { dressing->apply(frame, job.frames()[index]); };
     }
     const Written written = write_movie(files, movie, options, stop);
     progress.movie_written(movie.path, written, clock.seconds());

@@ -13,6 +13,7 @@
 #include "output/inspection.h"
 #include "platform/atomic_file.h"
 #include "platform/files.h"
+#include "scene/output_spec.h"
 
 namespace hoarfrost::inline batch {
 namespace {
@@ -54,7 +55,11 @@ std::string Claim::source() const {
     return Hash(real_path(*named_after).lexically_relative(real_path(absolute(file).parent_path())).native()).hex();
 }
 
-void require_replaceable(const std::vector<Claim>& claims, const Force& force) {
+void require_replaceable(const std::vector<Claim>& outputs, const Force& force) {
+    std::vector<Claim> claims;
+    for (const Claim& output : outputs) {
+        for (const Path& file : files_of(output.file)) claims.push_back({file, output.named_after});
+    }
     std::vector<std::string> objections(claims.size());
     tbb::parallel_for(size_t{0}, claims.size(), [&](size_t i) {
         if (!force.covers(claims[i].file)) objections[i] = objection_to(claims[i]);
@@ -77,7 +82,9 @@ void Inputs::add(const std::vector<Path>& files) {
 void Inputs::protect_from(const std::vector<Path>& outputs) const {
     std::map<Path, Path> real_folders;
     std::set<std::string> written;
-    for (const Path& output : outputs) {
+    std::vector<Path> files;
+    for (const Path& output : outputs) std::ranges::copy(files_of(output), std::back_inserter(files));
+    for (const Path& output : files) {
         const auto identity = identity_of(output);
         if (identity && identities_.contains(*identity)) {
             throw InputError(fmt::format("{} is an input of this job; choose another output", display_path(output)));

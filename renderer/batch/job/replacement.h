@@ -29,7 +29,7 @@ struct Claim {
 
 // The one rule: without force, a file is replaced only if it is ours and untouched, or empty or torn, and under a name
 // that we chose only if it came from the same model or scene. Throws InputError for the others.
-void require_replaceable(const std::vector<Claim>& claims, const Force& force);
+void require_replaceable(const std::vector<Claim>& outputs, const Force& force);
 
 // Files that not even --force replaces, under any name.
 class Inputs {

@@ -27,7 +27,7 @@ struct Dissolve : Effect {
 
     Choice pattern{{"shader", "ragged"}};
     std::optional<vec3> direction;
-    Animated<vec3> origin{};
+    Place origin;
     int seed = 1;
     float raggedness = 0.35f, cell_size = 0, ramp_width = 0.035f, char_width = 0.1f, veins = 1, spill = 1;
     Animated<Color> core_color{Color::srgb(1, 0.9f, 0.65f)};

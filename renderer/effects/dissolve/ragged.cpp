@@ -29,9 +29,9 @@ void Dissolve::prepare_ragged(const LayerContext& context, LayerData& data) cons
     const std::span<const double> frames = context.block.frames;
     const double first = frames[0];
     const float intensity = emission_intensity.at(first);
-    const Sweep sweep =
-        context.plan<BurnPlan>().shape.sweep(direction.value_or(vec3(0, 1, 0)) * (up ? 1.0f : -1.0f),
-                                             origin.given ? std::optional(origin.at(first)) : std::nullopt);
+    const Sweep sweep = context.plan<BurnPlan>().shape.sweep(
+        direction.value_or(vec3(0, 1, 0)) * (up ? 1.0f : -1.0f),
+        origin.given ? std::optional(context.point_of(origin, first)) : std::nullopt);
     DissolveData layer{
         .is_ragged = true,
         .burn = {sweep, raggedness, cell_size, ramp_width, char_width, veins, noise_uv_scale.at(first).x,

@@ -63,7 +63,7 @@ std::vector<Setting> Dissolve::settings() {
         {&global_transform, P("global_transform", "Accepted and ignored.")},
         {&pattern, P("pattern", "A `ragged` front sticks to the object, and cools from `core_color` through `border_color` to char. It needs `progress`, and so do the keys below. Their lengths are shares of the object's longest side.").extra()},
         {&direction, P("direction", "The way that the front travels, in the world's axes as the object stands in frame 1. `up: false` reverses it.").otherwise("`[0, 1, 0]`").extra()},
-        {&origin, P("origin", "A point in the object's space to spread from instead.").otherwise("unset").extra()},
+        {&origin, P("origin", "A point in the object's space, or a node or bone, to spread from instead.").otherwise("unset").extra()},
         {&seed, P("seed", "Picks another edge and other embers.").within(0, 100'000).extra()},
         {&raggedness, P("raggedness", "The depth of the edge's bays and islands.").within(0, 10).extra()},
         {&cell_size, P("cell_size", "If not 0, the object goes in cubes of this size, and its embers are square.").unit().extra()},

@@ -78,7 +78,7 @@ void Frost::prepare(const LayerContext& context, LayerData& data) const {
     FrostData layer{.scale = frost_scale.at(first),
                     .film_color = film_color.at(first).rgb,
                     .frost_color = frost_color.at(first).rgb,
-                    .origin = origin.at(first),
+                    .origin = context.point_of(origin, first),
                     .space = space == "mesh" ? Space::mesh : Space::model};
     layer.set_seed(static_cast<int>(std::lround(seed.at(first))));
     const bool fitted = progress.given;

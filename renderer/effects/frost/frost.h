@@ -10,7 +10,7 @@ namespace hoarfrost {
 struct Frost : Effect {
     Animated<float> frost_amount{0.75f};
     Animated<float> progress{0};  // when given, replaces frost_amount
-    Animated<vec3> origin{};      // when given, the point in the pattern's space that frost spreads from
+    Place origin;                 // when given, the point in the pattern's space that frost spreads from
     Animated<float> opacity{1};
     Animated<float> frost_scale{12};
     Animated<float> seed{1};  // whole numbers

@@ -21,7 +21,7 @@ std::vector<Setting> Frost::settings() {
     return {
         {&frost_amount, P("frost_amount", "The shader's own control: 0 is bare, 1 is the most.").shareable()},
         {&progress, P("progress", "Fitted to the object: 0 is untouched, 1 is fully frosted. Lengths left unset then scale with the object.").unit().shareable().instead_of("frost_amount").otherwise("unset").extra()},
-        {&origin, P("origin", "The point, in the pattern's space, that the frost spreads from.").otherwise("unset").extra()},
+        {&origin, P("origin", "The point in the pattern's space, or the node or bone, that the frost spreads from.").otherwise("unset").extra()},
         {&opacity, P("opacity", "Scales the coverage.").at_least(0).shareable()},
         {&frost_scale, P("frost_scale", "Ferns in one unit of length.").positive()},
         {&seed, P("seed", "Picks another pattern.").whole()},

@@ -34,6 +34,7 @@ enum class Remains : uint8_t { some, none, all };
 struct KernelInstance {
     Placement now;
     const uvec3* triangles = nullptr;
+    const uint8_t* inner_edges = nullptr;  // as Primitive has them
     const vec3* normals = nullptr;
     const vec4* tangents = nullptr;
     std::array<const vec2*, 2> uvs{};
@@ -128,6 +129,7 @@ struct CameraData {
     vec3 position{0};
     vec3 right{1, 0, 0}, up{0, 1, 0}, forward{0, 0, -1};
     vec2 half_size{1};  // of the picture: one unit away, or everywhere when orthographic
+    vec2 shift{0};      // of its centre, in those half sizes
     bool orthographic = false;
     float lens_radius = 0;
     float focus_distance = 1;

@@ -129,12 +129,17 @@ ivec2 complete_size(ivec2 size, ivec2 shape) {
     return size;
 }
 
+Frame resized(const Frame& frame, ivec2 size) {
+    return size_of(frame) == size ? frame
+                                  : to_srgb8(resample_across(resample_across(to_display(frame), size.x), size.y));
+}
+
 Frame fit_into(Frame frame, ivec2 size, Rgba8 padding) {
     const ivec2 shape = size_of(frame);
     if (shape == size) return frame;
     ivec2 inner = glm::min(size, glm::min(complete_size({size.x, 0}, shape), complete_size({0, size.y}, shape)));
     if (size.x - inner.x <= 1 && size.y - inner.y <= 1) inner = size;  // rounding earns no one-pixel bar
-    if (inner != shape) frame = to_srgb8(resample_across(resample_across(to_display(frame), inner.x), inner.y));
+    frame = resized(frame, inner);
 
     Frame padded(size.x, size.y, padding);
     const ivec2 corner = (size - inner) / 2;

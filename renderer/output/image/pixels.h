@@ -32,6 +32,9 @@ void flatten(Frame& frame);
 // `size` with its sides of 0 following the proportions of `shape`; `shape` itself if both are 0.
 ivec2 complete_size(ivec2 size, ivec2 shape);
 
+// In linear light.
+Frame resized(const Frame& frame, ivec2 size);
+
 // The frame scaled to fit `size`, in linear light, and centred on `padding`.
 Frame fit_into(Frame frame, ivec2 size, Rgba8 padding);
 

@@ -43,25 +43,33 @@ void write_lossless(const OutputSpec& spec, const std::string& bytes) {
 
 }  // namespace
 
-std::string write_still(const Path& file, const Picture& picture, const OutputSpec& spec,
+std::string write_still(const Path& file, Frame frame, bool opaque, const OutputSpec& spec,
                         const Provenance& provenance) {
     OutputSpec target = spec;
     target.path = file;
-    const bool dithered = picture.bypass.page && picture.bypass.page->is_gradient();
-    switch (format_of(spec.path)) {
-        case Format::jpeg:
-            return write_jpeg(to_srgb8(picture.display, dithered), target, provenance).given_up;
-        case Format::exr:
-            write_lossless(target, encode_exr(picture, spec, provenance));
-            return {};
-        case Format::png:
-            write_lossless(target, spec.bit_depth == 16
-                                       ? encode_png(to_srgb16(picture.display), picture.opaque, provenance)
-                                       : encode_png(to_srgb8(picture.display, dithered), picture.opaque, provenance));
-            return {};
-        default:
-            throw InputError(fmt::format("{}: a still must be an EXR, a PNG or a JPEG", file.string()));
+    if (format_of(spec.path) == Format::jpeg) return write_jpeg(std::move(frame), target, provenance).given_up;
+    write_lossless(target, encode_png(frame, opaque, provenance));
+    return {};
+}
+
+std::string write_still(const Path& file, const Picture& picture, const OutputSpec& spec, const Provenance& provenance,
+                        const Dressing* dressing, int frame) {
+    const Format format = format_of(spec.path);
+    if (is_movie(format)) throw InputError(fmt::format("{}: a still must be an EXR, a PNG or a JPEG", file.string()));
+    const bool opaque = picture.opaque || (dressing != nullptr && dressing->is_opaque());
+    const auto dressed = [&](auto pixels) {
+        if (dressing != nullptr) dressing->apply(pixels, frame);
+        return pixels;
+    };
+    if (format != Format::exr && spec.bit_depth != 16) {
+        const bool dithered = picture.bypass.page && picture.bypass.page->is_gradient();
+        return write_still(file, dressed(to_srgb8(picture.display, dithered)), opaque, spec, provenance);
     }
+    OutputSpec target = spec;
+    target.path = file;
+    write_lossless(target, format == Format::exr ? encode_exr(picture, spec, provenance)
+                                                 : encode_png(dressed(to_srgb16(picture.display)), opaque, provenance));
+    return {};
 }
 
 Written write_poster(const Path& frame, const OutputSpec& spec, const MovieOptions& options) {

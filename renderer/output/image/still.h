@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "output/dressing/dressing.h"
 #include "output/stamp.h"
 #include "post/picture.h"
 #include "scene/output_spec.h"
@@ -12,7 +13,11 @@ namespace hoarfrost::inline output {
 // The same arguments give the same bytes. Safe from any thread.
 // Returns a sentence on what was given up to meet `spec.max_size`, or nothing.
 // Throws IoError, or InputError if the limit cannot be met.
-std::string write_still(const Path& file, const Picture& picture, const OutputSpec& spec, const Provenance& provenance);
+std::string write_still(const Path& file, const Picture& picture, const OutputSpec& spec, const Provenance& provenance,
+                        const Dressing* dressing = nullptr, int frame = 0);
+// The same for an 8-bit PNG or a JPEG.
+std::string write_still(const Path& file, Frame frame, bool opaque, const OutputSpec& spec,
+                        const Provenance& provenance);
 
 // Such as "OpenImageIO 2.4.7".
 std::string image_library();

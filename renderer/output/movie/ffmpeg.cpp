@@ -35,6 +35,8 @@ Codec codec_for(Format format) {
             return {"APNG", "apng", "a colour step of", 1, 12};
         case Format::mp4:
             return {"MP4", "libx264", "CRF", 16, 42};
+        case Format::mov:
+            return {"ProRes", "prores_ks", "a quantiser of", 4, 60};
         default:
             return {"WebM", "libvpx-vp9", "CRF", 20, 63};
     }
@@ -60,6 +62,10 @@ Arguments codec_arguments(Format format, double setting, bool alpha) {
         case Format::mp4:
             return bt709("yuv420p", {"-crf", value, "-rc-lookahead", "16", "-movflags", "+faststart+use_metadata_tags",
                                      "-f", "mp4"});
+        case Format::mov:
+            return bt709(alpha ? "yuva444p10le" : "yuv444p10le",
+                         {"-profile:v", "4444", "-qscale:v", value, "-alpha_bits", alpha ? "8" : "0", "-vendor", "apl0",
+                          "-movflags", "+faststart+use_metadata_tags", "-f", "mov"});
         default:
             return bt709(alpha ? "yuva420p" : "yuv420p", {"-crf", std::to_string(std::lround(setting)), "-b:v", "0",
                                                           "-cpu-used", "4", "-row-mt", "1", "-f", "webm"});
@@ -115,7 +121,7 @@ ProcessResult run_ffmpeg(Format format, FrameSequence& sequence, const Rendition
                       "-c:v",
                       codec_for(format).encoder};
     std::ranges::copy(codec_arguments(format, setting, sequence.has_alpha()), std::back_inserter(command));
-    if (format == Format::mp4 || format == Format::webm) {
+    if (format >= Format::mp4) {
         command.insert(command.end(), {"-metadata", fmt::format("{}={}", stamp_key, blank_stamp(provenance))});
     }
     command.push_back("file:" + file.string());
@@ -136,7 +142,7 @@ ProcessResult run_ffmpeg(Format format, FrameSequence& sequence, const Rendition
 }  // namespace
 
 void require_encoder(Format format) {
-    if (!is_movie(format) || format == Format::gif) return;
+    if (!is_movie(format) || format == Format::gif || format == Format::sheet) return;
     const Codec codec = codec_for(format);
     if (!find_program("ffmpeg")) {
         throw InputError(

@@ -72,6 +72,7 @@ ivec2 common_size(const std::vector<Path>& files, const std::vector<Survey>& sur
 FrameSequence::FrameSequence(std::vector<Path> files, const MovieOptions& options, const std::atomic<bool>& stop)
     : files_(std::move(files)),
       fingerprints_(options.frame_fingerprints),
+      dress_(options.dress),
       fps_(options.fps),
       view_(options.view),
       stop_(stop),
@@ -103,7 +104,9 @@ FrameSequence::FrameSequence(std::vector<Path> files, const MovieOptions& option
 }
 
 Frame FrameSequence::read(size_t index) const {
-    return read_frame(files_[index], view_, fingerprints_.empty() ? "" : fingerprints_[index]);
+    Frame frame = read_frame(files_[index], view_, fingerprints_.empty() ? "" : fingerprints_[index]);
+    if (dress_) dress_(frame, index);
+    return frame;
 }
 
 int FrameSequence::batch_size() const {

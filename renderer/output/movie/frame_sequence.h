@@ -37,6 +37,7 @@ private:
 
     std::vector<Path> files_;
     std::vector<std::string> fingerprints_;
+    std::function<void(Frame&, size_t)> dress_;
     double fps_;
     ViewTransform view_;
     const std::atomic<bool>& stop_;

@@ -9,6 +9,7 @@
 #include "output/movie/ffmpeg.h"
 #include "output/movie/gif/gif.h"
 #include "output/movie/movie_stamp.h"
+#include "output/movie/sprite_sheet.h"
 
 namespace hoarfrost::inline output {
 namespace {
@@ -35,6 +36,7 @@ void require_possible_movie(Format format, ivec2 size, size_t frame_count, const
         throw InputError(fmt::format("a movie in this format is at most {} pixels a side, but the frames are {}x{}",
                                      most, size.x, size.y));
     }
+    if (format == Format::sheet) sprite_grid(size, frame_count);
     if (!(options.fps >= 0.01 && options.fps <= 1000)) {
         throw InputError(fmt::format("a movie's frame rate must be between 0.01 and 1000, but is {:g}", options.fps));
     }
@@ -50,10 +52,11 @@ Written write_movie(const std::vector<Path>& frames, const OutputSpec& spec, con
                     const std::atomic<bool>& stop) {
     const Format format = format_of(spec.path);
     if (!is_movie(format))
-        throw InputError(fmt::format("{}: a movie must be a GIF, WebP, APNG, MP4 or WebM", spec.path.string()));
+        throw InputError(fmt::format("{}: a movie must be a GIF, WebP, APNG, MP4, WebM or MOV", spec.path.string()));
     require_possible_movie(format, options.size, frames.size(), options);
     FrameSequence sequence(frames, options, stop);
     require_possible_movie(format, sequence.size(), frames.size(), options);
+    if (format == Format::sheet) return write_sprite_sheet(sequence, spec, options.provenance);
     Rendition whole{sequence.size(), static_cast<int>(frames.size())};
     // Browsers stretch a delay of 10 ms or less to 100.
     constexpr int fastest_gif = 50, fastest_image = 90;

@@ -2,11 +2,13 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/stop.h"
+#include "output/image/pixels.h"
 #include "output/stamp.h"
 #include "post/view_transform.h"
 #include "scene/output_spec.h"
@@ -20,7 +22,8 @@ struct MovieOptions {
     ivec2 size{0};
     std::optional<double> max_seconds;  // a longer movie is refused, never cut
     Provenance provenance;
-    std::vector<std::string> frame_fingerprints;  // that the files must carry, if they are a job's own
+    std::vector<std::string> frame_fingerprints;      // that the files must carry, if they are a job's own
+    std::function<void(Frame&, size_t index)> dress;  // may be empty
 };
 
 struct Written {

@@ -117,6 +117,7 @@ void complete(const Check& check, CameraSpec& camera) {
 
 void complete(const Check& check, BackgroundSpec& background) {
     background.given = true;
+    if (background.image) background.kind = BackgroundSpec::Kind::transparent;
     if (check.has("top") || check.has("bottom")) background.kind = BackgroundSpec::Kind::color;
     if (background.kind == BackgroundSpec::Kind::color && check.clean && !(check.has("top") && check.has("bottom"))) {
         check.fail("", "the background needs one colour, or both 'top' and 'bottom'");
@@ -140,6 +141,20 @@ void complete(const Check& check, LightSpec& light) {
     used_if("blend", light.type == spot);
     used_if("radius", light.type == point || light.type == spot);
     used_if("size", light.type == area);
+}
+
+void complete(const Check& check, OverlaySpec& overlay) {
+    overlay.where = check.map.place.where();
+    if (check.clean && !overlay.text && !overlay.image) check.fail("", "an overlay needs 'text' or an 'image'");
+    if (overlay.text && overlay.text->size() > max_text_bytes)
+        check.fail("text", fmt::format("an overlay holds at most {} bytes of text", max_text_bytes));
+    // A block of text in YAML ends with a line break.
+    while (overlay.text && overlay.text->ends_with('\n')) overlay.text->pop_back();
+}
+
+void complete(const Check& check, ClipSpec& clip) {
+    if (std::ranges::any_of(clip.then, [](const ClipSpec& later) { return !later.then.empty(); }))
+        check.fail("then", "list all the later clips under the first one's 'then'");
 }
 
 void complete(const Check& check, ViewSpec& view) {

@@ -37,6 +37,8 @@ void complete(const Check& check, ObjectSpec& object);
 void complete(const Check& check, CameraSpec& camera);
 void complete(const Check& check, BackgroundSpec& background);
 void complete(const Check& check, LightSpec& light);
+void complete(const Check& check, OverlaySpec& overlay);
+void complete(const Check& check, ClipSpec& clip);
 void complete(const Check& check, ViewSpec& view);
 void complete(const Check& check, OutputSpec& output);
 void complete(const Check& /*check*/, auto& /*spec*/) {}

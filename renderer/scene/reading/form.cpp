@@ -109,6 +109,12 @@ Form describe(Tag<Spec> /*tag*/) {
     return form;
 }
 
+Form describe(Tag<Place> /*tag*/) {
+    Form form = form_of<Animated<vec3>>();
+    form.takes_name = true;
+    return form;
+}
+
 Form describe(Tag<Blend> /*tag*/) {
     Form form = form_of<MaterialSpec>();
     form.section = {"blend", "a material",

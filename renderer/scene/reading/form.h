@@ -42,6 +42,7 @@ struct Form {
 
     Kind kind = Kind::anything;
     bool animated = false;
+    bool takes_name = false;           // in place of a vector
     int components = 0;                // of a vector
     std::vector<std::string> choices;  // of a choice
     FormGetter element = nullptr;      // of a vector, list or by_name

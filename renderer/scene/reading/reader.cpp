@@ -32,7 +32,7 @@ void widen_plane_size(Node& object) {
 
 // Speaks of a lone value as 'background', not as the keys that it stands for.
 void check_lone_background(const Node& node, const Parameter& parameter) {
-    if (node.is_map() || node.is_null()) return;
+    if (node.is_map() || node.is_null() || Path(node.text).has_extension()) return;
     if (node.is_scalar() && !nearest_name(node.text, choices(BackgroundSpec::Kind{})).empty()) return;
     try {
         Color color;
@@ -286,6 +286,13 @@ private:
                        setting.value);
         }
         out.check({report_, map, frames(), report_.count() == earlier_mistakes});
+    }
+
+    void read(const Node& node, const Parameter& parameter, const Form& form, Place& out) {
+        if (!node.is_scalar() || node.is_null() || (!node.quoted && to_number(node.text)))
+            return read(node, parameter, form, static_cast<Animated<vec3>&>(out));
+        out.node = node.text;
+        out.given = true;
     }
 
     static void read(const Node& node, const Parameter& parameter, const Form& /*form*/, Choice& out) {

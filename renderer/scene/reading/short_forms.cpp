@@ -44,6 +44,7 @@ Node with_kind(Node node, Node::Kind kind) {
 std::optional<Node> expand_lone_word(const Node& node, const Form& form) {
     const std::string_view id = form.section.id;
     if (id == "environment" && !has_extension(node)) return wrapped("studio", node);
+    if (id == "background" && has_extension(node)) return wrapped("image", node);
     if (id == "object" && !has_extension(node)) return wrapped("shape", node);
     if (id == "layer" && form.field(node.text) != nullptr) return wrapped(node.text, with_kind(node, Node::Kind::map));
     if (id == "animation" && !node.quoted && same_name(node.text, "true")) return with_kind(node, Node::Kind::map);

@@ -12,8 +12,8 @@ namespace {
 
 Ease read_ease(const Node& node) {
     // The handles are those of CSS's ease-in, ease-out and ease-in-out.
-    static const std::array<Ease, 5> eases{
-        {{}, {.step = true}, {{0.42f, 0, 1, 1}}, {{0, 0, 0.58f, 1}}, {{0.42f, 0, 0.58f, 1}}}};
+    static const std::array<Ease, 6> eases{
+        {{}, {.step = true}, {{0.42f, 0, 1, 1}}, {{0, 0, 0.58f, 1}}, {{0.42f, 0, 0.58f, 1}}, {.smooth = true}}};
     if (!node.is_list()) return eases.at(read_choice(node, "ease", ease_choices()));
     if (node.items().size() != 4) throw mismatch(node, "ease", "[x1, y1, x2, y2]");
     const std::array handles{Parameter("x1", "").unit(), Parameter("y1", "").within(-100, 100),
@@ -118,6 +118,7 @@ void read_track(const Node& node, const Parameter& parameter, Report& report, An
     out = std::move(track);
 }
 
+template void read_track(const Node&, const Parameter&, Report&, Animated<bool>&);
 template void read_track(const Node&, const Parameter&, Report&, Animated<float>&);
 template void read_track(const Node&, const Parameter&, Report&, Animated<vec2>&);
 template void read_track(const Node&, const Parameter&, Report&, Animated<vec3>&);

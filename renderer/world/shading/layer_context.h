@@ -6,6 +6,7 @@
 #include <tbb/concurrent_unordered_map.h>
 
 #include "kernel/data/frame_data.h"
+#include "scene/layer.h"
 #include "world/geometry/particles.h"
 #include "world/geometry/rest_shape.h"
 #include "world/geometry/surface_samples.h"
@@ -31,6 +32,7 @@ struct Covered {
     std::vector<int> instances;
     const CoveredShape::Samples* samples = nullptr;  // if it is fitted
     std::shared_ptr<const void> plan;                // if it is anchored
+    vec3 named_place{0};                             // if its Place is a node
 };
 
 // A layer's field at some points, in one of a block's frames.
@@ -45,6 +47,9 @@ struct LayerContext {
     int layer;
 
     TextureSlot texture(const TextureSpec& spec) const;
+    vec3 point_of(const Place& place, double frame) const {
+        return place.node.empty() ? place.at(frame) : covered.named_place;
+    }
 
     template <class Plan>
     const Plan& plan() const {

@@ -45,6 +45,20 @@ bool ever_transmits(Material material, const Change<Material>& change) {
     return false;
 }
 
+// Of the first node of that name in the covered models, at rest, in the owner's space.
+vec3 find_place(const SceneGraph& graph, const Covered& covered, const std::string& name) {
+    const auto object_of = [&](int instance) { return graph.instances()[instance].object; };
+    const auto holder = std::ranges::find_if(covered.instances, [&](int instance) {
+        return !matching_nodes(*graph.objects()[object_of(instance)].model, name).empty();
+    });
+    const int index = object_of(holder != covered.instances.end() ? *holder : covered.instances[0]);
+    const SceneObject& object = graph.objects()[index];
+    const vec4 in_model = object.rest->to_model[find_nodes(object.spec->where, *object.model, name)[0]][3];
+    if (index == covered.owner) return in_model;
+    const ScenePose grown = graph.at(1, true);
+    return glm::inverse(grown.to_world[covered.owner]) * grown.to_world[index] * in_model;
+}
+
 // Each fitted layer takes the most samples until there are so many layers that they would pass the budget.
 constexpr double sample_budget = 1 << 20;
 constexpr size_t fewest_samples = 128, most_samples = 4096;
@@ -116,8 +130,12 @@ LayerStacks::LayerStacks(const SceneGraph& graph, AssetLibrary& assets) : graph_
         invisible_.push_back(scratch[0].material.is_invisible() && recipe.player == nullptr &&
                              std::ranges::none_of(recipe.specs, fades));
     }
-    for (const UsedLayer& layer : layers_) {
+    for (UsedLayer& layer : layers_) {
         layer.effect->for_each_setting([&]<class T>(const Parameter& /*parameter*/, const T& value) {
+            if constexpr (std::is_same_v<T, Place>) {
+                if (!value.node.empty())
+                    structure_.add(layer.covered.named_place = find_place(graph, layer.covered, value.node));
+            }
             if constexpr (std::is_same_v<T, std::optional<TextureSpec>>) {
                 if (value) texture_slot(*value, TextureRole::data, 1, assets);
             }
@@ -171,15 +189,20 @@ LayerStacks::Recipe LayerStacks::recipe_for(int instance_index, Lookups& lookups
                   .nearest = spec.nearest,
                   .shell = instance.primitive->shell,
                   .catcher = spec.shadow_catcher ? &spec : nullptr};
-    if (object.material != nullptr) {
+    const std::vector<const NodeSpec*> node_specs = graph_.node_specs_of(instance);
+    const MaterialSpec* replacement = object.material;
+    for (const NodeSpec* node : node_specs) replacement = node->material ? &*node->material : replacement;
+    if (replacement != nullptr) {
         recipe.own = nullptr;
-        recipe.specs.push_back({object.material, lookups.identity(*object.material, false)});
+        recipe.specs.push_back({replacement, lookups.identity(*replacement, false)});
         recipe.attributes.colors = false;
-    } else if (object.clip != nullptr && object.clip->materials.contains(instance.material)) {
+    }
+    for (const Clip* clip : object.clips) {
+        if (replacement != nullptr || !clip->materials.contains(instance.material)) continue;
         recipe.player = &object;
-        const auto [known, added] = lookups.clips_transmit.try_emplace({object.clip, instance.material});
-        if (added) known->second = ever_transmits(*recipe.own, object.clip->materials.at(instance.material));
-        recipe.clip_transmits = known->second;
+        const auto [known, added] = lookups.clips_transmit.try_emplace({clip, instance.material});
+        if (added) known->second = ever_transmits(*recipe.own, clip->materials.at(instance.material));
+        recipe.clip_transmits |= known->second;
     }
     lookups.turn_to(instance.object, object);
     for (const MaterialSpec* changes : lookups.overrides[object.model->materials[instance.material].name]) {
@@ -197,6 +220,7 @@ LayerStacks::Recipe LayerStacks::recipe_for(int instance_index, Lookups& lookups
         }
     };
     for (const MaterialRef& material : recipe.specs) stack_layers(material.spec->layers, instance.object);
+    for (const NodeSpec* node : node_specs) stack_layers(node->layers, instance.object);
     for (int owner = instance.object; owner >= 0; owner = graph_.objects()[owner].parent) {
         stack_layers(graph_.objects()[owner].spec->layers, owner);
     }
@@ -236,8 +260,8 @@ Surface LayerStacks::base_surface(const Recipe& recipe, double frame) const {
     Surface base{recipe.own != nullptr ? *recipe.own : Material(), recipe.attributes};
     if (const SceneObject* player = recipe.player) {
         const auto index = static_cast<int>(recipe.own - player->model->materials.data());
-        base.material =
-            changed(base.material, index, player->clip, &Clip::materials, graph_.clip_seconds(*player, frame));
+        const Playing now = graph_.playing(*player, frame).back();
+        base.material = changed(base.material, index, now.clip, &Clip::materials, now.seconds);
     }
     for (const MaterialRef& laid : recipe.specs)
         base.material = with_overrides(base.material, *laid.spec, frame, assets_);

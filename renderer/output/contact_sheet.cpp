@@ -1,11 +1,11 @@
-#include "output/contact_sheet/contact_sheet.h"
+#include "output/contact_sheet.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "core/color.h"
 #include "core/error.h"
-#include "output/contact_sheet/font.h"
+#include "output/dressing/font.h"
 #include "output/image/pixels.h"
 
 namespace hoarfrost::inline output {
@@ -18,9 +18,15 @@ constexpr int least_text_size = 9;
 int text_size_for(Font& font, const std::vector<SheetCell>& cells, int width) {
     int size = std::clamp(width / 18, 12, 32);
     for (const SheetCell& cell : cells) {
-        while (size > least_text_size && font.draw(cell.label, size).width > width) --size;
+        while (size > least_text_size && font.width(cell.label, size) + 2 > width) --size;
     }
     return size;
+}
+
+Grid<float> label_of(Font& font, const std::string& text, int size) {
+    Grid<float> coverage(static_cast<int>(font.width(text, size)) + 2, size * 4 / 3);
+    font.draw(text, size, 0, vec2(1, size), coverage);
+    return coverage;
 }
 
 // Transparent pictures are laid over a chequerboard.
@@ -47,15 +53,15 @@ void print(Image& sheet, const Grid<float>& text, ivec2 corner, int width) {
 
 }  // namespace
 
-void check_label(const std::string& label) { Font().draw(label, least_text_size); }
+void check_label(const std::string& label) { Font(Font::own(false)).width(label, least_text_size); }
 
 Picture contact_sheet(const std::vector<SheetCell>& cells) {
     if (cells.empty()) throw InputError("a contact sheet needs at least one picture");
     ivec2 slot(0);
     for (const SheetCell& cell : cells) slot = glm::max(slot, size_of(cell.picture.display));
-    Font font;
+    Font font(Font::own(false));
     const int text_size = text_size_for(font, cells, slot.x);
-    const ivec2 pitch = slot + ivec2(gap, gap + gap / 2 + font.draw("", text_size).height);
+    const ivec2 pitch = slot + ivec2(gap, gap + gap / 2 + label_of(font, "", text_size).height);
 
     const int count = static_cast<int>(cells.size());
     const int rows = count <= 4 ? 1 : static_cast<int>(std::sqrt(count));
@@ -66,7 +72,7 @@ Picture contact_sheet(const std::vector<SheetCell>& cells) {
         const Image& image = cells[i].picture.display;
         const ivec2 corner = gap + ivec2(i % columns, i / columns) * pitch;
         place(sheet.display, image, corner + (slot - size_of(image)) / 2);
-        print(sheet.display, font.draw(cells[i].label, text_size), corner + ivec2(0, slot.y + gap / 2), slot.x);
+        print(sheet.display, label_of(font, cells[i].label, text_size), corner + ivec2(0, slot.y + gap / 2), slot.x);
     }
     sheet.scene = sheet.display;
     return sheet;
