@@ -10,17 +10,18 @@ _hoarfrost() {
         previous=${COMP_WORDS[COMP_CWORD - 2]}
     fi
     case $previous in
-        --for) words='itch steam github gumroad unity fab' ;;
+        --for) words='itch steam steam-capsules github gumroad unity fab' ;;
         --progress) words='auto bar plain json alf openjd none' ;;
         --quality) words='draft standard final' ;;
         --light) words='rim arctic forge soft dramatic cold' ;;
+        --look) words='clay wireframe' ;;
         --motion) words='turn sway still' ;;
         --background) words='transparent environment' ;;
         --view) words='neutral srgb agx aces filmic' ;;
         --up-axis) words='x y z' ;;
     esac
     if ((COMP_CWORD == 1)); then
-        words='render turntable encode preview check verify submit schema --help --version'
+        words='render turntable catalog inspect encode preview check verify submit schema --help --version'
     elif [[ $current == -* ]]; then
         words=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -nE 's/^ {2,10}(-[a-zA-Z], *)?(--[a-z-]+).*/\2/p')
     fi

@@ -105,7 +105,8 @@ public:
     }
 
     Options& store() {
-        value("--for", "STORE", "Meet a store's terms: itch, steam, github, gumroad, unity, fab or a YAML file",
+        value("--for", "STORE",
+              "Meet a store's terms: itch, steam, steam-capsules, github, gumroad, unity, fab or a YAML file",
               [&a = arguments_](Text text) { a.store = text; });
         return *this;
     }

@@ -122,9 +122,9 @@ SceneData catalog_scene(const TurntableRequest& request, const CatalogLayout& la
         light += exhibit.staging.light / static_cast<float>(exhibits.size());
     }
 
-    SceneData scene = set_for(request, light, 2 * std::ranges::count_if(exhibits, [](const Exhibit& each) {
-                                                  return each.staging.is_dark;
-                                              }) > std::ssize(exhibits));
+    SceneData scene = set_for(request, light, false);
+    // A pack has dark models among its light ones.
+    if (!request.background && !request.has_effect()) scene["background"] = "#4a505d";
     constexpr float title_size = 0.055f, logo_size = 0.07f;
     if (request.logo)
         scene["overlays"][0].update({{"size", logo_size}, {"anchor", request.title ? "top_right" : "bottom_right"}});

@@ -8,6 +8,7 @@
 #include "batch/commands/encode.h"
 #include "batch/commands/packs.h"
 #include "batch/commands/preview.h"
+#include "batch/commands/turntables.h"
 #include "batch/job/deliverables.h"
 #include "batch/job/shard.h"
 #include "core/error.h"

@@ -99,7 +99,7 @@ TEST_F(Commands, EveryOptionIsInTheManualAndTheManPage) {
     std::string man_page = read_file(HOARFROST_SOURCE_DIR "/packaging/hoarfrost.1");
     std::erase(man_page, '\\');
     const std::regex option("--(?!help)[a-z-]+");
-    for (const char* command : {"render", "turntable", "encode", "preview", "submit"}) {
+    for (const char* command : {"render", "turntable", "encode", "preview", "submit", "catalog", "inspect"}) {
         const std::string help = hoarfrost({command, "--help"}).out;
         EXPECT_TRUE(contains(help, "--threads"));
         for (std::sregex_iterator found(help.begin(), help.end(), option), end; found != end; ++found) {

@@ -17,6 +17,7 @@ struct Standing {
     vec3 normal;  // of the surface
     PerFrame size;
     Random random;
+    bool is_posed;  // by a clip, away from the rest pose that it grew in
 
     vec3 at(float x, float y, float z = 0) const { return root + x * across + y * along + z * through; }
 };
@@ -48,13 +49,15 @@ void for_each_standing(const LayerContext& context, const Growths& growths, floa
         Random random(0, i);
         const vec3 across = glm::normalize(glm::cross(axis, random.direction())) * glm::length(axis);
         const mat3 turn(to_world);
+        const Instance& instance = context.block.graph.instances()[site.instance];
         Standing standing{vec3(to_world[3]),
                           turn * axis,
                           turn * across,
                           turn * glm::cross(across, glm::normalize(axis)),
                           glm::normalize(turn * site.normal),
                           sizes[i],
-                          random};
+                          random,
+                          instance.deforms || instance.node_moves};
         if (is_traceable(standing.root + standing.along) && glm::length(standing.along) > 0) visit(standing);
     }
 }
@@ -178,6 +181,10 @@ void Frost::add_particles(const LayerContext& context, Particles& particles) con
                        .emission = glm::mix(blue, white, 0.25f) * emission.at(first)};
     ParticleSet& ice_set = particles.sets.emplace_back(ice, data.frames);
     for_each_standing(context, plan.icicles, -0.02f, 0.7f * crust_depth, [&](Standing& icicle) {
+        if (icicle.is_posed) {
+            const float length = glm::length(icicle.along);
+            icicle.along = {0, -length, 0}, icicle.across = {length, 0, 0}, icicle.through = {0, 0, -length};
+        }
         const auto girth = [&, usual = icicle.random.between(0.06f, 0.1f)](float share) {
             return usual * share * icicle.random.between(0.8f, 1.2f);
         };
