@@ -9,7 +9,6 @@
 #include "core/error.h"
 #include "core/hash.h"
 #include "core/text.h"
-#include "output/dressing/font.h"
 #include "output/image/codec.h"
 #include "scene/digest.h"
 
@@ -97,73 +96,77 @@ Frame Dressing::read_image(const Path& file) {
     return std::move(*image);
 }
 
+Grid<float> Dressing::Raster::blank() const {
+    return Grid<float>(static_cast<int>(size.x) + 2 * padding, static_cast<int>(size.y) + 2 * padding);
+}
+
+Grid<float> Dressing::Raster::draw_image(const Frame& source, ivec2 frame_size) {
+    const vec2 room = vec2(spec->width, spec->size) * vec2(frame_size), whole = size_of(source);
+    em = room.y;
+    size = glm::max(glm::round(whole * std::min(room.x / whole.x, room.y / whole.y)), 1.0f);
+    padding = static_cast<int>(0.25f * em) + 4;
+    image = resized(source, size);
+    Grid<float> shape = blank();
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) shape.at(x + padding, y + padding) = image.at(x, y).a / 255.0f;
+    }
+    return shape;
+}
+
+Grid<float> Dressing::Raster::draw_text(const std::vector<std::string>& lines, Font& font, ivec2 frame_size) {
+    float widest = 1e-6f;
+    for (const std::string& line : lines) {
+        font.require_glyphs(line);
+        widest = std::max(widest, font.width(line, 1));
+    }
+    const vec2 room = frame_size, ems(widest, static_cast<float>(lines.size()) * line_height);
+    em = std::min({spec->size * room.y, spec->width * room.x / ems.x, room.y / ems.y});
+    size = glm::ceil(ems * em);
+    padding = static_cast<int>((0.5f + spec->outline) * em) + 4;
+    letters = outline = blank();
+    for (size_t row = 0; row < lines.size(); ++row) {
+        const vec2 in_ems((widest - font.width(lines[row], 1)) * spec->pivot().x,
+                          static_cast<float>(row) * line_height + baseline);
+        const vec2 start = glm::round(in_ems * em) + static_cast<float>(padding);
+        font.draw(lines[row], em, 0, start, letters);
+        if (spec->outline > 0) font.draw(lines[row], em, spec->outline * em, start, outline);
+    }
+    Grid<float> shape = letters;
+    for (size_t i = 0; i < shape.pixels.size(); ++i) shape.pixels[i] = std::max(shape.pixels[i], outline.pixels[i]);
+    return shape;
+}
+
 Dressing::Dressing(const Scene& scene, const Subject& subject)
     : size_(scene.render.size), ink_(is_light(scene.background) ? 0.1f : 1.0f) {
     if (scene.background.image) backdrop_ = filling(read_image(*scene.background.image), size_);
     const std::vector<float> offsets = stacking_offsets(scene.overlays);
     std::map<Path, Font> fonts;
-    for (const OverlaySpec& overlay : scene.overlays) try {
-            Piece& piece = pieces_.emplace_back(Piece{&overlay});
-            piece.stacking_offset = offsets[pieces_.size() - 1];
-            const float most_width = overlay.width * static_cast<float>(size_.x);
-            float em = overlay.size * static_cast<float>(size_.y);
-            const auto blank = [&] {
-                return Grid<float>(static_cast<int>(piece.size.x) + 2 * piece.padding,
-                                   static_cast<int>(piece.size.y) + 2 * piece.padding);
-            };
-            Grid<float> shape;
-            if (overlay.image) {
-                const Frame image = read_image(*overlay.image);
-                piece.size = glm::max(
-                    glm::round(vec2(size_of(image)) * std::min(em / image.height, most_width / image.width)), 1.0f);
-                piece.padding = static_cast<int>(0.25f * em) + 4;
-                piece.image = resized(image, piece.size);
-                shape = blank();
-                for (int y = 0; y < piece.image.height; ++y) {
-                    for (int x = 0; x < piece.image.width; ++x)
-                        shape.at(x + piece.padding, y + piece.padding) = piece.image.at(x, y).a / 255.0f;
-                }
-            } else {
-                const Path file = overlay.font.value_or(Font::own(true));
-                const auto [entry, is_new] = fonts.try_emplace(file, file);
-                if (is_new) hash_ = Hash(hash_, read_file(files_.emplace_back(file))).value();
-                Font& font = entry->second;
-                const std::vector<std::string> lines = lines_of(overlay, subject);
-                float widest = 1e-6f;
-                for (const std::string& line : lines) {
-                    font.require_glyphs(line);
-                    widest = std::max(widest, font.width(line, 1));
-                    hash_ = Hash(hash_, line).value();
-                }
-                const auto rows = static_cast<float>(lines.size());
-                em = std::min({em, most_width / widest, static_cast<float>(size_.y) / (rows * line_height)});
-                piece.size = glm::ceil(vec2(widest, rows * line_height) * em);
-                piece.padding = static_cast<int>((0.5f + overlay.outline) * em) + 4;
-                piece.letters = piece.outline = blank();
-                for (size_t row = 0; row < lines.size(); ++row) {
-                    const vec2 start = glm::round(vec2((widest - font.width(lines[row], 1)) * overlay.pivot().x,
-                                                       static_cast<float>(row) * line_height + baseline) *
-                                                  em) +
-                                       static_cast<float>(piece.padding);
-                    font.draw(lines[row], em, 0, start, piece.letters);
-                    if (overlay.outline > 0) font.draw(lines[row], em, overlay.outline * em, start, piece.outline);
-                }
-                shape = piece.letters;
-                for (size_t i = 0; i < shape.pixels.size(); ++i)
-                    shape.pixels[i] = std::max(shape.pixels[i], piece.outline.pixels[i]);
-            }
-            piece.shadow = overlay.shadow > 0
-                               ? shadow_of(std::move(shape), std::max(static_cast<int>(shadow_blur * em), 1))
-                               : blank();
-            // Files count by their bytes, and not by where they lie.
-            OverlaySpec look = overlay;
-            look.image = look.font = std::nullopt;
-            hash_ = Hash(hash_, identity_of(look), ink_).value();
+    const auto draw = [&](Raster& raster) {
+        const OverlaySpec& overlay = *raster.spec;
+        if (overlay.image) return raster.draw_image(read_image(*overlay.image), size_);
+        const Path file = overlay.font.value_or(Font::own(true));
+        const auto [font, is_new] = fonts.try_emplace(file, file);
+        if (is_new) hash_ = Hash(hash_, read_file(files_.emplace_back(file))).value();
+        const std::vector<std::string> lines = lines_of(overlay, subject);
+        for (const std::string& line : lines) hash_ = Hash(hash_, line).value();
+        return raster.draw_text(lines, font->second, size_);
+    };
+    for (const OverlaySpec& overlay : scene.overlays) {
+        Raster raster{.spec = &overlay, .stacking_offset = offsets[rasters_.size()]};
+        try {
+            Grid<float> shape = draw(raster);
+            const int blur = std::max(static_cast<int>(shadow_blur * raster.em), 1);
+            raster.shadow = overlay.shadow > 0 ? shadow_of(std::move(shape), blur) : raster.blank();
         } catch (const InputError& error) {
-            const std::string_view message = error.what();
-            throw InputError(message.starts_with(overlay.where) ? std::string(message)
-                                                                : fmt::format("{}: error: {}", overlay.where, message));
+            if (std::string_view(error.what()).starts_with(overlay.where)) throw;
+            throw InputError(fmt::format("{}: error: {}", overlay.where, error.what()));
         }
+        rasters_.push_back(std::move(raster));
+        // Files count by their bytes, and not by where they lie.
+        OverlaySpec look = overlay;
+        look.image = look.font = std::nullopt;
+        hash_ = Hash(hash_, identity_of(look), ink_).value();
+    }
 }
 
 template <class Pixel>
@@ -174,30 +177,30 @@ void Dressing::lay_on(Grid<Pixel>& frame, int number) const {
         frame.pixels[i] =
             glm::round(over(vec4(frame.pixels[i]) / white, over(unit(backdrop_.pixels[i]), vec4(1))) * white);
     }
-    for (const Piece& piece : pieces_) {
-        const OverlaySpec& spec = *piece.spec;
+    for (const Raster& raster : rasters_) {
+        const OverlaySpec& spec = *raster.spec;
         if (!spec.visible.at(number)) continue;
         const vec2 pivot = spec.pivot(), inwards = 1.0f - 2.0f * pivot;
         const vec2 point = spec.position.given
                                ? spec.position.at(number) * vec2(size_)
                                : pivot * vec2(size_) + (inwards * overlay_margin +
-                                                        vec2(0, pivot.y == 1 ? -1 : 1) * piece.stacking_offset) *
+                                                        vec2(0, pivot.y == 1 ? -1 : 1) * raster.stacking_offset) *
                                                            static_cast<float>(size_.y);
-        const ivec2 corner = ivec2(glm::round(point - pivot * piece.size)) - piece.padding;
+        const ivec2 corner = ivec2(glm::round(point - pivot * raster.size)) - raster.padding;
         const vec4 ink = spec.color.given ? vec4(encoded_color(spec.color.at(number).rgb), spec.color.at(number).alpha)
                                           : vec4(ink_, 1);
         const vec4 edge(encoded_color(spec.outline_color.rgb), spec.outline_color.alpha);
         const float opacity = spec.opacity.at(number);
-        const ivec2 low = glm::max(-corner, 0), high = glm::min(size_of(piece.shadow), size_ - corner);
+        const ivec2 low = glm::max(-corner, 0), high = glm::min(size_of(raster.shadow), size_ - corner);
         for (int y = low.y; y < high.y; ++y) {
             for (int x = low.x; x < high.x; ++x) {
-                vec4 top(0, 0, 0, spec.shadow * piece.shadow.at(x, y));
-                const ivec2 within = ivec2(x, y) - piece.padding;
+                vec4 top(0, 0, 0, spec.shadow * raster.shadow.at(x, y));
+                const ivec2 within = ivec2(x, y) - raster.padding;
                 if (spec.text) {
-                    top = over(ink * vec4(1, 1, 1, piece.letters.at(x, y)),
-                               over(edge * vec4(1, 1, 1, piece.outline.at(x, y)), top));
-                } else if (within == glm::clamp(within, ivec2(0), size_of(piece.image) - 1)) {
-                    top = over(unit(piece.image.at(within.x, within.y)), top);
+                    top = over(ink * vec4(1, 1, 1, raster.letters.at(x, y)),
+                               over(edge * vec4(1, 1, 1, raster.outline.at(x, y)), top));
+                } else if (within == glm::clamp(within, ivec2(0), size_of(raster.image) - 1)) {
+                    top = over(unit(raster.image.at(within.x, within.y)), top);
                 }
                 Pixel& pixel = frame.at(corner.x + x, corner.y + y);
                 if (top.a > 0) pixel = glm::round(over(top * vec4(1, 1, 1, opacity), vec4(pixel) / white) * white);

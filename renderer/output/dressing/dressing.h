@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "output/dressing/font.h"
 #include "output/image/pixels.h"
 #include "scene/scene.h"
 
@@ -19,7 +20,7 @@ public:
     // Reads and draws everything now. Throws InputError. The scene must outlive it.
     Dressing(const Scene& scene, const Subject& subject);
 
-    bool empty() const { return pieces_.empty() && backdrop_.empty(); }
+    bool empty() const { return rasters_.empty() && backdrop_.empty(); }
     bool is_opaque() const { return !backdrop_.empty(); }
     const std::vector<Path>& files() const { return files_; }
     // Of all that it lays on any frame.
@@ -30,13 +31,20 @@ public:
     void apply(Grid<glm::u16vec4>& frame, int number) const;
 
 private:
-    struct Piece {
+    // An overlay, drawn at the frame's scale.
+    struct Raster {
         const OverlaySpec* spec;
         vec2 size;    // in pixels, of the box that its anchor belongs to
-        int padding;  // around that box
+        float em;     // in pixels, once it is shrunk to fit
+        int padding;  // around the box
         float stacking_offset;
         Frame image;
         Grid<float> letters, outline, shadow;
+
+        Grid<float> blank() const;
+        // These return the coverage that casts the shadow.
+        Grid<float> draw_image(const Frame& source, ivec2 frame_size);
+        Grid<float> draw_text(const std::vector<std::string>& lines, Font& font, ivec2 frame_size);
     };
 
     template <class Pixel>
@@ -46,7 +54,7 @@ private:
     ivec2 size_;
     vec3 ink_;  // of text without a colour
     Frame backdrop_;
-    std::vector<Piece> pieces_;
+    std::vector<Raster> rasters_;
     std::vector<Path> files_;
     uint64_t hash_ = 0;
 };
