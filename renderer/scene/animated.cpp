@@ -53,7 +53,7 @@ T smoothed(const Animated<T>& track, size_t index, float t) {
     const size_t spans = keys.size() - 1;
     const auto length = [&](size_t span) { return static_cast<float>(keys[span + 1].frame - keys[span].frame); };
     T result = keys[index].value;
-    for (size_t part = 0; part < sizeof(T) / sizeof(float); ++part) {
+    for (size_t part = 0; part * sizeof(float) < sizeof(T); ++part) {
         const auto value = [&](size_t key) { return reinterpret_cast<const float*>(&keys[key].value)[part]; };
         const auto rise = [&](size_t span) {
             return keys[span].ease.step ? 0 : (value(span + 1) - value(span)) / length(span);
