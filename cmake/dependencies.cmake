@@ -35,6 +35,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(avif REQUIRED IMPORTED_TARGET libavif>=0.11)
 pkg_check_modules(ocio REQUIRED IMPORTED_TARGET OpenColorIO>=2.1)
 pkg_check_modules(raqm REQUIRED IMPORTED_TARGET raqm>=0.7)
+# Its -pthread would keep the precompiled header from being used.
+set_target_properties(PkgConfig::raqm PROPERTIES INTERFACE_COMPILE_OPTIONS "")
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp>=1.2)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 

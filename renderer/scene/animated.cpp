@@ -70,6 +70,8 @@ T smoothed(const Animated<T>& track, size_t index, float t) {
     return result;
 }
 
+bool smoothed(const Animated<bool>& track, size_t index, float /*t*/) { return track.keys[index].value; }
+
 double wrapped(double frame, double first, double last, Repeat repeat) {
     if (repeat == Repeat::hold) return frame;
     const double span = last - first;

@@ -183,5 +183,11 @@ TEST(Smooth, PassesThroughItsKeysWithoutCornersOrOvershoot) {
     for (int step = 0; step < 300; ++step) ASSERT_TRUE(track.at(step / 10.0) >= 0 && track.at(step / 10.0) <= 5);
 }
 
+TEST(Smooth, LeavesASwitchToStep) {
+    const Animated<bool> track{.keys = {{1, true, {.smooth = true}}, {5, false, {.smooth = true}}, {9, true}}};
+    EXPECT_TRUE(track.at(4.9));
+    EXPECT_FALSE(track.at(8.9));
+}
+
 }  // namespace
 }  // namespace hoarfrost::testing
