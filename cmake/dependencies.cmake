@@ -40,6 +40,14 @@ set_target_properties(PkgConfig::raqm PROPERTIES INTERFACE_COMPILE_OPTIONS "")
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp>=1.2)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 
+# glslang's package file names these two without finding them.
+find_package(Threads REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+hoarfrost_require(glslang 12)
+add_library(hoarfrost_shader_compiler INTERFACE)
+target_link_libraries(hoarfrost_shader_compiler INTERFACE glslang::SPIRV glslang::glslang
+                      glslang::glslang-default-resource-limits SPIRV-Tools-opt)
+
 if(NOT TARGET yaml-cpp::yaml-cpp) # before 0.8
     add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()

@@ -13,6 +13,17 @@ function(hoarfrost_layer name)
     endif()
 endfunction()
 
+# hoarfrost_embed(TARGET FILE): the header FILE.h, with the file's text as a constant: a_b for a.b.
+function(hoarfrost_embed target file)
+    cmake_path(GET file FILENAME name)
+    string(MAKE_C_IDENTIFIER ${name} constant)
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT ${name}.h @ONLY
+         CONTENT "#pragma once\ninline constexpr const char* @constant@ = R\"text(@text@\n)text\";\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 # hoarfrost_tests(NAME LIBRARY... [SHARDS N]): the sources in this folder as the test program NAME_tests.
 # One process, or N side by side, runs them all, because loading OpenImageIO takes longer than most tests do.
 function(hoarfrost_tests name)

@@ -1,5 +1,6 @@
 # hoarfrost_effect(FOLDER): the library effect_NAME, which adds the effect in that folder to any program that links it.
 # kernel.cpp is compiled for each instruction set and defines NAME_kernel(); the other sources define NAME_type().
+# A dependencies.cmake there adds what else it needs.
 function(hoarfrost_effect folder)
     cmake_path(GET folder FILENAME name)
     get_property(isas GLOBAL PROPERTY HOARFROST_ISAS)
@@ -14,7 +15,7 @@ function(hoarfrost_effect folder)
         string(APPEND kernels "{\"${isa}\", ${isa}::${name}_kernel}, ")
     endforeach()
 
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     list(FILTER sources EXCLUDE REGEX "/kernel.cpp$")
     configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/registration.cpp.in ${name}_registration.cpp @ONLY)
     add_library(effect_${name}_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/${name}_registration.cpp)
@@ -25,6 +26,9 @@ function(hoarfrost_effect folder)
     add_library(effect_${name} INTERFACE)
     target_link_libraries(effect_${name} INTERFACE $<TARGET_OBJECTS:effect_${name}_objects> effect_support
                           effect_${name}_kernels)
+
+    set(objects effect_${name}_objects)
+    include(${folder}/dependencies.cmake OPTIONAL)
 endfunction()
 
 add_library(effect_support STATIC emitter.cpp sweep.cpp)

@@ -27,7 +27,13 @@ private:
 void render_tile(const TileJob& job) {
     [[maybe_unused]] const FlushDenormals mode;
     thread_local Workspace workspace;
-    Tile(job, workspace).render();
+    try {
+        Tile(job, workspace).render();
+    } catch (...) {
+        // Its queues still hold the tile's paths.
+        workspace = {};
+        throw;
+    }
 }
 
 }  // namespace

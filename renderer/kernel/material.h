@@ -105,15 +105,19 @@ inline Vec2 metallic_roughness(const Material& material, const SurfaceInteractio
     inputs.metal = mix(inputs.metal, film.over(inputs.metal), share);
 }
 
+// The unit tangent that is nearest to a direction.
+inline Vec3 along_surface(const Vec3& direction, const Vec3& normal) {
+    const Vec3 flat = mul_add(normal, -dot(normal, direction), direction);
+    return select(dot(flat, flat) > 1e-6f, normalize(flat), Basis(normal).x);
+}
+
 [[gnu::noinline]] inline void add_anisotropy(const Material& material, const SurfaceInteraction& point,
                                              const Vec3& smooth, const OpaqueInputs& inputs, Bsdf& bsdf) {
     const Vec3 mapped = material.anisotropy_texture ? point.rgb(material.anisotropy_texture) : Vec3(1.0f, 0.5f, 1.0f);
     const Float x = 2.0f * mapped.x - 1.0f, y = 2.0f * mapped.y - 1.0f, turns = material.anisotropy_rotation / (2 * pi);
     const Vec3 along = point.tangent_frame(smooth).to_world(
         {x * cos_turns(turns) - y * sin_turns(turns), x * sin_turns(turns) + y * cos_turns(turns), 0.0f});
-    const Vec3 flat = mul_add(bsdf.normal(), -dot(bsdf.normal(), along), along);
-    bsdf.stretch_gloss(select(dot(flat, flat) > 1e-6f, normalize(flat), Basis(bsdf.normal()).x),
-                       saturate(mapped.z * material.anisotropy), inputs);
+    bsdf.stretch_gloss(along_surface(along, bsdf.normal()), saturate(mapped.z * material.anisotropy), inputs);
 }
 
 // What a path brings to a face of solid glass.

@@ -16,6 +16,8 @@ struct Affine {
     HOARFROST_INLINE Vec3 vector(const Vec3& v) const { return {dot(Vec3(x), v), dot(Vec3(y), v), dot(Vec3(z), v)}; }
     HOARFROST_INLINE Vec3 translation() const { return {x.w, y.w, z.w}; }
     HOARFROST_INLINE Vec3 point(const Vec3& p) const { return vector(p) + translation(); }
+    // -1 where it mirrors.
+    HOARFROST_INLINE Float handedness() const { return copy_sign(1.0f, dot(Vec3(x), cross(Vec3(y), Vec3(z)))); }
 };
 
 // The triangles that a packet has hit. Each lane may be on another instance.
@@ -56,6 +58,14 @@ public:
         };
         return {corner(&uvec3::x), corner(&uvec3::y), corner(&uvec3::z)};
     }
+
+    UInt vertex_ids(uint32_t uvec3::*corner) const {
+        UInts ids;
+        for (int lane = 0; lane < lanes; ++lane) ids[lane] = indices_[lane]->*corner;
+        return UInt::load(ids.values);
+    }
+
+    HOARFROST_INLINE Vec2 barycentric() const { return {u_, v_}; }
 
     template <class Pick>
     HOARFROST_INLINE Affine transform(Pick placement) const {
@@ -121,7 +131,7 @@ public:
         const Vec3 world_u = to_world_.vector(edges_[0]);
         const Vec3 world_v = to_world_.vector(edges_[1]);
         extent_ = abs(world_u) + abs(world_v);
-        handedness_ = copy_sign(1.0f, dot(Vec3(to_world_.x), cross(Vec3(to_world_.y), Vec3(to_world_.z))));
+        handedness_ = to_world_.handedness();
         // Scaled first, since the squared area of a very small or large triangle leaves a float's range.
         const Float size = max(max_component(extent_), 1e-18f);
         const Vec3 scaled_normal = cross(world_u / size, world_v / size);
@@ -287,6 +297,9 @@ public:
         };
         return min(distance(1, at, u), min(distance(2, at - u, v - u), distance(4, at, v))) / max(ray_width_, 1e-30f);
     }
+
+    // The width of the ray's beam, in a space where the triangle's edges are 1 long.
+    Float barycentric_beam() const { return ray_width_ / sqrt(max(twice_area_, 1e-30f)); }
 
     // The least scale about its first corner at which the triangle holds the point.
     Float extent() const { return triangles.blend(0.0f, 1.0f, 1.0f); }

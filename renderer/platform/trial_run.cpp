@@ -2,12 +2,15 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cmath>
 #include <csignal>
+#include <cstdio>
+#include <memory>
 #include <system_error>
 
 #include "core/error.h"
@@ -48,6 +51,21 @@ TrialEnd trial_run(const std::function<void()>& work, const TrialLimits& limits)
     if (too_large) return TrialEnd::too_large;
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU) return TrialEnd::too_slow;
     return status == 0 ? TrialEnd::returned : TrialEnd::crashed;
+}
+
+TrialEnd trial_run(const std::function<std::string()>& work, const TrialLimits& limits, std::string& result) {
+    const auto close = [](FILE* file) { std::fclose(file); };
+    const std::unique_ptr<FILE, decltype(close)> shared(fdopen(memfd_create("result", MFD_CLOEXEC), "w+"));
+    if (!shared) throw IoError("cannot share memory with a process: " + std::generic_category().message(errno));
+    const int file = fileno(shared.get());
+    const TrialEnd end = trial_run(
+        [&] {
+            const std::string bytes = work();
+            if (write(file, bytes.data(), bytes.size()) != std::ssize(bytes)) _exit(1);
+        },
+        limits);
+    result.resize(lseek(file, 0, SEEK_END));
+    return pread(file, result.data(), result.size(), 0) == std::ssize(result) ? end : TrialEnd::crashed;
 }
 
 }  // namespace hoarfrost::inline platform

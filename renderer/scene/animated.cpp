@@ -130,6 +130,7 @@ template struct Animated<bool>;
 template struct Animated<float>;
 template struct Animated<vec2>;
 template struct Animated<vec3>;
+template struct Animated<vec4>;
 template struct Animated<Color>;
 
 namespace {

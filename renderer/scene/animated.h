@@ -17,7 +17,7 @@ struct Ease {
 
 enum class Repeat { hold, loop, ping_pong };
 
-// A value that may be keyframed. T is float, vec2, vec3, Color, or bool, which steps.
+// A value that may be keyframed. T is float, vec2, vec3, vec4, Color, or bool, which steps.
 template <class T>
 struct Animated {
     struct Key {

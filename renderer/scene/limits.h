@@ -13,9 +13,17 @@ inline constexpr size_t max_scene_bytes = 32'000'000;  // of each scene, preset 
 inline constexpr size_t max_scene_values = 2'000'000;  // with aliases, includes and presets written out
 inline constexpr size_t max_nesting = 128;             // lists and maps inside each other
 inline constexpr size_t max_chain = 16;                // includes, or presets, that build on each other
+inline constexpr size_t max_passes = 64;               // of a Godot material
 inline constexpr double max_magnitude = 1e9;           // of any number
 inline constexpr size_t max_text_bytes = 4000;         // of an overlay
 inline constexpr size_t max_models = 2000;             // in a catalogue or a reel
-inline constexpr size_t max_mistakes = 200;            // listed in one run
+inline constexpr size_t max_shader_tokens = 200'000;   // with macros, includes and calls written out
+inline constexpr size_t max_shader_word = 1000;        // characters
+inline constexpr size_t max_shader_numbers = 16'384;   // in one array or struct
+inline constexpr size_t max_shader_samplers = 256;
+inline constexpr size_t max_shader_operations = 200'000;          // on single numbers, with short loops unrolled
+inline constexpr size_t max_shader_turns = 65'536;                // of all loops, at one point of a surface
+inline constexpr size_t max_shader_work = 64 * max_shader_turns;  // operations in those turns
+inline constexpr size_t max_mistakes = 200;                       // listed in one run
 
 }  // namespace hoarfrost::inline scene

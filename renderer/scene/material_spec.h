@@ -34,6 +34,9 @@ struct TextureSpec {
 
 using LayerSpec = std::shared_ptr<const Layer>;
 
+// A layer that is the whole material, or null.
+struct ShaderSpec : LayerSpec {};
+
 // Only what is given applies, so that one type serves both a whole material and an override of a model's own.
 struct MaterialSpec {
     std::string name;  // of the named material or preset that it came from, if any
@@ -74,6 +77,7 @@ struct MaterialSpec {
     std::optional<TextureSpec> roughness_texture;
     std::optional<TextureSpec> normal_texture;
     std::optional<TextureSpec> emission_texture;
+    ShaderSpec shader;
     std::vector<LayerSpec> layers;
 
     // Asked of the whole track, so that a material is of one kind in every frame.

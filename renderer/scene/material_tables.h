@@ -16,9 +16,22 @@ inline Choices choices(Projection /*tag*/) { return {"uv", "mesh", "world"}; }
 inline Choices choices(Repeat /*tag*/) { return {"hold", "loop", "ping_pong"}; }
 inline Choices ease_choices() { return {"linear", "step", "in", "out", "in_out", "smooth"}; }
 
-inline constexpr Parameter preset_parameter("preset", "A name, a YAML file or a Godot `.tres` file to start from.");
+inline constexpr Parameter preset_parameter("preset", "A name, or a YAML, `.tres` or `.gdshader` file, to start from.");
+
+template <class Spec>
+using ByName = std::vector<std::pair<std::string, Spec>>;
 
 // clang-format off
+inline constexpr Parameter shader_parameter("shader", "A [Godot shader](shaders.md) to run: a `.gdshader`, `.shader` or `.tres` file, or `{code: TEXT}`.");
+
+// The keys beside `shader`, in a material or a layer.
+void shader_rows(auto row) {
+    using P = Parameter;
+    row(Unkept<ByName<Anything>>{}, P("uniforms", "Values for the shader's uniforms, and for those of the later passes of a `.tres` file."));
+    row(Unkept<bool>{}, P("standard_lighting", "Lights the surface like any other, in place of the shader's `light()` or toon mode.").otherwise("`false`"));
+    row(Unkept<bool>{}, P("depth_test", "Lets nearer objects hide a shader that asks to show through them.").otherwise("`false`"));
+}
+
 template <>
 struct Table<TextureSpec> {
     static constexpr Section section{"texture", "a texture", "An image on a surface. A path alone stands for `image`.", "image"};
@@ -84,6 +97,8 @@ struct Table<MaterialSpec> {
         row(&S::roughness_texture, P("roughness_texture", "Roughness as a grey map.").instead_of("metallic_roughness_texture"));
         row(&S::normal_texture, P("normal_texture", "A tangent-space normal map."));
         row(&S::emission_texture, P("emission_texture", "Multiplies `emission`; sRGB."));
+        row(&S::shader, shader_parameter);
+        shader_rows(row);
         row(&S::layers, P("layers", "From bottom to top."));
     }
 };

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "core/frames.h"
-#include "reference_introduction.h"
+#include "reference_introduction.md.h"
 #include "scene/reading/form.h"
 #include "scene/reading/values.h"
 #include "scene/schema.h"
@@ -33,17 +33,25 @@ std::string limits_table() {
 | Values, with aliases, includes and presets written out | {} |
 | Nesting of lists and maps | {} |
 | Includes or presets that build on each other | {} |
+| Passes of a Godot material | {} |
+| Tokens in a shader, with macros, includes and calls written out | {}, each of at most {} characters |
+| Numbers in one of its arrays or structs, or in its uniforms | {} |
+| Its samplers | {} |
+| Its operations on single numbers, with short loops unrolled | {} |
+| Its loops, at one point of a surface | {} turns and {} operations in all |
 | Mistakes listed in one run | {}; bad YAML syntax ends the list early |
 )md",
                        max_image_side, max_samples, max_bounces, max_frame_count, max_frame_number, max_magnitude,
                        max_layers, max_particles, max_text_bytes, max_models, max_scene_bytes / 1'000'000,
-                       max_scene_values, max_nesting, max_chain, max_mistakes);
+                       max_scene_values, max_nesting, max_chain, max_passes, max_shader_tokens, max_shader_word,
+                       max_shader_numbers, max_shader_samplers, max_shader_operations, max_shader_turns,
+                       max_shader_work, max_mistakes);
 }
 
 class PageWriter {
 public:
     std::string write() {
-        std::string page = reference_introduction;
+        std::string page = reference_introduction_md;
         // Describing a section may add others to the list.
         for (size_t done = 0; done < sections_.size();) page += section(*sections_[done++]);
         return page + limits_table();
@@ -59,6 +67,8 @@ private:
     std::string type(const Form& form, const Parameter& parameter) {
         switch (form.kind) {
             case Kind::anything:
+                if (parameter.name == "uniforms") return "values ◆";
+                if (parameter.name == "next_pass") return "list of [layer](#layer)";
                 return parameter.name == "global_transform" ? "anything" : "name or path";
             case Kind::number:
                 return parameter.is_whole ? "whole number" : "number";

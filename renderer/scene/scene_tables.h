@@ -5,9 +5,6 @@
 
 namespace hoarfrost::inline scene {
 
-template <class Spec>
-using ByName = std::vector<std::pair<std::string, Spec>>;
-
 inline Choices choices(Shape /*tag*/) { return {"plane", "box", "sphere", "cylinder", "torus"}; }
 inline Choices choices(UpAxis /*tag*/) { return {"x", "y", "z"}; }
 inline Choices choices(Studio /*tag*/) { return {"soft", "dramatic", "cold", "rim", "arctic", "forge"}; }

@@ -54,6 +54,9 @@ public:
         });
         visitor_.leave();
     }
+    void visit(const Parameter& parameter, const ShaderSpec& shader) {
+        if (shader) visit(parameter, static_cast<const LayerSpec&>(shader));
+    }
     void visit(const Parameter& parameter, const Place& place) {
         visitor_.value(parameter, static_cast<const Animated<vec3>&>(place));
         if (!place.node.empty()) visitor_.value(parameter, place.node);

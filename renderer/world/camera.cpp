@@ -32,7 +32,7 @@ FrameList framed_frames(const FrameList& shot, const SceneGraph& graph, bool any
     if (!anything_moves) return {shot[0]};
     size_t work = 20;
     for (const Instance& instance : graph.instances())
-        work += instance.deforms ? instance.rest().positions.size() / 4 : 1;
+        work += instance.deforms || instance.shaper != nullptr ? instance.rest().positions.size() / 4 : 1;
     const size_t most = std::max(framing_budget / work, least_framed);
     if (shot.size() <= most) return shot;
     std::set<double> keyed;
@@ -89,8 +89,13 @@ void set_view(CameraData& camera, const Scene& scene, bool orthographic, float h
 
 }  // namespace
 
-Camera::Camera(const Scene& scene, const SceneGraph& graph, const LayerStacks& stacks)
-    : scene_(scene), spec_(scene.camera), graph_(graph), stacks_(stacks), bands_(reserved_bands(scene.overlays)) {
+Camera::Camera(const Scene& scene, const SceneGraph& graph, const LayerStacks& stacks, const Displacer& displacer)
+    : scene_(scene),
+      spec_(scene.camera),
+      graph_(graph),
+      stacks_(stacks),
+      displacer_(displacer),
+      bands_(reserved_bands(scene.overlays)) {
     if (spec_.from) {
         std::vector<ModelCameraUse> cameras;
         std::vector<std::string> names;
@@ -114,7 +119,7 @@ bool Camera::fits_distance() const {
 void Camera::build_trees() const {
     if (!instance_trees_.empty()) return;
     for (const Instance& instance : graph_.instances()) {
-        instance_trees_.push_back(instance.deforms
+        instance_trees_.push_back(instance.deforms || instance.shaper != nullptr
                                       ? nullptr
                                       : &trees_.try_emplace(&instance.rest(), instance.rest().positions).first->second);
     }
@@ -137,7 +142,7 @@ std::vector<float> Camera::reach(int frame, const std::vector<vec3>& directions)
     };
 
     std::vector<std::pair<const ExtentTree*, mat4>> rigid;
-    Vertices storage;
+    Vertices source, storage;
     for (size_t index = 0; index < graph_.instances().size(); ++index) {
         const Instance& instance = graph_.instances()[index];
         if (!only_ground && is_ground(graph_, instance, scene_pose)) continue;
@@ -145,8 +150,9 @@ std::vector<float> Camera::reach(int frame, const std::vector<vec3>& directions)
         if (stacks_.is_invisible(index) || scene_pose.poses[instance.object]->hidden[instance.node] ||
             is_collapsed(to_world))
             continue;
-        if (instance.deforms) {
-            const ExtentTree posed(graph_.vertices(instance, scene_pose, storage).positions);
+        if (instance_trees_[index] == nullptr) {
+            // The camera is yet to be placed, so what faces it is taken as seen from the front.
+            const ExtentTree posed(displacer_.vertices(instance, scene_pose, frame, {}, source, storage).positions);
             for (size_t side = 0; side < directions.size(); ++side) extend(side, posed, to_world);
         } else {
             rigid.emplace_back(instance_trees_[index], to_world);

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "world/geometry/displacement.h"
 #include "world/geometry/extent_tree.h"
 #include "world/scene_graph.h"
 #include "world/shading/layer_stacks.h"
@@ -12,7 +13,7 @@ namespace hoarfrost::inline world {
 // The scene's camera. Whatever the scene leaves open is fitted to the objects, over all of its frames or of a shot's.
 class Camera {
 public:
-    Camera(const Scene& scene, const SceneGraph& graph, const LayerStacks& stacks);
+    Camera(const Scene& scene, const SceneGraph& graph, const LayerStacks& stacks, const Displacer& displacer);
 
     CameraData at(double frame, const ScenePose& scene_pose) const;
 
@@ -50,6 +51,7 @@ private:
     const CameraSpec& spec_;
     const SceneGraph& graph_;
     const LayerStacks& stacks_;
+    const Displacer& displacer_;
     std::optional<ModelCameraUse> from_model_;
     mutable std::optional<Bounds> bounds_;
     mutable std::map<const Vertices*, ExtentTree> trees_;

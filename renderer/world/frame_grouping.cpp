@@ -18,24 +18,17 @@ constexpr size_t block_with_holes = 6;
 FrameGrouping::FrameGrouping(const Scene& scene, const SceneDigest& digest, const SceneGraph& graph, size_t block_limit,
                              bool motion_vectors)
     : scene_(scene), digest_(digest), graph_(graph), block_limit_(block_limit), motion_vectors_(motion_vectors) {
-    const std::function<void(const std::vector<LayerSpec>&)> collect = [&](const std::vector<LayerSpec>& layers) {
-        for (const LayerSpec& layer : layers) {
-            const Effect& effect = effect_of(layer);
-            if (effect.state_at(1, scene.fps)) timed_.push_back(&effect);
-            memory_ = std::max(memory_, effect.memory(scene.fps));
-            if (effect.makes_holes()) block_limit_ = std::min(block_limit, block_with_holes);
-            if (const MaterialSpec* material = effect.material()) collect(material->layers);
-        }
+    const auto collect = [&](const Layer& layer) {
+        const auto& effect = static_cast<const Effect&>(layer);
+        if (effect.state_at(1, scene.fps)) timed_.push_back(&effect);
+        memory_ = std::max(memory_, effect.memory(scene.fps));
+        is_restless_ |= effect.moves_paths();
+        if (effect.makes_holes()) block_limit_ = std::min(block_limit, block_with_holes);
     };
     for (const SceneObject& object : graph.objects()) {
         if (object.clip != nullptr) playing_.push_back(&object);
-        collect(object.spec->layers);
-        if (object.spec->material) collect(object.spec->material->layers);
-        for (const auto& named : object.spec->materials) collect(named.second.layers);
-        for (const auto& [pattern, node] : object.spec->nodes) {
-            collect(node.layers);
-            if (node.material) collect(node.material->layers);
-        }
+        for_each_coat(
+            *object.spec, [](const MaterialSpec& /*material*/) {}, collect);
     }
 
     const FrameList keyed = digest.shareable_frames();
@@ -55,7 +48,7 @@ FrameGrouping::FrameGrouping(const Scene& scene, const SceneDigest& digest, cons
 }
 
 uint64_t FrameGrouping::with_derived(uint64_t paths, double frame) const {
-    Hash hash(paths, scene_.render.judged_exposure(frame));
+    Hash hash(paths, scene_.render.judged_exposure(frame), is_restless_ ? frame : 0);
     for (const SceneObject* object : playing_) {
         for (const Playing& clip : graph_.playing(*object, frame)) hash.add(clip.seconds, clip.weight, clip.clip->name);
     }

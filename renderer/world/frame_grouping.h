@@ -50,6 +50,7 @@ private:
     bool motion_vectors_;
     std::vector<const Effect*> timed_;  // the layers that change without keys
     int memory_ = 0;                    // the frames that they look back to
+    bool is_restless_ = false;          // one of them moves the paths
     std::vector<const SceneObject*> playing_;
     mutable tbb::concurrent_unordered_map<int, State> states_;
     std::vector<FrameList> blocks_;

@@ -12,7 +12,7 @@
 #include "assets/named.h"
 #include "assets/visibility.h"
 #include "core/error.h"
-#include "scene/layer.h"
+#include "world/shading/surface_effect.h"
 
 namespace hoarfrost::inline world {
 namespace {
@@ -59,26 +59,18 @@ std::vector<NodeEdit> node_edits(const SceneObject& object, std::optional<double
     return edits;
 }
 
-bool needs_tangents(const MaterialSpec& material);
-
-bool needs_tangents(const std::vector<LayerSpec>& layers) {
-    return std::ranges::any_of(layers, [](const LayerSpec& layer) {
-        const MaterialSpec* material = layer->material();
-        return material != nullptr && needs_tangents(*material);
-    });
-}
-
-bool needs_tangents(const MaterialSpec& material) {
-    return material.normal_texture || material.anisotropy.given || needs_tangents(material.layers);
-}
-
-bool needs_tangents(const ObjectSpec& spec) {
-    const auto on_node = [](const auto& named) {
-        return needs_tangents(named.second.layers) || (named.second.material && needs_tangents(*named.second.material));
-    };
-    return std::ranges::any_of(spec.nodes, on_node) || needs_tangents(spec.layers) ||
-           (spec.material && needs_tangents(*spec.material)) ||
-           std::ranges::any_of(spec.materials, [&](const auto& named) { return needs_tangents(named.second); });
+// Adds what the object's materials and layers need of the models under them.
+void add_needs(const ObjectSpec& spec, ModelOptions& options) {
+    for_each_coat(
+        spec,
+        [&](const MaterialSpec& material) {
+            options.all_tangents |= material.normal_texture || material.anisotropy.given;
+        },
+        [&](const Layer& layer) {
+            const SurfaceEffect* effect = surface_effect_of(&layer);
+            options.all_tangents |= effect != nullptr && effect->traits.reads_tangents;
+            options.own_materials |= effect != nullptr && effect->traits.reads_model;
+        });
 }
 
 std::string default_name(const ObjectSpec& spec) {
@@ -165,12 +157,14 @@ void SceneGraph::add(const ObjectSpec& spec, int parent, Loading& loading) {
     if (spec.material) object.material = &*spec.material;
     if (spec.shape) object.model = loading.assets.shape(*spec.shape);
     if (spec.mesh) {
-        bool tangents = needs_tangents(spec);
-        for (int group = parent; group >= 0; group = objects_[group].parent) {
-            tangents = tangents || needs_tangents(*objects_[group].spec);
+        ModelOptions options{spec.units, spec.up_axis, false, object.material == nullptr};
+        add_needs(spec, options);
+        for (int group = parent; group >= 0; group = objects_[group].parent) add_needs(*objects_[group].spec, options);
+        object.model = loading.assets.model(*spec.mesh, options);
+        const std::vector<std::string> names = names_of(object.model->materials);
+        for (const auto& [name, changes] : spec.materials) {
+            object.overrides[names[find_by_name(spec.where, "material", name, names)]].push_back(&changes);
         }
-        object.model =
-            loading.assets.model(*spec.mesh, {spec.units, spec.up_axis, tangents, object.material == nullptr});
     }
     if (object.model) set_up_pose(object, loading.rest_poses[object.model.get()]);
     const int index = static_cast<int>(objects_.size());
@@ -206,13 +200,29 @@ void SceneGraph::add_instances(int object_index, Loading& loading) {
             } else {
                 instance.node_moves = moving[node];
             }
-            instances_.push_back(std::move(instance));
+            add_with_shells(std::move(instance), loading);
         }
     }
 }
 
+void SceneGraph::add_with_shells(Instance instance, Loading& loading) {
+    const auto add = [&](const Coating& coating) {
+        const SurfaceEffect* shader = coating.shader != nullptr ? surface_effect_of(coating.shader->get()) : nullptr;
+        instance.shaper = shader != nullptr && shader->traits.reshapes ? shader : nullptr;
+        instances_.push_back(instance);
+    };
+    const Coating whole = coating_of(instance);
+    add(whole);
+    for (const int shell : whole.shells) {
+        instance.shell = shell;
+        instance.mesh_id = loading.mesh_count++;
+        add(coating_of(instance));
+    }
+}
+
 bool SceneGraph::moves() const {
-    return std::ranges::any_of(objects_, [](const SceneObject& object) { return object.moves || object.is_posed; });
+    return std::ranges::any_of(objects_, [](const SceneObject& object) { return object.moves || object.is_posed; }) ||
+           std::ranges::any_of(instances_, &Instance::is_displaced);
 }
 
 std::vector<Playing> SceneGraph::playing(const SceneObject& object, double frame) const {
@@ -237,17 +247,6 @@ std::vector<Playing> SceneGraph::playing(const SceneObject& object, double frame
             start + (duration - spec.offset.at(start)) * fps_ / std::max(std::abs(spec.speed.at(start)), 1e-9f);
     }
     return playing;
-}
-
-std::vector<const NodeSpec*> SceneGraph::node_specs_of(const Instance& instance) const {
-    const SceneObject& object = objects_[instance.object];
-    std::vector<const NodeSpec*> specs;
-    for (int node = instance.node; node >= 0 && !object.node_specs.empty(); node = object.model->nodes[node].parent) {
-        // A pattern that matches a node and its parent counts once.
-        for (const NodeSpec* spec : object.node_specs[node]) std::erase(specs, spec);
-        specs.insert(specs.begin(), object.node_specs[node].begin(), object.node_specs[node].end());
-    }
-    return specs;
 }
 
 bool SceneGraph::is_visible(int object, double frame) const {

@@ -19,11 +19,6 @@ namespace {
 // With clamping on, caustics carry light up to this many times the mean; brighter light would be clamped away.
 constexpr float caustic_limit = 3;
 
-template <class T>
-const T* data_or_null(const VertexArray<T>& values) {
-    return values.empty() ? nullptr : values.data();
-}
-
 }  // namespace
 
 std::optional<EnvironmentSpec> environment_of(const Scene& scene) {
@@ -39,7 +34,7 @@ BackgroundSpec background_of(const Scene& scene) {
 
 struct World::Snapshot {
     FrameData data;
-    std::vector<Vertices> deformed;
+    std::vector<Vertices> deformed, undisplaced;
     std::array<std::vector<Vertices>, 2> deformed_neighbours;
     std::vector<Bounds> cut_bounds;
     std::vector<CellGrid> grids;
@@ -55,7 +50,8 @@ World::World(const Scene& scene, AssetLibrary& assets, std::string_view instruct
       motion_vectors_(motion_vectors),
       graph_(scene, assets),
       stacks_(graph_, assets),
-      camera_(scene, graph_, stacks_),
+      displacer_(scene, graph_, assets, instruction_set),
+      camera_(scene, graph_, stacks_, displacer_),
       environment_(environment_of(scene)) {
     if (environment_ && environment_->image) sky_ = assets.environment(*environment_->image);
 }
@@ -81,12 +77,13 @@ void World::build() {
         KernelInstance& lasting = lasting_.instances.emplace_back(KernelInstance{
             .triangles = instance.primitive->triangles.data(),
             .inner_edges = instance.primitive->inner_edges.empty() ? nullptr : instance.primitive->inner_edges.data(),
-            .uvs = {data_or_null(instance.primitive->uvs[0]), data_or_null(instance.primitive->uvs[1])},
+
             .stack = stacks_.stack_of(index),
             .object = static_cast<uint32_t>(instance.object),
             .mesh_id = static_cast<uint32_t>(instance.mesh_id),
-            .matte = stacks_.matte_of(index),
-            .clockwise = instance.skinned_rest && mirrors(*object.model, instance.node, *object.rest) ? 1U : 0U});
+            .matte = stacks_.matte_of(index)});
+        place_instance(graph_, instance, grown, instance.rest(), lasting);
+        lasting.clockwise = instance.skinned_rest && mirrors(*object.model, instance.node, *object.rest) ? 1U : 0U;
         lasting.now = lasting.pattern[static_cast<int>(Space::anchor)] = {
             Rows(grown.to_world[instance.object] * graph_.to_model(instance, grown, true)),
             instance.rest().positions.data()};
@@ -102,41 +99,36 @@ std::unique_ptr<World::Snapshot> World::unused_snapshot() {
     if (unused_.try_pop(snapshot)) return snapshot;
     snapshot = std::make_unique<Snapshot>(Snapshot{lasting_});
     for (const Instance& instance : graph_.instances()) {
-        snapshot->deformed.push_back(instance.deforms ? instance.rest() : Vertices());
+        snapshot->deformed.push_back(instance.deforms || instance.is_displaced() ? instance.rest() : Vertices());
     }
+    snapshot->undisplaced.resize(graph_.instances().size());
     snapshot->cut_bounds.resize(graph_.instances().size());
     snapshot->root = bvhs_->new_root(snapshot->deformed);
     snapshot->data.bvh = snapshot->root.scene.get();
     return snapshot;
 }
 
-void World::place_instances(const ScenePose& scene_pose, Snapshot& snapshot) const {
+void World::place_instances(const ScenePose& scene_pose, double frame, Snapshot& snapshot) const {
     FrameData& data = snapshot.data;
     tbb::parallel_for(size_t{0}, data.instances.size(), [&](size_t index) {
         const Instance& instance = graph_.instances()[index];
-        const Vertices& vertices = graph_.vertices(instance, scene_pose, snapshot.deformed[index]);
+        Vertices& source = snapshot.undisplaced[index];
+        const Vertices& vertices =
+            displacer_.vertices(instance, scene_pose, frame, data.camera, source, snapshot.deformed[index]);
         KernelInstance& placed = data.instances[index];
-        placed.now = {Rows(graph_.to_world(instance, scene_pose)), vertices.positions.data()};
-        const bool mirrored = instance.skinned_rest && mirrors(*graph_.objects()[instance.object].model, instance.node,
-                                                               *scene_pose.poses[instance.object]);
-        placed.clockwise = mirrored ? 1 : 0;
+        place_instance(graph_, instance, scene_pose,
+                       !instance.is_displaced() ? vertices
+                       : instance.deforms       ? source
+                                                : instance.rest(),
+                       placed);
+        placed.now.positions = vertices.positions.data();
+        if (placed.normals != nullptr) placed.normals = vertices.normals.data();
         Bounds& bounds = snapshot.cut_bounds[index];
-        if (data.stacks[placed.stack].kind == cut_kind && (instance.deforms || bounds.empty())) {
+        if (data.stacks[placed.stack].kind == cut_kind &&
+            (instance.deforms || instance.is_displaced() || bounds.empty())) {
             bounds = {};
             for (const vec3& position : vertices.positions) bounds.extend(position);
         }
-        placed.normals = data_or_null(vertices.normals);
-        placed.tangents = data_or_null(vertices.tangents);
-        const auto morphed_or = [](const auto& morphed, const auto& own) {
-            return data_or_null(morphed.empty() ? own : morphed);
-        };
-        for (int set = 0; set < 2; ++set)
-            placed.uvs[set] = morphed_or(vertices.morphed_uvs[set], instance.primitive->uvs[set]);
-        placed.colors = morphed_or(vertices.morphed_colors, instance.primitive->colors);
-        placed.pattern[0] = {Rows(graph_.to_model(instance, scene_pose, true)), instance.rest().positions.data()};
-        placed.pattern[1] = {Rows(glm::scale(mat4(1), scene_pose.sizes[instance.object] *
-                                                          graph_.objects()[instance.object].model->mesh_unit)),
-                             instance.primitive->vertices.positions.data()};
     });
 }
 
@@ -150,12 +142,15 @@ void World::place_neighbours(double frame, Snapshot& snapshot) const {
         tbb::parallel_for(size_t{0}, data.instances.size(), [&](size_t index) {
             const Instance& instance = graph_.instances()[index];
             KernelInstance& placed = data.instances[index];
+            Vertices source;
             // What blinks out has not moved.
             placed.neighbours[side] =
                 scene_pose.poses[instance.object]->hidden[instance.node]
                     ? placed.now
                     : Placement{Rows(graph_.to_world(instance, scene_pose)),
-                                graph_.vertices(instance, scene_pose, snapshot.deformed_neighbours[side][index])
+                                displacer_
+                                    .vertices(instance, scene_pose, then, data.neighbour_cameras[side], source,
+                                              snapshot.deformed_neighbours[side][index])
                                     .positions.data()};
         });
     }
@@ -180,7 +175,8 @@ void World::set_lights(const ScenePose& scene_pose, double frame, Snapshot& snap
     // What stands near the subject may light little else, so its share is capped.
     float nearby = 0;
     for (const LightData& lamp : data.lights) nearby += irradiance_near(lamp, subject) / pi;
-    nearby += find_emitters(graph_, data, snapshot.grids) / (4 * pi * view_height * view_height + 1e-20f);
+    nearby +=
+        find_emitters(graph_, data, level + nearby, snapshot.grids) / (4 * pi * view_height * view_height + 1e-20f);
     data.exposure = scene_.render.judged_exposure(frame);
     data.light_level = std::max(level + std::min(nearby, 1 / data.exposure), 1e-9f / data.exposure);
     data.glow_cap = scene_.render.clamp > 0 ? caustic_limit * data.light_level : infinity;
@@ -208,10 +204,10 @@ std::shared_ptr<const FrameData> World::at(std::span<const double> frames) {
 
     const ScenePose scene_pose = graph_.at(frame);
     data.camera = camera_.at(frame, scene_pose);
-    place_instances(scene_pose, *snapshot);
+    place_instances(scene_pose, frame, *snapshot);
     data.lit_through = rooms_seen_from_outside(graph_, data);
     if (motion_vectors_) place_neighbours(frame, *snapshot);
-    const PlacedBlock block{graph_, scene_pose, data, frames, scene_.fps, assets_};
+    const PlacedBlock block{graph_, scene_pose, data, frames, scene_.fps, scene_.render.size, assets_};
     stacks_.update_layers(block, data);
     if (stacks_.has_particles()) snapshot->particles.place(stacks_.particles(block), *bvhs_, snapshot->root, data);
     bvhs_->update(snapshot->root, scene_pose);

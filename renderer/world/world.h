@@ -47,7 +47,7 @@ private:
 
     void build();
     std::unique_ptr<Snapshot> unused_snapshot();
-    void place_instances(const ScenePose& scene_pose, Snapshot& snapshot) const;
+    void place_instances(const ScenePose& scene_pose, double frame, Snapshot& snapshot) const;
     void place_neighbours(double frame, Snapshot& snapshot) const;
     void set_lights(const ScenePose& scene_pose, double frame, Snapshot& snapshot) const;
 
@@ -58,6 +58,7 @@ private:
     EmbreeDevice embree_ = new_embree_device();
     SceneGraph graph_;
     LayerStacks stacks_;
+    Displacer displacer_;
     Camera camera_;
     std::optional<EnvironmentSpec> environment_;
     std::shared_ptr<const Image> sky_;

@@ -145,6 +145,9 @@ public:
         return {direction, select(crosses, -cosine, cosine) > 0.0f, passes, reflectance, crosses};
     }
 
+    // The part of `evaluate` that follows the base colour.
+    HOARFROST_INLINE Vec3 diffuse(const Vec3& wi) const { return opaque_.diffuse * opaque_.lambert(wi); }
+
     const Vec3& normal() const { return opaque_.gloss.ggx.normal; }
     const Vec3& wo() const { return wo_; }
     bool has_glass() const { return has_glass_; }

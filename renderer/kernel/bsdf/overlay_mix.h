@@ -10,15 +10,15 @@ namespace hoarfrost::HOARFROST_ISA {
 class OverlayMix {
 public:
     struct Entry {
-        Opaque lobe;  // as bright as in any frame
-        Vec3 diffuse[max_block];
-        Float coverage[max_block];
+        Opaque lobe;              // as bright as in any frame
+        Vec3 diffuse[max_block];  // times the coverage
+        Float coverage[max_block], kept[max_block];
         Float chance;
         int pass;
     };
 
     struct BsdfEvals {
-        Vec3 base;
+        Vec3 base, base_diffuse;
         Vec3 glosses[max_overlays];
         Float lamberts[max_overlays];
         Float pdf;
@@ -26,17 +26,27 @@ public:
 
     explicit OverlayMix(const Bsdf& base) : base_(base) {}
 
+    // For a base whose colour differs between frames, and that was made with one at least as bright as all.
+    void vary_base(const Vec3* albedo, const Vec3& brightest, int frames) {
+        const Vec3 inverse(1.0f / max(brightest.x, 1e-12f), 1.0f / max(brightest.y, 1e-12f),
+                           1.0f / max(brightest.z, 1e-12f));
+        for (int frame = 0; frame < frames; ++frame)
+            dimming_[frame] = (brightest - albedo[frame]) * inverse * almost_one;
+        base_varies_ = true;
+    }
+
     // `lobe(albedo)` is asked for only if the overlay covers an active lane. Its chance keeps every frame's weight at 2
     // or less.
     template <class Lobe>
-    HOARFROST_INLINE void add(const Float* coverage, const Vec3* albedo, int frames, Mask active, int pass,
-                              const Lobe& lobe) {
+    HOARFROST_INLINE void add(const Float* coverage, const Float* hides, const Vec3* albedo, int frames, Mask active,
+                              int pass, const Lobe& lobe) {
         Entry& entry = overlays_[count_];
         Float least = 1.0f, most = 0.0f;
         for (int frame = 0; frame < frames; ++frame) {
             entry.coverage[frame] = coverage[frame];
-            least = min(least, coverage[frame]);
-            most = max(most, coverage[frame]);
+            entry.kept[frame] = 1.0f - hides[frame];
+            least = min(least, hides[frame]);
+            most = max(most, max(coverage[frame], hides[frame]));
         }
         if (!any(active & (most > 0.0f))) return;
         Vec3 brightest = albedo[0];
@@ -44,7 +54,8 @@ public:
             brightest = select(max_component(albedo[frame]) > max_component(brightest), albedo[frame], brightest);
         }
         entry.lobe = lobe(brightest);
-        for (int frame = 0; frame < frames; ++frame) entry.diffuse[frame] = albedo[frame] * entry.lobe.under_gloss;
+        for (int frame = 0; frame < frames; ++frame)
+            entry.diffuse[frame] = albedo[frame] * (entry.lobe.under_gloss * coverage[frame]);
         entry.chance = most / (most + 1.0f - least);
         entry.pass = pass;
         ++count_;
@@ -55,6 +66,7 @@ public:
         const BsdfEval base = base_.evaluate(wi);
         all.base = base.value;
         all.pdf = base.pdf;
+        if (base_varies_) all.base_diffuse = base_.diffuse(wi);
         for (int i = 0; i < count_; ++i) {
             const Opaque& lobe = overlays_[i].lobe;
             const BsdfEval gloss = lobe.gloss.evaluate(base_.wo(), wi);
@@ -66,10 +78,11 @@ public:
     }
 
     HOARFROST_INLINE Vec3 blend(const BsdfEvals& all, int frame) const {
-        Vec3 value = all.base;
+        Vec3 value = base_varies_ ? all.base - all.base_diffuse * dimming_[frame] : all.base;
         for (int i = 0; i < count_; ++i) {
             const Entry& entry = overlays_[i];
-            value = mix(value, mul_add(entry.diffuse[frame], all.lamberts[i], all.glosses[i]), entry.coverage[frame]);
+            value = mul_add(value, entry.kept[frame],
+                            mul_add(entry.diffuse[frame], all.lamberts[i], all.glosses[i] * entry.coverage[frame]));
         }
         return value;
     }
@@ -106,6 +119,8 @@ private:
     const Bsdf& base_;
     Entry overlays_[max_overlays];
     int count_ = 0;
+    Vec3 dimming_[max_block];
+    bool base_varies_ = false;
 };
 
 }  // namespace hoarfrost::HOARFROST_ISA

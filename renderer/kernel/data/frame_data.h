@@ -51,6 +51,9 @@ struct KernelInstance {
     const float* extents = nullptr;
     std::array<Placement, 3> pattern;     // by Space
     std::array<Placement, 2> neighbours;  // at the previous and next frames, for motion vectors
+    // For shaders: the vertices before any moves them, in the space that Godot gives a mesh, and that space's place.
+    Placement mesh, model;
+    const vec3* mesh_normals = nullptr;
 };
 
 // Which of a KernelInstance's arrays exist.
@@ -58,7 +61,8 @@ struct Attributes {
     bool normals = false;
     bool tangents = false;
     std::array<bool, 2> uvs{};
-    bool colors = false;
+    bool colors = false;  // and they tint the material
+    bool stored_colors = false;
 
     auto operator<=>(const Attributes&) const = default;
 };
@@ -78,13 +82,16 @@ struct Surface {
     Material material;
     Attributes attributes;
     Role role = Role::plain;
-    bool culls = false;            // the camera sees through its back
-    std::vector<int> overlays;     // layers, bottom to top
-    int pass = -1;                 // among the layers' passes, the one that shows this surface
-    bool colors_glow = false;      // vertex colours tint its emission, and not its base colour
-    bool has_lit_overlay = false;  // one whose emission is sampled as a light
-    uint32_t medium = 0;           // behind it; 0 unless it is a solid that light enters
-    vec3 fade_scale{0};            // of a catcher: from its own space to one in which it fades out at 0.5
+    bool culls = false;        // the camera sees through its back
+    bool culls_front = false;  // instead
+    int shader = -1;  // the layer that says what it looks like; `material` then only tells whether it has alpha
+    std::shared_ptr<const Material> model;  // what that took the place of, if it or an overlay reads that
+    std::vector<int> overlays;              // layers, bottom to top
+    int pass = -1;                          // among the layers' passes, the one that shows this surface
+    bool colors_glow = false;               // vertex colours tint its emission, and not its base colour
+    bool has_lit_overlay = false;           // one whose emission is sampled as a light
+    uint32_t medium = 0;                    // behind it; 0 unless it is a solid that light enters
+    vec3 fade_scale{0};                     // of a catcher: from its own space to one in which it fades out at 0.5
 };
 
 // The surfaces that a layer puts in place of the one below.
@@ -112,6 +119,7 @@ inline constexpr unsigned cut_kind = 4;          // opaque but for a cut's holes
 // A shell's mask is its kind's, times one of these.
 inline constexpr unsigned outline_tier = 1U << 3;     // met only by the camera's rays
 inline constexpr unsigned inside_out_tier = 1U << 6;  // not met by rays that start in FrameData::lit_through
+inline constexpr unsigned veil_tier = 1U << 9;        // not met by rays that seek light
 
 // Decides which surface, if any, a ray meets on an instance.
 struct LayerStack {

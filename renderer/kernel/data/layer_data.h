@@ -22,11 +22,29 @@ struct FieldPoint {
     vec4 uv;
 };
 
+struct FrameData;
+struct LayerData;
+struct Surface;
+
+// A point of a triangle, seen along a direction.
+struct GlowProbe {
+    vec4 direction;
+    vec2 barycentric;
+    uint32_t instance, triangle;
+};
+
 // An effect's SIMD code for one instruction set. kernel/effect.h has the part that only the kernel can call.
 struct LayerKernel {
     // For each point, the value of the layer's control at which its front gets there, and a weight of its choosing.
     // The world fits `progress` with it, and finds what glows.
     void (*field)(const void* values, int frame, const FieldPoint* points, size_t count, vec2* results);
+    // For an effect whose glow has no front: the most light that each point casts in any frame, as a luminance.
+    void (*glow)(const LayerData& layer, const FrameData& data, const Surface& surface, const GlowProbe* probes,
+                 size_t count, float* results);
+    // The world positions and normals of some vertices of the data's one instance, whose triangle i has vertex i at
+    // every corner.
+    void (*displace)(const void* values, const FrameData& data, const Surface& surface, uint32_t first, uint32_t end,
+                     vec3* positions, vec3* normals);
 };
 
 // Where a layer's front is in one frame. The defaults know nothing, which costs time and is never wrong.
@@ -58,6 +76,7 @@ struct LayerData {
     int pass = -1;                       // among the layers' passes
     float glow = 0;                      // the luminance of its front, if that is to be sampled as a light
     float spill = 1;                     // a factor on the light that its overlay then casts
+    float glow_floor = 0;                // so much of each channel only shows, and lights nothing
     Space space = Space::model;          // of the pattern that its field reads
     float field_unit = 1;                // in metres
     // For a cut that keeps all above its offset, and whose field reads only that space, alike in all frames: two

@@ -13,18 +13,21 @@ HOARFROST_INLINE Mask ignores(const Ray& ray, const SurfaceInteraction& point) {
     return any(may) ? may & (point.triangles.field(&KernelInstance::object) == ray.ignored) : may;
 }
 
-// Most paths either stop or pass, by chance. Strong camera rays do both, since noise in alpha cannot be denoised.
-inline Float share_that_stops(const Wavefront& wave, const Material& material, const Paths& paths,
-                              const SurfaceInteraction& point) {
-    const Float alpha = coverage(material, point);
-    if (material.alpha_mode != AlphaMode::blend) return alpha;
+// Most paths either stop or pass, by chance. Strong camera rays do both, since noise in alpha cannot be denoised; nor
+// can that in a shader's glow, which may be bright however faint its alpha.
+inline void settle_by_chance(const Wavefront& wave, const Surface& surface, const Paths& paths, Opacity& opacity) {
+    if (surface.material.alpha_mode != AlphaMode::blend) return;
     const Ray& ray = paths.ray;
     const Float random =
         ray.sampler
             .pair((ray.state >> std::countr_zero(uint32_t{one_pass}) << 7) + ray.bounces() + first_alpha_dimension)
             .x;
-    const Mask splits = (ray.bounces() == 0U) & (min(alpha, 1.0f - alpha) * paths.strongest(wave.frames) > 0.05f);
-    return select(splits, alpha, only(random < alpha, 1.0f));
+    const Float lesser_share = surface.shader >= 0 ? 1.0f : min(opacity.coverage[0], 1.0f - opacity.hides[0]);
+    const Mask splits = (ray.bounces() == 0U) & (lesser_share * paths.strongest(wave.frames) > 0.05f);
+    for (int frame = 0; frame < wave.frames; ++frame) {
+        for (Float* share : {&opacity.coverage[frame], &opacity.hides[frame]})
+            *share = select(splits, *share, only(random < *share, 1.0f));
+    }
 }
 
 inline void any_hit_paths(Wavefront& wave, const LayerStack& stack, const Paths& paths, Mask active) {
@@ -41,19 +44,24 @@ inline void any_hit_paths(Wavefront& wave, const LayerStack& stack, const Paths&
     }
     active = inside | pass_culled(wave, base, paths, point, active & ~inside);
 
-    const Float alpha = only(active & ~ignores(ray, point), share_that_stops(wave, base.material, paths, point));
-    const VisibleSurfaces visible(wave, stack, paths, point, alpha > 0.0f, inside);
+    Opacity opacity;
+    find_opacity(wave.data, base, point, ray.direction, active & ~ignores(ray, point), opacity);
+    settle_by_chance(wave, base, paths, opacity);
+    const VisibleSurfaces visible(wave, stack, paths, point, in_any_frame(opacity.coverage, wave.frames), inside);
     Paths branch;
     branch.ray = ray;
     branch.hit = paths.hit;
-    visible.for_each_surface(stack, paths, alpha, branch, wave.frames,
+    visible.for_each_surface(stack, paths, opacity.coverage, branch, wave.frames,
                              [&](int surface, Mask found) { wave.push(path_surface, surface, branch, found); });
 
-    active &= (alpha < 1.0f) | visible.in_any_frame(hole, wave.frames);
-    if (!any(active)) return;
+    Mask passes = Mask::of(false);
     for (int frame = 0; frame < wave.frames; ++frame) {
-        branch.weights[frame] = paths.weights[frame] * select(visible.surfaces[frame] == hole, 1.0f, 1.0f - alpha);
+        branch.weights[frame] =
+            paths.weights[frame] * select(visible.surfaces[frame] == hole, 1.0f, 1.0f - opacity.hides[frame]);
+        passes |= max_component(branch.weights[frame]) > 0.0f;
     }
+    active &= passes;
+    if (!any(active)) return;
     // A hole in glass lets a path out of it, but not in.
     absorb(wave, branch, active, paths.hit.distance, 0U);
     branch.ray.media = media_beyond(ray.media, medium_left(base, point), point.front);
@@ -63,34 +71,36 @@ inline void any_hit_paths(Wavefront& wave, const LayerStack& stack, const Paths&
 
 inline void any_hit_shadows(Wavefront& wave, const LayerStack& stack, Paths& shadow, Mask active) {
     const Surface& base = wave.data.surfaces[stack.surface];
-    const Material& material = base.material;
     Ray& ray = shadow.ray;
     const SurfaceInteraction point(wave.data, base.attributes, shadow.hit, ray.direction, 0.0f);
-    const Float alpha = only(~ignores(ray, point), coverage(material, point));
-    const VisibleSurfaces visible(wave, stack, shadow, point, active & (alpha > 0.0f), Mask::of(false));
+    Opacity opacity;
+    find_opacity(wave.data, base, point, ray.direction, active & ~ignores(ray, point), opacity);
+    const VisibleSurfaces visible(wave, stack, shadow, point, in_any_frame(opacity.hides, wave.frames),
+                                  Mask::of(false));
 
     // Frames in which the face is a hole must not enter its medium, so there they go on by themselves.
     Paths open;
     Mask parts_ways = Mask::of(false);
     if (wave.data.has_tinted_media && !stack.cuts.empty()) {
         shadow.copy_to(open, wave.frames);
-        parts_ways = active & visible.keep(hole, shadow, 1.0f, open, wave.frames);
+        parts_ways = active & visible.keep(hole, shadow, nullptr, open, wave.frames);
     }
     Mask met_glass = Mask::of(false);
     UInt medium = 0U;
     Vec3 kept[max_block];
     for (int frame = 0; frame < wave.frames; ++frame) {
-        kept[frame] = Vec3(select(visible.surfaces[frame] == hole, only(~parts_ways, 1.0f), 1.0f - alpha));
+        kept[frame] =
+            Vec3(select(visible.surfaces[frame] == hole, only(~parts_ways, 1.0f), 1.0f - opacity.hides[frame]));
     }
     for (int index = stack.surface; index < stack.surfaces_end; ++index) {
         const Surface& glass = wave.data.surfaces[index];
         if (glass.material.transmission == 0) continue;
         const Mask shows = visible.in_any_frame(index, wave.frames);
-        const Vec3 through = straight_transmittance(glass.material, point, ray.direction) * (alpha * ray.pdf);
+        const Vec3 through = straight_transmittance(glass.material, point, ray.direction) * ray.pdf;
         met_glass |= shows & (max_component(through) > 0.0f);
         medium = select(shows, UInt(glass.medium), medium);
         for (int frame = 0; frame < wave.frames; ++frame)
-            kept[frame] += only(visible.surfaces[frame] == UInt(index), through);
+            kept[frame] += only(visible.surfaces[frame] == UInt(index), through * opacity.hides[frame]);
     }
     for (int frame = 0; frame < wave.frames; ++frame) shadow.weights[frame] *= kept[frame];
     ray.pdf = select(met_glass, 1.0f, ray.pdf);
@@ -109,13 +119,14 @@ inline void any_hit_shadows(Wavefront& wave, const LayerStack& stack, Paths& sha
 inline void any_hit_emitters(Wavefront& wave, const LayerStack& stack, Paths& samples, Mask active) {
     const Surface& base = wave.data.surfaces[stack.surface];
     const SurfaceInteraction point(wave.data, base.attributes, samples.hit, samples.ray.direction, 0.0f);
-    const Float alpha = only(~ignores(samples.ray, point), coverage(base.material, point));
+    Opacity opacity;
+    find_opacity(wave.data, base, point, samples.ray.direction, active & ~ignores(samples.ray, point), opacity);
 
     Paths branch;
     branch.ray = samples.ray;
     branch.hit = samples.hit;
-    VisibleSurfaces(wave, stack, samples, point, active & (alpha > 0.0f), Mask::of(false))
-        .for_each_surface(stack, samples, alpha, branch, wave.frames, [&](int surface, Mask found) {
+    VisibleSurfaces(wave, stack, samples, point, in_any_frame(opacity.coverage, wave.frames), Mask::of(false))
+        .for_each_surface(stack, samples, opacity.coverage, branch, wave.frames, [&](int surface, Mask found) {
             const Surface& shown = wave.data.surfaces[surface];
             if (emits(shown.material) || shown.has_lit_overlay) wave.push(emitter_surface, surface, branch, found);
         });

@@ -61,6 +61,7 @@ inline void record_hit_data(const Wavefront& wave, const Paths& paths, const Sur
 
 // What the camera sees of a surface in each frame, before any light falls on it.
 struct Look {
+    bool glows = false, is_lit = true;
     Vec3 own_emission;
     Vec3 emission[max_block];
     Vec3 albedo[max_block];
@@ -72,7 +73,7 @@ inline void record_first_hit(Wavefront& wave, const Surface& surface, const Path
     const auto seen = [&](int frame, const Vec3& value, Float w) {
         return with_w(value * paths.weights[frame].x, w * paths.weights[frame].x);
     };
-    if (bsdf.overlays() > 0 || surface.material.unlit || emits(surface.material)) {
+    if (look.glows) {
         wave.film.add(paths.ray, UInt(slot_emission), first, [&](int frame) {
             if (!wave.data.filters_highlights) return seen(frame, look.emission[frame], 0.0f);
             const Float brightness = max_component(look.emission[frame]) * wave.data.exposure;

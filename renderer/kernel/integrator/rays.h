@@ -68,7 +68,8 @@ inline void drop_unseen(const RTCFilterFunctionNArguments* arguments) {
                                RTCHitN_Ng_z(hits, n, i) * RTCRayN_dir_z(rays, n, i) >
                            0;
         const bool reversed = instance.bvh_mirrored != (instance.clockwise != 0);
-        if (along != reversed && data.surfaces[data.stacks[instance.stack].surface].culls) arguments->valid[i] = 0;
+        const Surface& surface = data.surfaces[data.stacks[instance.stack].surface];
+        if (surface.culls && (along != reversed) != surface.culls_front) arguments->valid[i] = 0;
     }
 }
 
@@ -159,8 +160,9 @@ public:
                        (max_component(ray.origin - Vec3(room.high)) <= 0.0f);
         }
         const Mask seeks_light = (ray.end < infinity) | ray.has(rough_bounce);
-        return select(ray.bounces() == 0U, UInt(kinds * (1 + outline_tier + inside_out_tier)),
-                      select(in_room & seeks_light, UInt(kinds), UInt(kinds * (1 + inside_out_tier))));
+        return select(ray.bounces() == 0U, UInt(kinds * (1 + outline_tier + inside_out_tier + veil_tier)),
+                      select(seeks_light, select(in_room, UInt(kinds), UInt(kinds * (1 + inside_out_tier))),
+                             UInt(kinds * (1 + inside_out_tier + veil_tier))));
     }
 
 private:

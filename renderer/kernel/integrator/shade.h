@@ -6,7 +6,7 @@
 #include "kernel/integrator/catcher.h"
 #include "kernel/integrator/first_hit.h"
 #include "kernel/integrator/scatter.h"
-#include "kernel/material.h"
+#include "kernel/shader_material.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 
@@ -23,7 +23,7 @@ HOARFROST_INLINE void for_each_overlay(const FrameData& data, const Surface& sur
 
 // Light sampling knows one radiance for a point, whichever frame it is for and however much an overlay covers.
 inline Vec3 typical_radiance(const FrameData& data, const Surface& surface, const Vec3& own) {
-    float glow = 0;
+    float glow = surface.shader >= 0 ? data.layers[surface.shader].glow : 0;
     for (size_t i = 0; surface.has_lit_overlay && i < surface.overlays.size(); ++i)
         glow += data.layers[surface.overlays[i]].glow;
     return own + Vec3(glow);
@@ -51,6 +51,50 @@ inline bool is_clear_glass(const Surface& surface) {
            !material.transmission_texture && !material.glossiness && surface.overlays.empty();
 }
 
+// What a ray finds of a layer's emission. `emitted` is its weight against sampling that as a light.
+HOARFROST_INLINE Vec3 weighted_emission(const LayerData& layer, const Vec3& emission, Float emitted, const Ray& ray) {
+    if (layer.glow == 0) return emission;
+    const Vec3 cast = cast_light(layer, emission),
+               weighted = cast * (emitted * select(ray.has(camera_path), Float(1.0f), layer.spill));
+    return layer.glow_floor == 0 ? weighted : weighted + only(~ray.has(rough_bounce), emission - cast);
+}
+
+// Sets each frame's emission and albedo, and makes `color` as bright as any of the latter.
+inline Bsdf run_shader(const FrameData& data, const ShadingPoint& at, const Ray& ray, Float emitted, Look& look,
+                       Vec3& color) {
+    const LayerData& layer = data.layers[at.surface.shader];
+    Overlay own(at);
+    kernel_of(layer).overlay(layer.values.get(), at, own);
+    for (int frame = 0; frame < at.frames; ++frame) {
+        look.emission[frame] = weighted_emission(layer, own.emission[frame], emitted, ray);
+        const Vec3& albedo = look.albedo[frame] = own.albedo[frame];
+        color = {max(color.x, albedo.x), max(color.y, albedo.y), max(color.z, albedo.z)};
+    }
+    look.is_lit = own.is_lit;
+    return make_bsdf(own, at.point, color, at.normal, at.wo);
+}
+
+inline void add_overlay(const LayerData& layer, const Overlay& overlay, const ShadingPoint& at, const Ray& ray,
+                        Float emitted, Look& look, OverlayMix& bsdf) {
+    const Float* hides = overlay.hidden();
+    for (int frame = 0; frame < at.frames; ++frame) {
+        const Float kept = 1.0f - hides[frame], coverage = overlay.coverage[frame];
+        look.emission[frame] = mul_add(look.emission[frame], kept,
+                                       weighted_emission(layer, overlay.emission[frame], emitted, ray) * coverage);
+        look.albedo[frame] = mul_add(look.albedo[frame], kept, overlay.albedo[frame] * coverage);
+    }
+    for (int frame = 0; overlay.has_relief && frame < at.frames; ++frame) {
+        look.normal[frame] =
+            mix(look.normal[frame], select(at.point.front, overlay.normal, -overlay.normal), hides[frame]);
+    }
+    look.glows |= any(at.active & in_any_frame(overlay.coverage, at.frames));
+    look.is_lit |= overlay.is_lit;
+    if (!overlay.is_lit && !any(in_any_frame(hides, at.frames))) return;
+    bsdf.add(overlay.coverage, hides, overlay.albedo, at.frames, at.active, layer.pass, [&](const Vec3& albedo) {
+        return Opaque(shading_normal(at.point, overlay.normal, at.wo), at.wo, lobe_inputs(overlay, albedo));
+    });
+}
+
 inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask active) {
     Ray& ray = paths.ray;
     const Material& material = surface.material;
@@ -71,8 +115,9 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     absorb(wave, paths, active & ~first, paths.hit.distance, medium_left(surface, point));
 
     const Vec3 wo = -ray.direction;
-    const Vec3 color = base_color(material, point);
+    Vec3 color = base_color(material, point);
     Look look;
+    look.glows = material.unlit || emits(material) || (surface.shader >= 0 && surface.has_lit_overlay);
     look.own_emission = own_emission(surface, point, ray.direction);
     const Float emitted = emits(material) || surface.has_lit_overlay
                               ? emission_weight(wave.data, surface, paths, point, look.own_emission, active)
@@ -92,25 +137,17 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     }
     if (is_sampled(wave.data.environment)) lights.sky.find_column(*wave.data.environment.map);
     const Bsdf base =
-        make_bsdf(material, point, color, smooth.normal, wo, crossing_at(wave.data, surface, ray, point.front));
+        surface.shader >= 0
+            ? run_shader(wave.data, {surface, point, smooth.normal, smooth.normal, color, wo, active, wave.frames}, ray,
+                         emitted, look, color)
+            : make_bsdf(material, point, color, smooth.normal, wo, crossing_at(wave.data, surface, ray, point.front));
     OverlayMix bsdf(base);
+    if (surface.shader >= 0 && wave.frames > 1) bsdf.vary_base(look.albedo, color, wave.frames);
     for (int frame = 0; frame < wave.frames; ++frame) look.normal[frame] = base.normal();
     const ShadingPoint at{surface, point, smooth.normal, select(point.front, base.normal(), -base.normal()),
                           color,   wo,    active,        wave.frames};
     for_each_overlay(wave.data, surface, at, [&](const LayerData& layer, const Overlay& overlay) {
-        const Float weight = layer.glow > 0 ? emitted * select(ray.has(camera_path), Float(1.0f), layer.spill) : 1.0f;
-        for (int frame = 0; frame < wave.frames; ++frame) {
-            look.emission[frame] = mix(look.emission[frame], overlay.emission[frame] * weight, overlay.coverage[frame]);
-            look.albedo[frame] = mix(look.albedo[frame], overlay.albedo[frame], overlay.coverage[frame]);
-        }
-        for (int frame = 0; overlay.has_relief && frame < wave.frames; ++frame) {
-            look.normal[frame] =
-                mix(look.normal[frame], select(point.front, overlay.normal, -overlay.normal), overlay.coverage[frame]);
-        }
-        bsdf.add(overlay.coverage, overlay.albedo, wave.frames, active, layer.pass, [&](const Vec3& albedo) {
-            return Opaque(shading_normal(point, overlay.normal, wo), wo,
-                          {albedo, 0.0f, overlay.roughness, {Vec3(overlay.f0), Vec3(1.0f)}});
-        });
+        add_overlay(layer, overlay, at, ray, emitted, look, bsdf);
     });
 
     if (is_clear_glass(surface)) {
@@ -121,14 +158,14 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
         ray.state = ray.state & ~uint32_t{unguided};
     }
     if (any(first)) record_first_hit(wave, surface, paths, point, bsdf, look, first);
-    if ((bsdf.overlays() > 0 || material.unlit || emits(material)) && any(active & ~first)) {
+    if (look.glows && any(active & ~first)) {
         wave.add_light(paths, active & ~first, active, [&](int frame) { return look.emission[frame]; });
     }
 
     // A catcher takes shadows, glow and light through glass. Light that objects reflect would only stain the page.
     active &= (ray.bounces() < UInt(wave.sampling.bounces)) &
               (~ray.has(on_catcher) | ray.has(leaving_catcher) | Mask::of(base.has_glass()));
-    if (!any(active)) return;
+    if (!any(active) || !look.is_lit) return;
     Scatter scatter(wave, paths, active, point, smooth.bulge, bsdf, surface);
     scatter.sample_lights(lights);
     scatter.sample_bsdf();
@@ -141,14 +178,21 @@ inline void shade_emitters(Wavefront& wave, const Surface& surface, Paths& sampl
     const Vec3 own = own_emission(surface, point, ray.direction);
     Vec3 radiance[max_block];
     for (int frame = 0; frame < wave.frames; ++frame) radiance[frame] = own;
-    if (!surface.overlays.empty()) {
+    if (!surface.overlays.empty() || surface.shader >= 0) {
         const Vec3 normal = point.smooth().normal;
-        const ShadingPoint at{surface, point, normal, normal, Vec3(0.0f), -ray.direction, active, wave.frames};
+        const ShadingPoint at{surface, point, normal, normal, Vec3(0.0f), -ray.direction, active, wave.frames, true};
+        if (surface.shader >= 0) {
+            const LayerData& layer = wave.data.layers[surface.shader];
+            Overlay look(at);
+            kernel_of(layer).overlay(layer.values.get(), at, look);
+            for (int frame = 0; frame < wave.frames; ++frame) radiance[frame] = cast_light(layer, look.emission[frame]);
+        }
         for_each_overlay(wave.data, surface, at, [&](const LayerData& layer, const Overlay& overlay) {
+            const float spill = layer.glow > 0 ? layer.spill : 0;
             for (int frame = 0; frame < wave.frames; ++frame) {
                 radiance[frame] =
-                    mix(radiance[frame], layer.glow > 0 ? overlay.emission[frame] * layer.spill : Vec3(0.0f),
-                        overlay.coverage[frame]);
+                    mul_add(radiance[frame], 1.0f - overlay.hidden()[frame],
+                            cast_light(layer, overlay.emission[frame]) * (spill * overlay.coverage[frame]));
             }
         });
     }

@@ -94,10 +94,11 @@ HOARFROST_INLINE Mask pass_hole(Ray& ray, const Hit& hit) {
     return ray.state < UInt(most_passes * one_pass);
 }
 
-// Camera rays that have met the back of a single-sided surface try again, ignoring all such.
+// Camera rays that have met the culled side of a single-sided surface try again, ignoring all such.
 inline Mask pass_culled(Wavefront& wave, const Surface& surface, const Paths& paths, const SurfaceInteraction& point,
                         Mask active) {
-    const Mask culled = active & ~point.front & (paths.ray.bounces() == 0U) & ~paths.ray.has(culling);
+    const Mask culled = active & (surface.culls_front ? point.front : ~point.front) & (paths.ray.bounces() == 0U) &
+                        ~paths.ray.has(culling);
     if (!surface.culls || !any(culled)) return active;
     Paths again;
     paths.copy_to(again, wave.frames);

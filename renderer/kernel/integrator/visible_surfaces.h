@@ -1,8 +1,7 @@
 #pragma once
 
-#include "kernel/effect.h"
 #include "kernel/integrator/wavefront.h"
-#include "kernel/material.h"
+#include "kernel/shader_material.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 
@@ -33,21 +32,24 @@ struct VisibleSurfaces {
         return found;
     }
 
-    // Gives `branch` the weights of the frames that show this surface, and returns the lanes that have any.
-    HOARFROST_INLINE Mask keep(uint32_t surface, const Paths& paths, Float alpha, Paths& branch, int frames) const {
+    // Gives `branch` the weights of the frames that show this surface, times any alphas, and returns the lanes that
+    // have any.
+    HOARFROST_INLINE Mask keep(uint32_t surface, const Paths& paths, const Float* alphas, Paths& branch,
+                               int frames) const {
         const Mask found = in_any_frame(surface, frames);
         if (!any(found)) return found;
         for (int frame = 0; frame < frames; ++frame) {
-            branch.weights[frame] = paths.weights[frame] * only(surfaces[frame] == surface, alpha);
+            branch.weights[frame] =
+                paths.weights[frame] * only(surfaces[frame] == surface, alphas != nullptr ? alphas[frame] : 1.0f);
         }
         return found;
     }
 
     template <class Visit>
-    HOARFROST_INLINE void for_each_surface(const LayerStack& stack, const Paths& paths, Float alpha, Paths& branch,
-                                           int frames, const Visit& visit) const {
+    HOARFROST_INLINE void for_each_surface(const LayerStack& stack, const Paths& paths, const Float* alphas,
+                                           Paths& branch, int frames, const Visit& visit) const {
         for (int surface = stack.surface; surface < stack.surfaces_end; ++surface) {
-            const Mask found = keep(surface, paths, alpha, branch, frames);
+            const Mask found = keep(surface, paths, alphas, branch, frames);
             if (any(found)) visit(surface, found);
         }
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-// The one header that knows Highway. Everything built on it is compiled once for each instruction set, inside the
-// namespace HOARFROST_ISA, so that the linker cannot give one set's inline function to another.
+// This header and trigonometry.h alone know Highway. Everything built on them is compiled once for each instruction
+// set, inside the namespace HOARFROST_ISA, so that the linker cannot give one set's inline function to another.
 
 #include <algorithm>
 #include <array>
@@ -89,6 +89,7 @@ HOARFROST_INLINE Float operator/(Float a, Float b) { return a.raw / b.raw; }
 HOARFROST_INLINE Float operator-(Float a) { return hn::Neg(a.raw); }
 HOARFROST_INLINE void operator+=(Float& a, Float b) { a = a + b; }
 HOARFROST_INLINE void operator*=(Float& a, Float b) { a = a * b; }
+HOARFROST_INLINE Mask operator==(Float a, Float b) { return {a.raw == b.raw}; }
 HOARFROST_INLINE Mask operator<(Float a, Float b) { return {a.raw < b.raw}; }
 HOARFROST_INLINE Mask operator>(Float a, Float b) { return {a.raw > b.raw}; }
 HOARFROST_INLINE Mask operator<=(Float a, Float b) { return {a.raw <= b.raw}; }

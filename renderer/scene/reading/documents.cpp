@@ -54,13 +54,27 @@ Source& Documents::add_option(std::string_view flag, const std::string& text) {
 }
 
 Source& Documents::add_file(const Path& file, const SourceLocation& named_at) {
+    Source*& source = sources_by_file_[file];
+    if (source != nullptr) return *source;
     try {
-        Source& source = add_source(display_path(file), read_scene_text(file), settled(file).parent_path());
+        source = &add_source(display_path(file), read_scene_text(file), settled(file).parent_path());
         files_.push_back(file);
-        return source;
+        return *source;
     } catch (const InputError& error) {
         throw Diagnostic{named_at, error.what()};
     }
+}
+
+const Source& Documents::add_excerpt(const Node& text) {
+    const SourceLocation& place = text.place;
+    spend(static_cast<size_t>(place.line) / 100, place);
+    const bool is_block = place.rest_of_line().starts_with('|');
+    const std::string lines(static_cast<size_t>(place.line) + (is_block ? 1 : 0), '\n');
+    return add_source(place.source->name, lines + text.text, place.source->folder);
+}
+
+const Source& Documents::add_generated(const Source& origin, std::string text) {
+    return add_source(origin.name + " (generated code)", std::move(text), origin.folder);
 }
 
 Node Documents::parse_map(Source& source) {
@@ -75,13 +89,16 @@ Node Documents::parse_map(Source& source) {
                  "the smallest scene is 'objects: [{mesh: model.glb}]'"});
 }
 
-const Node& Documents::document(const Path& file, const SourceLocation& named_at) {
-    if (const auto found = documents_.find(file); found != documents_.end()) return found->second;
-    const bool is_godot = same_name(file.extension().string(), ".tres");
+const Node& Documents::document(const Path& file, const SourceLocation& named_at, std::string_view type) {
+    const std::pair key(file, is_godot_resource(file) ? type : "");
+    if (const auto found = documents_.find(key); found != documents_.end()) return found->second;
     Node node(Node::Kind::map, named_at);
-    report.attempt(
-        [&] { node = is_godot ? read_godot_material(*this, file, named_at) : parse_map(add_file(file, named_at)); });
-    return documents_[file] = node;
+    report.attempt([&] {
+        node = is_shader_file(file)      ? wrapped("shader", Node(Node::Kind::scalar, named_at, file.string()))
+               : is_godot_resource(file) ? read_godot_material(*this, file, named_at, type)
+                                         : parse_map(add_file(file, named_at));
+    });
+    return documents_[key] = node;
 }
 
 Node Documents::with_includes(Node map, std::vector<Path>& chain, std::set<Path>& included) {

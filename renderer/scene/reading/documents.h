@@ -29,6 +29,11 @@ public:
     Source& add_option(std::string_view flag, const std::string& text);
     Source& add_file(const Path& file, const SourceLocation& named_at);
 
+    // Text that lies within a file, such as a shader's, as a source of its own whose lines keep their numbers.
+    const Source& add_excerpt(const Node& text);
+    // Text that stands for a part of a file, and is shown in its place.
+    const Source& add_generated(const Source& origin, std::string text);
+
     // A section's map laid on the preset that it names, if any. Throws a Diagnostic.
     Node with_preset(const Node& map, const Form& form);
 
@@ -51,7 +56,8 @@ private:
 
     Source& add_source(std::string name, std::string text, Path folder);
     Node parse_map(Source& source);
-    const Node& document(const Path& file, const SourceLocation& named_at);
+    // `type` is as for read_godot_material.
+    const Node& document(const Path& file, const SourceLocation& named_at, std::string_view type = {});
     Node with_includes(Node map, std::vector<Path>& chain, std::set<Path>& included);
     Node with_preset(const Node& map, const Form& form, std::vector<std::string>& chain);
     Preset find_preset(const Node& name, const Form& form, const std::vector<std::string>& chain);
@@ -61,7 +67,8 @@ private:
 
     std::deque<Source> sources_;
     std::vector<Path> files_;
-    std::map<Path, Node> documents_;
+    std::map<std::pair<Path, std::string_view>, Node> documents_;
+    std::map<Path, Source*> sources_by_file_;
     std::map<std::pair<const Source*, int>, Path> paths_;
     std::map<Path, PresetFolder> preset_folders_;
     std::set<Path> inputs_;
@@ -73,8 +80,11 @@ private:
 // A scene, preset or .tres file. Throws InputError.
 std::string read_scene_text(const Path& file);
 
-// A Godot material as the map of a material, with a layer for each pass whose shader is one of ours.
-Node read_godot_material(Documents& documents, const Path& file, const SourceLocation& named_at);
+// A Godot material or shader as the map of a material. `type` is that of the layer that it is given to, if any.
+Node read_godot_material(Documents& documents, const Path& file, const SourceLocation& named_at, std::string_view type);
+
+// A Godot texture resource, with the gradient or curves that it is made from in place of their references.
+Node read_godot_texture(Documents& documents, const Path& file, const SourceLocation& named_at);
 
 // Applies one "dotted.path=value" to the documents' root.
 void apply_setting(Documents& documents, const std::string& setting);

@@ -62,6 +62,7 @@ Field make_field(Unkept<T> /*member*/, const Parameter& parameter) {
 }
 
 Form describe(Tag<Anything> /*tag*/) { return {Kind::anything}; }
+Form describe(Tag<ShaderSpec> /*tag*/) { return {Kind::anything}; }
 Form describe(Tag<float> /*tag*/) { return {Kind::number}; }
 Form describe(Tag<int> /*tag*/) { return {Kind::whole_number}; }
 Form describe(Tag<bool> /*tag*/) { return {Kind::boolean}; }
@@ -149,8 +150,15 @@ Form describe(Tag<LayerSpec> /*tag*/) {
                           "One effect, under the key of its type. A type or a preset may stand alone.", "preset"}};
     form.fields.push_back(make_field(Unkept<Anything>{}, preset_parameter));
     for (const LayerType* type : layer_types()) {
-        form.fields.push_back({Parameter(type->section.id, type->section.doc), kept(describe(*type))});
+        if (!type->runs_source)
+            form.fields.push_back({Parameter(type->section.id, type->section.doc), kept(describe(*type))});
     }
+    const auto add = [&](auto member, const Parameter& parameter) {
+        form.fields.push_back(make_field(member, parameter));
+    };
+    add(Unkept<Anything>{}, shader_parameter);
+    shader_rows(add);
+    add(Unkept<Anything>{}, Parameter("next_pass", "Layers that come with this one, and lie over it."));
     return form;
 }
 

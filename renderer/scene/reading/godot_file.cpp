@@ -32,6 +32,16 @@ public:
         return file;
     }
 
+    Node read_config() {
+        Node sections(Node::Kind::map, place_), unnamed;
+        for (skip_blanks(); !at_end() && peek() != '['; skip_blanks()) read_entry(unnamed);
+        while (take('[')) {
+            const std::string name = word();
+            sections.add(name, section());
+        }
+        return sections;
+    }
+
 private:
     bool at_end() const { return static_cast<size_t>(place_.offset) >= text_.size(); }
     char peek() const { return at_end() ? '\0' : text_[place_.offset]; }
@@ -122,5 +132,6 @@ const Node& GodotFile::referred_to(const Node& reference) const {
 }
 
 GodotFile parse_godot_file(const Source& source) { return Scanner(source).read(); }
+Node parse_godot_config(const Source& source) { return Scanner(source).read_config(); }
 
 }  // namespace hoarfrost::inline scene::reading

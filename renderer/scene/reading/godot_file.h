@@ -18,7 +18,9 @@ struct GodotFile {
     const Node& referred_to(const Node& reference) const;
 };
 
-// Throws a Diagnostic.
+// These throw a Diagnostic.
 GodotFile parse_godot_file(const Source& source);
+// Of project.godot or an .import file: a map of its sections. A dictionary is the list of its keys and values.
+Node parse_godot_config(const Source& source);
 
 }  // namespace hoarfrost::inline scene::reading

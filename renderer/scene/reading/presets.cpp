@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "platform/installation.h"
+#include "scene/material_tables.h"
 #include "scene/names.h"
 #include "scene/reading/documents.h"
 #include "scene/reading/values.h"
@@ -13,45 +14,64 @@ namespace {
 
 bool is_material(const Form& form) { return form.field("layers") != nullptr; }
 
+// The type of layer that the form is for, if it is for one.
+std::string_view type_of(const Form& form) {
+    return layer_form().field(form.section.id) != nullptr ? form.section.id : "";
+}
+
 // The entry that gives a layer its type.
 const Node* type_entry(const Node& layer) {
-    for (const Field& field : layer_form().fields) {
-        const Node* found = field.parameter.name == "preset" ? nullptr : layer.entry(field.parameter.name);
-        if (found != nullptr) return found;
+    for (const LayerType* type : layer_types()) {
+        if (const Node* found = layer.entry(type->section.id)) return found;
     }
     return nullptr;
 }
 
-// The part of a preset file that suits the form: a whole material, or one layer, which may be a material's only one.
+// The part of a preset file that suits the form: a whole material, its layers, or its one layer of a type.
 Node suitable_part(const Node& document, const Node& name, const Form& form) {
     const Node* own_type = type_entry(document);
     if (document.items().empty()) return document;
     if (is_material(form)) {
-        if (own_type == nullptr) return document;
+        if (own_type == nullptr || document.entry("shader") != nullptr) return document;
         throw Diagnostic{name.place, fmt::format("'{}' is a {} layer, not a material", name.text, own_type->key),
                          fmt::format("write 'layers: [{}: {}]'", own_type->key, name.text)};
     }
     const bool any_type = &form == &layer_form();
-    const Node* listed = document.find("layers");
-    std::vector<Node> parts;
-    for (const Node& item : listed != nullptr && own_type == nullptr ? items_of(*listed) : std::vector{document}) {
+    std::vector<Node> items{document}, parts;
+    if (const Node* listed = document.find("layers")) std::ranges::copy(items_of(*listed), std::back_inserter(items));
+    if (document.entry("shader") != nullptr) items[0].erase("layers");
+    for (const Node& item : items) {
         const Node layer = long_form(item, layer_form());
         const Node* type = type_entry(layer);
         if (type == nullptr || (!any_type && !same_name(type->key, form.section.id))) continue;
-        if (layer.items().size() > 1) throw Diagnostic{layer.place, "a layer's preset holds one key: the layer's type"};
+        if (layer.items().size() > 1 && layer.entry("shader") == nullptr)
+            throw Diagnostic{layer.place, "a layer's preset holds one key: the layer's type"};
         parts.push_back(any_type ? layer : *type);
     }
     if (parts.size() == 1) return parts.front();
     if (parts.empty()) throw Diagnostic{name.place, fmt::format("'{}' is not {}", name.text, form.section.noun)};
-    throw Diagnostic{name.place, fmt::format("'{}' holds {} layers", name.text, parts.size()),
-                     "use it as a 'material', or name the layer's type"};
+    if (!any_type) {
+        throw Diagnostic{name.place, fmt::format("'{}' holds {} layers of that type", name.text, parts.size()),
+                         "use it as a 'material', or as a layer by itself"};
+    }
+    Node later(Node::Kind::list, parts[1].place);
+    later.edit_items().assign(parts.begin() + 1, parts.end());
+    parts[0].add("next_pass", later);
+    return parts[0];
 }
 
 }  // namespace
 
 Node Documents::with_preset(const Node& map, const Form& form) {
     std::vector<std::string> chain;
-    return with_preset(map, form, chain);
+    Node whole = with_preset(map, form, chain);
+    const Node* shader = form.field("shader") != nullptr ? whole.find("shader") : nullptr;
+    if (shader == nullptr || !shader->is_scalar() || !is_godot_resource(shader->text)) return whole;
+    const Path file = read_input_path(*shader, "shader");
+    note_path(*shader, file);
+    Node saved = suitable_part(document(file, shader->place, shader_parameter.name), *shader, form);
+    whole.erase("shader");
+    return merged(std::move(saved), whole, form);
 }
 
 Node Documents::with_preset(const Node& map, const Form& form, std::vector<std::string>& chain) {
@@ -128,7 +148,7 @@ Documents::Preset Documents::find_preset(const Node& name, const Form& form, con
         return !in_use;
     };
     const auto from_file = [&](const Path& file) {
-        return Preset{file.string(), suitable_part(document(file, name.place), name, form)};
+        return Preset{file.string(), suitable_part(document(file, name.place, type_of(form)), name, form)};
     };
     const Node* named = is_material(form) ? named_material(name.text) : nullptr;
     if (named != nullptr && is_free(named->key)) return {named->key, *named};
@@ -158,7 +178,9 @@ Documents::Preset Documents::find_preset(const Node& name, const Form& form, con
     if (is_material(form) && root.find("materials") != nullptr) {
         for (const Node& item : indexed_materials_.items()) known.push_back(item.key);
     }
-    if (&form == &layer_form()) std::ranges::copy(form.field_names(), std::back_inserter(known));
+    for (const LayerType* type : layer_types()) {
+        if (&form == &layer_form() && !type->runs_source) known.emplace_back(type->section.id);
+    }
     throw Diagnostic{
         name.place,
         fmt::format("there is no {} named '{}'", is_material(form) ? "material or preset" : "preset", name.text),

@@ -7,6 +7,7 @@
 
 #include "scene/names.h"
 #include "scene/reading/checks.h"
+#include "scene/reading/passes.h"
 #include "scene/reading/values.h"
 #include "scene/scene_tables.h"
 
@@ -144,6 +145,18 @@ private:
         read_entry(map, field, unkept);
     }
 
+    void read_field(const Node& map, const Field& /*field*/, MaterialSpec& spec, ShaderSpec MaterialSpec::*member) {
+        if (map.find("shader") != nullptr) report_.attempt([&] { spec.*member = {shader_of(map, true)}; });
+    }
+
+    static void read_field(const Node& /*map*/, const Field& /*field*/, MaterialSpec& /*spec*/,
+                           Unkept<ByName<Anything>> /*uniforms*/) {}
+
+    template <class Spec>
+    void read_field(const Node& map, const Field& field, Spec& spec, std::vector<LayerSpec> Spec::*member) {
+        if (const Node* layers = map.find(field.parameter.name)) read_layers(*layers, map, spec.*member);
+    }
+
     template <class T>
     void read_entry(const Node& map, const Field& field, T& out) {
         if (const Node* node = map.find(field.parameter.name)) {
@@ -178,6 +191,9 @@ private:
         read_fields(map, form, out);
         complete({report_, map, frames(), report_.count() == earlier_mistakes}, out);
         if constexpr (std::is_same_v<Spec, MaterialSpec>) {
+            std::vector<LayerSpec> passes = out.layers;
+            if (out.shader) passes.push_back(out.shader);
+            if (report_.count() == earlier_mistakes) check_shader_keys(map, passes, report_);
             const Node own = long_form(node, form);
             if (const Node* preset = own.find("preset")) {
                 out.name = is_preset_file(preset->text) ? Path(preset->text).stem().string() : preset->text;
@@ -254,28 +270,53 @@ private:
         out = material;
     }
 
-    void read(const Node& node, const Parameter& parameter, const Form& form, LayerSpec& out) {
-        const size_t earlier_mistakes = report_.count();
-        const Node map = section_map(node, parameter, form);
+    LayerSpec shader_of(const Node& map, bool is_material) {
+        if (in_blend_.empty()) return read_shader(documents_, map, is_material);
+        throw Diagnostic{map.entry("shader")->key_place, fmt::format("'{}' cannot carry a shader", in_blend_)};
+    }
+
+    // `outer` is the map that holds the list.
+    void read_layers(const Node& list, const Node& outer, std::vector<LayerSpec>& out) {
+        const std::vector<Node> items = items_of(list);
+        documents_.spend(items.size() + 1, list.place);
+        if (++layer_depth_ > max_chain)
+            report_.stop({list.place, fmt::format("layers lie within each other past the limit of {}", max_chain)});
+        for (const Node& item : items) {
+            if (item.kind != Node::Kind::unset) report_.attempt([&] { read_passes(item, outer, out); });
+        }
+        --layer_depth_;
+    }
+
+    // A layer, and those of its `next_pass`.
+    void read_passes(const Node& node, const Node& outer, std::vector<LayerSpec>& out) {
+        const size_t earlier_mistakes = report_.count(), first = out.size();
+        const Node own = section_map(node, Parameter("layers", ""), layer_form()), map = with_outer_keys(own, outer);
         in_override_ = false;
-        int types = 0;
         for (const LayerType* type : layer_types()) {
             const Node* entry = map.entry(type->section.id);
             if (entry == nullptr) continue;
-            if (++types > 1) {
+            if (out.size() > first)
                 report_.add({entry->key_place, "a layer has one type", "start another layer with '- '"});
-            }
-            if (!in_blend_.empty() && type->cuts) {
-                throw Diagnostic{entry->key_place, fmt::format("'{}' cannot carry {}", in_blend_, type->section.noun)};
-            }
-            std::unique_ptr<Layer> layer = type->make();
-            read_entry(map, *form.field(type->section.id), *layer);
-            out = std::move(layer);
+            out.push_back(type->runs_source ? shader_of(map, false) : built_in_layer(*type, *entry, map));
         }
-        if (types == 0 && report_.count() == earlier_mistakes) {
-            throw Diagnostic{node.place, "this layer has no type",
-                             fmt::format("as in '- {}: {{progress: 0.5}}'", layer_types().front()->section.id)};
+        if (out.size() == first && report_.count() == earlier_mistakes) {
+            throw Diagnostic{node.place, "this layer has no type", "as in '- frost: {progress: 0.5}'"};
         }
+        if (const Node* later = map.find("next_pass")) read_layers(*later, map, out);
+        if (report_.count() == earlier_mistakes) check_shader_keys(own, std::span(out).subspan(first), report_);
+    }
+
+    LayerSpec built_in_layer(const LayerType& type, const Node& entry, const Node& map) {
+        if (!in_blend_.empty() && type.cuts) {
+            throw Diagnostic{entry.key_place, fmt::format("'{}' cannot carry {}", in_blend_, type.section.noun)};
+        }
+        const Field& field = *layer_form().field(type.section.id);
+        std::unique_ptr<Layer> layer = type.make();
+        if (entry.kind != Node::Kind::unset) {
+            report_.attempt(
+                [&] { read(with_uniforms(entry, map, field.form()), field.parameter, field.form(), *layer); });
+        }
+        return layer;
     }
 
     void read(const Node& node, const Parameter& parameter, const Form& form, Layer& out) {
@@ -306,6 +347,7 @@ private:
     std::vector<SourceLocation> output_places_;
     std::string_view in_blend_;  // the key of the layer's material that is being read
     bool in_override_ = false;
+    size_t layer_depth_ = 0;
 };
 
 }  // namespace

@@ -46,7 +46,8 @@ std::optional<Node> expand_lone_word(const Node& node, const Form& form) {
     if (id == "environment" && !has_extension(node)) return wrapped("studio", node);
     if (id == "background" && has_extension(node)) return wrapped("image", node);
     if (id == "object" && !has_extension(node)) return wrapped("shape", node);
-    if (id == "layer" && form.field(node.text) != nullptr) return wrapped(node.text, with_kind(node, Node::Kind::map));
+    if (id == "layer" && form.field(node.text) != nullptr && form.field(node.text)->form().kind == Form::Kind::section)
+        return wrapped(node.text, with_kind(node, Node::Kind::map));
     if (id == "animation" && !node.quoted && same_name(node.text, "true")) return with_kind(node, Node::Kind::map);
     if (form.section.short_key.empty()) return {};
     return wrapped(std::string(form.section.short_key), node);

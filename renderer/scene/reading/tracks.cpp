@@ -122,6 +122,7 @@ template void read_track(const Node&, const Parameter&, Report&, Animated<bool>&
 template void read_track(const Node&, const Parameter&, Report&, Animated<float>&);
 template void read_track(const Node&, const Parameter&, Report&, Animated<vec2>&);
 template void read_track(const Node&, const Parameter&, Report&, Animated<vec3>&);
+template void read_track(const Node&, const Parameter&, Report&, Animated<vec4>&);
 template void read_track(const Node&, const Parameter&, Report&, Animated<Color>&);
 
 }  // namespace hoarfrost::inline scene::reading

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "scene/names.h"
 #include "scene/output_spec.h"
 
@@ -221,6 +222,7 @@ void read_value(const Node& node, const Parameter& parameter, FrameList& out) {
 
 void read_value(const Node& node, const Parameter& parameter, vec2& out) { read_vector(node, parameter, out); }
 void read_value(const Node& node, const Parameter& parameter, vec3& out) { read_vector(node, parameter, out); }
+void read_value(const Node& node, const Parameter& parameter, vec4& out) { read_vector(node, parameter, out); }
 
 void read_value(const Node& node, const Parameter& parameter, ivec2& out) {
     const size_t cross = node.text.find_first_of("xX");
@@ -281,9 +283,12 @@ Path read_input_path(const Node& node, std::string_view name) {
                      missing_file_hint(file)};
 }
 
+bool is_shader_file(const Path& file) { return extension_of(file) == ".gdshader" || extension_of(file) == ".shader"; }
+bool is_godot_resource(const Path& file) { return extension_of(file) == ".tres"; }
+
 bool is_preset_file(const Path& file) {
-    const std::string extension = normalized_key(file.extension().string());
-    return extension == ".yaml" || extension == ".yml" || extension == ".tres";
+    return extension_of(file) == ".yaml" || extension_of(file) == ".yml" || is_godot_resource(file) ||
+           is_shader_file(file);
 }
 
 }  // namespace hoarfrost::inline scene::reading

@@ -30,6 +30,7 @@ void read_value(const Node& node, const Parameter& parameter, uint64_t& bytes);
 void read_value(const Node& node, const Parameter& parameter, FrameList& out);
 void read_value(const Node& node, const Parameter& parameter, vec2& out);
 void read_value(const Node& node, const Parameter& parameter, vec3& out);
+void read_value(const Node& node, const Parameter& parameter, vec4& out);
 void read_value(const Node& node, const Parameter& parameter, ivec2& out);
 void read_value(const Node& node, const Parameter& parameter, Color& out);
 
@@ -42,6 +43,8 @@ Path read_path(const Node& node, std::string_view name);
 // The same for a file that must exist.
 Path read_input_path(const Node& node, std::string_view name);
 
+bool is_shader_file(const Path& file);
+bool is_godot_resource(const Path& file);
 bool is_preset_file(const Path& file);
 
 // A constant or a `keys` map. Mistakes in single keys go to the report.

@@ -159,8 +159,9 @@ void Bvhs::form_groups(const FrameData& data) {
         const Instance& instance = instances[index];
         const SceneObject& object = graph_.objects()[instance.object];
         const bool repeated = (uses[&instance.rest()] - 1) * instance.primitive->triangles.size() > instanced_triangles;
-        if (!instance.deforms && (instance.node_moves || repeated || object.spec->size.moves())) {
-            members[{Group::Space::instance, index, false, mask_of(index)}].push_back(index);
+        if (instance.is_displaced() ||
+            (!instance.deforms && (instance.node_moves || repeated || object.spec->size.moves()))) {
+            members[{Group::Space::instance, index, instance.is_displaced(), mask_of(index)}].push_back(index);
         } else if (instance.deforms || object.moves) {
             members[{Group::Space::object, instance.object, instance.deforms, mask_of(index)}].push_back(index);
         } else {
@@ -206,7 +207,7 @@ EmbreeScene Bvhs::build(const Group& group, const std::vector<Vertices>& deforme
 void Bvhs::add_meshes(RTCScene scene, const Group& group, const std::vector<Vertices>& deformed) const {
     for (const int index : group.instances) {
         const Instance& instance = graph_.instances()[index];
-        const VertexArray<vec3>* positions = instance.deforms         ? &deformed[index].positions
+        const VertexArray<vec3>* positions = group.deforms            ? &deformed[index].positions
                                              : baked_.contains(index) ? &baked_.at(index)
                                                                       : &instance.rest().positions;
         const VertexArray<uvec3>& triangles = instance.primitive->triangles;

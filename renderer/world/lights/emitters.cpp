@@ -9,6 +9,7 @@
 
 #include "core/color.h"
 #include "world/lights/inverse_cdf.h"
+#include "world/lights/probed_glow.h"
 #include "world/shading/layer_context.h"
 
 namespace hoarfrost::inline world {
@@ -70,6 +71,7 @@ float blurred_luminance(const TextureSlot& slot, vec2 uv, float width) {
 class Chunk {
 public:
     uint32_t instance_index, begin, end;
+    const ProbedGlow* probed;
     std::vector<EmitterCell> cells;
 
     void find(const FrameData& data, size_t instance_triangles, float cell_budget) {
@@ -81,12 +83,13 @@ public:
         const int most_divisions =
             std::clamp(static_cast<int>(std::sqrt(cell_budget / static_cast<float>(instance_triangles))), 1, 64);
         const std::vector<bool> near =
-            own_radiance > 0 ? std::vector(end - begin, true) : near_borders(instance, borders);
+            own_radiance > 0 || probed->is_light() ? std::vector(end - begin, true) : near_borders(instance, borders);
         for (uint32_t triangle = begin; triangle < end; ++triangle) {
             if (!near[triangle - begin]) continue;
             divide(instance, triangle, borders, own_radiance > 0, bool(material.emission_texture), most_divisions);
         }
         if (own_radiance > 0) add_own_emission(instance, material, own_radiance);
+        if (probed->is_light()) probed->estimate(cells);
         for (const Border& border : borders) add_border(instance, border);
         std::erase_if(cells, [](const EmitterCell& cell) { return !(cell.radiance > 0); });
         cells.shrink_to_fit();
@@ -135,6 +138,11 @@ private:
                    y + std::min({0.0f, rise_u, rise_v}) <= border.highest_y;
         };
         float wanted = glows ? (textured ? 16.0f : 1.0f) : 0.0f;
+        if (probed->is_light()) {
+            wanted = std::max(
+                {wanted, 1.0f, 0.5f + std::sqrt(glm::length(glm::cross(edge_u, edge_v))) / probed->cell_size()});
+            glows = true;
+        }
         for (const Border& border : borders) {
             if (!in_reach(border, origin.y, edge_u.y, edge_v.y)) continue;
             wanted = std::max(
@@ -224,7 +232,9 @@ std::vector<uint32_t> sampled_instances(const SceneGraph& graph, const FrameData
     std::vector<std::pair<float, uint32_t>> by_size;
     for (uint32_t index = 0; index < graph.instances().size(); ++index) {
         const LayerStack& stack = data.stacks[data.instances[index].stack];
-        if (max_component(data.surfaces[stack.surface].material.emission) <= 0 && borders_of(data, stack).empty())
+        const Surface& surface = data.surfaces[stack.surface];
+        if (max_component(surface.material.emission) <= 0 && !surface.has_lit_overlay &&
+            borders_of(data, stack).empty())
             continue;
         const Rows& rows = data.instances[index].now.to_world;
         by_size.emplace_back(-glm::length(vec3(rows.x)) - glm::length(vec3(rows.y)) - glm::length(vec3(rows.z)), index);
@@ -245,7 +255,7 @@ std::vector<uint32_t> sampled_instances(const SceneGraph& graph, const FrameData
 
 }  // namespace
 
-float find_emitters(const SceneGraph& graph, FrameData& data, std::vector<CellGrid>& grids) {
+float find_emitters(const SceneGraph& graph, FrameData& data, float light_level, std::vector<CellGrid>& grids) {
     const auto triangles_of = [&](size_t instance) {
         return static_cast<uint32_t>(graph.instances()[instance].primitive->triangles.size());
     };
@@ -253,10 +263,14 @@ float find_emitters(const SceneGraph& graph, FrameData& data, std::vector<CellGr
     const std::vector<uint32_t> instances = sampled_instances(graph, data);
     const float cell_budget =
         std::min(instance_cell_budget, scene_cell_budget / static_cast<float>(instances.size() + 1));
+    std::vector<ProbedGlow> probed(instances.size());
+    tbb::parallel_for(size_t{0}, instances.size(), [&](size_t i) {
+        probed[i] = {data, instances[i], triangles_of(instances[i]), light_level, cell_budget};
+    });
     std::vector<Chunk> chunks;
-    for (const uint32_t index : instances) {
-        for (uint32_t begin = 0; begin < triangles_of(index); begin += chunk_triangles) {
-            chunks.push_back({index, begin, std::min(begin + chunk_triangles, triangles_of(index))});
+    for (size_t i = 0; i < instances.size(); ++i) {
+        for (uint32_t begin = 0, count = triangles_of(instances[i]); begin < count; begin += chunk_triangles) {
+            chunks.push_back({instances[i], begin, std::min(begin + chunk_triangles, count), &probed[i]});
         }
     }
     tbb::parallel_for(size_t{0}, chunks.size(),

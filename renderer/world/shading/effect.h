@@ -18,6 +18,8 @@ struct CompiledKernel {
 // A layer that the world can prepare for the kernel. Each folder of effects/ defines one.
 class Effect : public Layer {
 public:
+    // Asks for the images that `prepare` will use, so that all are decoded together.
+    virtual void request_textures(AssetLibrary& assets) const;
     // Adds its overlay, or its cut and surfaces, to what lies below.
     virtual void stack(StackBuilder& below) const { below.cover(); }
     // Sets `values`, and what it knows of its front, for a block of frames. It runs beside other layers'.
@@ -43,8 +45,12 @@ public:
     virtual bool shows_underside() const { return false; }
     // Frames that disagree about a hole split their paths, so it shortens the blocks.
     virtual bool makes_holes() const { return false; }
+    // Whether time alone changes its shape or gloss, so that no two frames can share their paths.
+    virtual bool moves_paths() const { return false; }
     // If it changes with time even without keys, a hash of all that it then depends on.
     virtual std::optional<uint64_t> state_at(double /*frame*/, float /*fps*/) const { return {}; }
+
+    const LayerKernel& kernel_for(std::string_view instruction_set) const;
 
     std::span<const CompiledKernel> kernels;
 };

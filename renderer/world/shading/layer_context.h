@@ -22,6 +22,7 @@ struct PlacedBlock {
     const FrameData& data;
     std::span<const double> frames;
     float fps;
+    ivec2 size;  // of the picture
     AssetLibrary& assets;
     mutable tbb::concurrent_unordered_map<int, ScenePose> earlier_poses;
 };

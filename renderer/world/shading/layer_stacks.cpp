@@ -24,15 +24,36 @@ uint32_t intern(T value, std::map<T, uint32_t>& indices, std::vector<T>& values)
     return entry->second;
 }
 
-Attributes attributes_of(const Primitive& primitive) {
-    return {!primitive.vertices.normals.empty(),
-            !primitive.vertices.tangents.empty(),
-            {!primitive.uvs[0].empty(), !primitive.uvs[1].empty()},
-            !primitive.colors.empty()};
+bool reads_model(const LayerSpec& layer) {
+    const SurfaceEffect* effect = surface_effect_of(layer.get());
+    return effect != nullptr && effect->traits.reads_model;
 }
 
 bool glows(const Surface& surface) {
-    return max_component(surface.material.emission) > 0 || surface.material.unlit || !surface.overlays.empty();
+    return max_component(surface.material.emission) > 0 || surface.material.unlit || !surface.overlays.empty() ||
+           surface.has_lit_overlay;
+}
+
+// A shell's culled side, or a blended one, is a hole by the shader's own account.
+void hand_to_shader(Surface& surface, int layer, const SurfaceEffect::Traits& traits, bool is_shell, bool keeps_model) {
+    const bool is_one_sided = traits.shows_front != traits.shows_back;
+    const bool has_holes = traits.has_alpha || (is_shell && is_one_sided);
+    if (keeps_model) surface.model = std::make_shared<Material>(std::move(surface.material));
+    surface.material = {.color = vec3(0),
+                        .alpha_mode = traits.blends ? AlphaMode::blend
+                                      : has_holes   ? AlphaMode::mask
+                                                    : AlphaMode::opaque,
+                        .double_sided = !is_one_sided};
+    surface.shader = layer;
+    surface.has_lit_overlay = traits.glows;
+    surface.culls = is_one_sided && !is_shell && !traits.blends;
+    surface.culls_front = !traits.shows_front;
+}
+
+// A shell that shows only its inside is an outline, and one that is seen through must not dim the light within.
+unsigned tier_for(const SurfaceEffect::Traits& traits, bool is_shell) {
+    if (!traits.shows_front) return is_shell ? outline_tier : inside_out_tier;
+    return is_shell && traits.blends ? veil_tier : 1;
 }
 
 bool ever_transmits(Material material, const Change<Material>& change) {
@@ -70,25 +91,12 @@ struct LayerStacks::Lookups {
     std::map<std::pair<uint64_t, int>, int> layers;
     std::map<const void*, uint64_t> identities;
     std::map<std::pair<const Clip*, int>, bool> clips_transmit;
-    // Of the object in hand, by the name of the model's material.
-    int object = -1;
-    std::map<std::string, std::vector<const MaterialSpec*>> overrides;
 
     template <class Spec, class... Options>
     uint64_t identity(const Spec& spec, Options... options) {
         const auto [entry, added] = identities.try_emplace(&spec);
         if (added) entry->second = identity_of(spec, options...);
         return entry->second;
-    }
-
-    void turn_to(int index, const SceneObject& next) {
-        if (std::exchange(object, index) == index) return;
-        overrides.clear();
-        if (next.spec->materials.empty()) return;
-        const std::vector<std::string> names = names_of(next.model->materials);
-        for (const auto& [name, changes] : next.spec->materials) {
-            overrides[names[find_by_name(next.spec->where, "material", name, names)]].push_back(&changes);
-        }
     }
 };
 
@@ -120,7 +128,8 @@ LayerStacks::LayerStacks(const SceneGraph& graph, AssetLibrary& assets) : graph_
         structure_.add(stack.kind);
         if (any_anchored) structure_.add(scratch[0].material.opacity, scratch[0].material.alpha_cutoff);
         for (const Cut& cut : stack.cuts) structure_.add(cut.opens);
-        for (const TextureSlot* slot : scratch[0].material.slots()) {
+        Material shown = scratch[0].model ? *scratch[0].model : scratch[0].material;
+        for (const TextureSlot* slot : shown.slots()) {
             if (*slot && !slot->texture->mistake.empty()) throw InputError(slot->texture->mistake);
         }
         for (const Surface& surface : scratch) has_unlit_ |= surface.material.unlit;
@@ -136,10 +145,8 @@ LayerStacks::LayerStacks(const SceneGraph& graph, AssetLibrary& assets) : graph_
                 if (!value.node.empty())
                     structure_.add(layer.covered.named_place = find_place(graph, layer.covered, value.node));
             }
-            if constexpr (std::is_same_v<T, std::optional<TextureSpec>>) {
-                if (value) texture_slot(*value, TextureRole::data, 1, assets);
-            }
         });
+        layer.effect->request_textures(assets);
     }
 }
 
@@ -189,14 +196,21 @@ LayerStacks::Recipe LayerStacks::recipe_for(int instance_index, Lookups& lookups
                   .nearest = spec.nearest,
                   .shell = instance.primitive->shell,
                   .catcher = spec.shadow_catcher ? &spec : nullptr};
-    const std::vector<const NodeSpec*> node_specs = graph_.node_specs_of(instance);
-    const MaterialSpec* replacement = object.material;
-    for (const NodeSpec* node : node_specs) replacement = node->material ? &*node->material : replacement;
-    if (replacement != nullptr) {
-        recipe.own = nullptr;
-        recipe.specs.push_back({replacement, lookups.identity(*replacement, false)});
-        recipe.attributes.colors = false;
+    const Coating coating = graph_.coating_of(instance);
+    if (coating.shader != nullptr) {
+        recipe.shader = use_layer(*coating.shader, instance.object, instance_index, lookups);
+        recipe.is_shell = instance.shell >= 0;
+        recipe.catcher = nullptr;
+        recipe.reads_model =
+            reads_model(*coating.shader) ||
+            std::ranges::any_of(coating.layers, [](const Coating::Laid& laid) { return reads_model(*laid.layer); });
     }
+    const MaterialSpec* replacement = coating.replacement;
+    if (replacement != nullptr) {
+        if (!replacement->shader || !recipe.reads_model) recipe.own = nullptr;
+        recipe.specs.push_back({replacement, lookups.identity(*replacement, false)});
+    }
+    if (replacement != nullptr || coating.shader != nullptr) recipe.attributes.colors = false;
     for (const Clip* clip : object.clips) {
         if (replacement != nullptr || !clip->materials.contains(instance.material)) continue;
         recipe.player = &object;
@@ -204,25 +218,15 @@ LayerStacks::Recipe LayerStacks::recipe_for(int instance_index, Lookups& lookups
         if (added) known->second = ever_transmits(*recipe.own, clip->materials.at(instance.material));
         recipe.clip_transmits |= known->second;
     }
-    lookups.turn_to(instance.object, object);
-    for (const MaterialSpec* changes : lookups.overrides[object.model->materials[instance.material].name]) {
+    for (const MaterialSpec* changes : coating.overrides)
         recipe.specs.push_back({changes, lookups.identity(*changes, true)});
-    }
-    const auto stack_layers = [&](const std::vector<LayerSpec>& layers, int owner) {
-        for (const LayerSpec& layer : layers) {
-            StackBuilder::Entry entry{use_layer(layer, owner, instance_index, lookups)};
-            if (const MaterialSpec* material = layer->material()) {
-                for (const LayerSpec& inner : material->layers) {
-                    entry.on_material.push_back(use_layer(inner, owner, instance_index, lookups));
-                }
-            }
-            recipe.entries.push_back(std::move(entry));
+    for (const auto& [layer, owner] : coating.layers) {
+        StackBuilder::Entry entry{use_layer(*layer, owner, instance_index, lookups)};
+        if (const MaterialSpec* material = (*layer)->material()) {
+            for (const LayerSpec& inner : material->layers)
+                entry.on_material.push_back(use_layer(inner, owner, instance_index, lookups));
         }
-    };
-    for (const MaterialRef& material : recipe.specs) stack_layers(material.spec->layers, instance.object);
-    for (const NodeSpec* node : node_specs) stack_layers(node->layers, instance.object);
-    for (int owner = instance.object; owner >= 0; owner = graph_.objects()[owner].parent) {
-        stack_layers(graph_.objects()[owner].spec->layers, owner);
+        recipe.entries.push_back(std::move(entry));
     }
     require_room(recipe, spec);
     return recipe;
@@ -277,7 +281,12 @@ Surface LayerStacks::base_surface(const Recipe& recipe, double frame) const {
         if (recipe.specs.empty()) base.material = {.color = vec3(0.2f), .roughness = 1, .specular = 0};
     }
     base.culls = !base.material.double_sided && base.material.transmission == 0;
+    if (recipe.shader >= 0) hand_to_shader(base, recipe.shader, traits_of(recipe), recipe.is_shell, recipe.reads_model);
     return base;
+}
+
+const SurfaceEffect::Traits& LayerStacks::traits_of(const Recipe& recipe) const {
+    return surface_effect_of(layers_[recipe.shader].effect)->traits;
 }
 
 LayerStack LayerStacks::flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const {
@@ -285,12 +294,13 @@ LayerStack LayerStacks::flatten(const Recipe& recipe, double frame, std::vector<
     LayerStack stack{.surface = static_cast<int>(surfaces.size())};
     const bool has_alpha = base.material.alpha_mode != AlphaMode::opaque;
     const auto may_be_glass = [](const MaterialRef& laid) { return laid.spec->transmission.moves(); };
-    const bool transmits =
-        base.material.transmission > 0 || recipe.clip_transmits || std::ranges::any_of(recipe.specs, may_be_glass);
+    const bool transmits = recipe.shader < 0 && (base.material.transmission > 0 || recipe.clip_transmits ||
+                                                 std::ranges::any_of(recipe.specs, may_be_glass));
     if (has_alpha || transmits) stack.kind = see_through_kind;
     if (recipe.shell != Shell::none && !base.material.double_sided && !transmits) {
         stack.tier = recipe.shell == Shell::outline ? outline_tier : inside_out_tier;
     }
+    if (recipe.shader >= 0 && stack.tier == 1) stack.tier = tier_for(traits_of(recipe), recipe.is_shell);
     surfaces.push_back(std::move(base));
 
     for (const StackBuilder::Entry& entry : recipe.entries) {
@@ -321,8 +331,7 @@ void LayerStacks::study_shapes(const RestScene& rest, std::string_view instructi
                            [](SampledShape& sampled) { sampled.samples = sampled.shape.sample(sampled.by_area); });
     const ScenePose grown = graph_.at(1, true);
     tbb::parallel_for_each(layers_, [&](UsedLayer& layer) {
-        layer.kernel =
-            &std::ranges::find(layer.effect->kernels, instruction_set, &CompiledKernel::instruction_set)->get();
+        layer.kernel = &layer.effect->kernel_for(instruction_set);
         if (!layer.effect->is_anchored()) return;
         Covered& covered = layer.covered;
         covered.plan =

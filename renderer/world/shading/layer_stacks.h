@@ -7,7 +7,7 @@
 #include "core/hash.h"
 #include "kernel/film.h"
 #include "world/geometry/particle_scene.h"
-#include "world/shading/effect.h"
+#include "world/shading/surface_effect.h"
 
 namespace hoarfrost::inline world {
 
@@ -66,6 +66,8 @@ private:
         const ObjectSpec* catcher = nullptr;
         const SceneObject* player = nullptr;  // if its clip changes `own`
         bool clip_transmits = false;
+        int shader = -1;  // the layer that takes the material's place
+        bool is_shell = false, reads_model = false;
 
         auto operator<=>(const Recipe&) const = default;
     };
@@ -75,6 +77,7 @@ private:
     int use_layer(const LayerSpec& layer, int owner, int instance, Lookups& lookups);
     void require_room(const Recipe& recipe, const ObjectSpec& spec) const;
     Surface base_surface(const Recipe& recipe, double frame) const;
+    const SurfaceEffect::Traits& traits_of(const Recipe& recipe) const;
     void plan_samples();
     void count_particles();
     LayerStack flatten(const Recipe& recipe, double frame, std::vector<Surface>& surfaces) const;

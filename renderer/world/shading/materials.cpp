@@ -95,6 +95,14 @@ Material with_overrides(Material material, const MaterialSpec& spec, double fram
     return material;
 }
 
+Attributes attributes_of(const Primitive& primitive) {
+    return {!primitive.vertices.normals.empty(),
+            !primitive.vertices.tangents.empty(),
+            {!primitive.uvs[0].empty(), !primitive.uvs[1].empty()},
+            !primitive.colors.empty(),
+            !primitive.colors.empty()};
+}
+
 void scale_uvs(Material& material, vec2 scale) {
     for (TextureSlot* slot : material.slots()) {
         slot->u_row *= vec3(scale, 1);

@@ -10,6 +10,8 @@ TextureSlot texture_slot(const TextureSpec& spec, TextureRole role, double frame
 // The material with all that the spec gives laid over it.
 Material with_overrides(Material material, const MaterialSpec& spec, double frame, AssetLibrary& assets);
 
+Attributes attributes_of(const Primitive& primitive);
+
 void scale_uvs(Material& material, vec2 scale);
 
 // Sets data.media, and each surface's medium.
