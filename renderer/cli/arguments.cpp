@@ -38,6 +38,14 @@ ivec2 picture_size(Text text) {
     return {side(text.substr(0, split)), side(split == text.npos ? text : text.substr(split + 1))};
 }
 
+AnimatedUniform animated_uniform(Text text) {
+    const size_t equals = text.find('='), dots = text.find("..", equals);
+    if (equals == text.npos) return {text};
+    if (dots == text.npos) throw InputError(fmt::format("'{}' is not a range such as 0..1", text.substr(equals + 1)));
+    const auto end = [](Text digits) { return number(digits, -1e9f, 1e9f); };
+    return {text.substr(0, equals), vec2(end(text.substr(equals + 1, dots - equals - 1)), end(text.substr(dots + 2)))};
+}
+
 // Declares one command's options. Values reach us as the text that was typed.
 class Options {
 public:
@@ -170,6 +178,13 @@ void add_look(Options& options, Arguments& a) {
     options.optional_value("--frost", "Grow and melt frost; --frost=PRESET names a preset or file", turn.frost);
     options.optional_value("--dissolve", "Dissolve and return; --dissolve=PRESET names a preset or file",
                            turn.dissolve);
+    options.value("--material", "FILE", "A Godot shader or material, or a preset, in place of the model's materials",
+                  [&turn](Text text) { turn.material = text; });
+    options.repeated("--layer", "FILE", "A Godot shader or material, or a preset, over the model",
+                     [&turn](Text text) { turn.layers.push_back(text); });
+    options.repeated("--animate", "UNIFORM[=FROM..TO]",
+                     "Run a uniform of those to and fro (default: over its hint_range)",
+                     [&turn](Text text) { turn.animated.push_back(animated_uniform(text)); });
     options.value("--look", "LOOK", "clay or wireframe", [&turn](Text text) {
         choice(text, {"clay", "wireframe"});
         turn.look = normalized_key(text);

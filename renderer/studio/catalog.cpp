@@ -156,7 +156,7 @@ SceneData catalog_scene(const TurntableRequest& request, const CatalogLayout& la
                            scale * vec2(seen[i].center().x, seen[i].low.y);
         SceneData placed{
             {"position", {shown.x, 0, -shown.y / std::sin(elevation)}}, {"rotation", {0, angle, 0}}, {"scale", scale}};
-        if (request.has_effect()) placed["layers"] = effect_layers(request, Motion::still, request.frames);
+        placed.update(effects_of(request, Motion::still, request.frames));
         placed["children"].push_back(standing(exhibits[i], request.frames, request.fps));
         pack["children"].push_back(placed);
         if (!layout.labels) continue;

@@ -12,11 +12,20 @@ namespace hoarfrost::inline studio {
 
 enum class Motion { turn, sway, still };
 
+// A uniform that goes to and fro in the loop.
+struct AnimatedUniform {
+    std::string name;
+    std::optional<vec2> range;  // or else the one that the shader hints at
+};
+
 // How models are to be shown, on a turntable or in a catalogue.
 struct TurntableRequest {
     Path model;
     std::optional<std::string> frost;     // a preset's name or file; empty for the default
     std::optional<std::string> dissolve;  // likewise
+    std::optional<std::string> material;  // likewise, in place of the model's
+    std::vector<std::string> layers;
+    std::vector<AnimatedUniform> animated;
     ivec2 size{630, 500};
     int frames = 75;
     float fps = 25;
@@ -39,7 +48,9 @@ struct TurntableRequest {
     std::optional<Path> logo;
     std::optional<vec2> enclose;  // the camera's, for models that share a scale
 
-    bool has_effect() const { return frost || dissolve; }
+    bool has_built_in_effect() const { return frost || dissolve; }
+    // That comes and goes.
+    bool has_effect() const { return has_built_in_effect() || !animated.empty(); }
 };
 
 }  // namespace hoarfrost::inline studio

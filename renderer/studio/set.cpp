@@ -4,7 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "core/error.h"
 #include "platform/files.h"
+#include "scene/layer.h"
+#include "scene/load.h"
+#include "scene/names.h"
 
 namespace hoarfrost::inline studio {
 
@@ -38,6 +42,54 @@ SceneData loop_track(int frames, const std::vector<LoopKey>& keys) {
     }
     track["repeat"] = "loop";
     return track;
+}
+
+// Frame 1 is the poster, with the effect part of the way. It completes, clears and starts again while the front is in
+// view: in a turn, that is from 0.82 of the loop to 0.25.
+SceneData come_and_go(Motion motion, int frames, float poster, float full_for, vec2 range = {0, 1}) {
+    const bool turns = motion == Motion::turn;
+    const float start = glm::mix(range.x, range.y, poster), full_at = turns ? 0.22f : 0.3f;
+    return loop_track(frames, {{0, start},
+                               {full_at, range.y},
+                               {full_at + full_for, range.y},
+                               {0.66f, range.x},
+                               {turns ? 0.8f : 0.72f, range.x},
+                               {1, start}});
+}
+
+// Of a material or a layer, with all its passes.
+std::map<std::string, vec2> uniform_ranges(const char* key, const SceneData& value) {
+    const SceneData probe{{"objects", {{"shape", "box"}, {key, value}}}};
+    const Scene scene = parse_scene(to_yaml(probe), "turntable");
+    std::map<std::string, vec2> ranges;
+    for_each_coat(
+        scene.objects.at(0), [](const MaterialSpec& /*material*/) {},
+        [&](const Layer& layer) {
+            for (const Parameter& uniform : layer.uniforms()) {
+                const bool is_bounded = uniform.high < max_magnitude;
+                ranges.emplace(uniform.name, is_bounded ? vec2(uniform.low, uniform.high) : vec2(0, 1));
+            }
+        });
+    return ranges;
+}
+
+// Keys it in the material and in each layer that has it.
+void animate(const AnimatedUniform& uniform, Motion motion, int frames, SceneData& keys) {
+    std::vector<std::string> others;
+    bool is_found = false;
+    const auto key_in = [&](const char* key, SceneData& coat) {
+        for (const auto& [name, range] : uniform_ranges(key, coat)) {
+            others.push_back(name);
+            if (!same_name(name, uniform.name)) continue;
+            coat["uniforms"][name] = come_and_go(motion, frames, 0.5f, 0.04f, uniform.range.value_or(range));
+            is_found = true;
+        }
+    };
+    if (keys.contains("material")) key_in("material", keys["material"]);
+    for (size_t i = 0; keys.contains("layers") && i < keys["layers"].size(); ++i) key_in("layers", keys["layers"][i]);
+    if (is_found) return;
+    throw InputError(fmt::format("--animate: no --material or --layer has a uniform '{}'{}", uniform.name,
+                                 others.empty() ? "" : "; " + suggestion(uniform.name, others)));
 }
 
 SceneData background(const std::string& text) {
@@ -82,7 +134,7 @@ SceneData set_for(const TurntableRequest& request, float light, bool is_dark) {
                       {"edge_fade", 0.14}}}};
     if (mood.halo != nullptr && !request.background) scene["render"]["halo"] = mood.halo;
     // The neutral view would turn fire the colour of skin.
-    if (request.has_effect()) scene["render"]["view"] = {{"name", "aces"}, {"white", 6}};
+    if (request.has_built_in_effect()) scene["render"]["view"] = {{"name", "aces"}, {"white", 6}};
     if (request.logo) {
         scene["overlays"].push_back({{"image", std::filesystem::absolute(*request.logo).string()},
                                      {"anchor", "bottom_right"},
@@ -92,29 +144,23 @@ SceneData set_for(const TurntableRequest& request, float light, bool is_dark) {
     return scene;
 }
 
-// Frame 1 is the poster, with the effect half way. It completes, clears and starts again while the front is in view:
-// in a turn, that is from 0.82 of the loop to 0.25.
-SceneData effect_layers(const TurntableRequest& request, Motion motion, int frames) {
-    SceneData list = SceneData::array();
-    const auto track = [&](float poster, float full_for) {
-        return motion == Motion::turn
-                   ? loop_track(frames,
-                                {{0, poster}, {0.22f, 1}, {0.22f + full_for, 1}, {0.66f, 0}, {0.8f, 0}, {1, poster}})
-                   : loop_track(frames,
-                                {{0, poster}, {0.3f, 1}, {0.3f + full_for, 1}, {0.66f, 0}, {0.72f, 0}, {1, poster}});
-    };
+SceneData effects_of(const TurntableRequest& request, Motion motion, int frames) {
+    SceneData keys = SceneData::object();
+    if (request.material) keys["material"]["preset"] = file_or_name(*request.material);
+    for (const std::string& layer : request.layers) keys["layers"].push_back({{"preset", file_or_name(layer)}});
+    for (const AnimatedUniform& uniform : request.animated) animate(uniform, motion, frames, keys);
     if (request.frost) {
-        list.emplace_back()["frost"] = {{"preset", preset_of(request.frost, default_frost)},
-                                        {"noise_loop", frames},
-                                        {"progress", track(0.41f, 0.06f)}};
+        keys["layers"].emplace_back()["frost"] = {{"preset", preset_of(request.frost, default_frost)},
+                                                  {"noise_loop", frames},
+                                                  {"progress", come_and_go(motion, frames, 0.41f, 0.06f)}};
     }
     if (request.dissolve) {
-        list.emplace_back()["dissolve"] = {
+        keys["layers"].emplace_back()["dissolve"] = {
             {"preset", preset_of(request.dissolve, default_dissolve)},
             {"noise_loop", frames},
-            {"progress", track(burns(request) && !request.frost ? 0.39f : 0.27f, 0.02f)}};
+            {"progress", come_and_go(motion, frames, burns(request) && !request.frost ? 0.39f : 0.27f, 0.02f)}};
     }
-    return list;
+    return keys;
 }
 
 // Just under the model, so that a flat base does not fight with it.

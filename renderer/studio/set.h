@@ -13,8 +13,8 @@ SceneData set_for(const TurntableRequest& request, float light, bool is_dark);
 // The studio's intensity, for a Staging's.
 float studio_intensity(const TurntableRequest& request, float light);
 
-// The effects that were asked for, over a loop.
-SceneData effect_layers(const TurntableRequest& request, Motion motion, int frames);
+// The `material` and `layers` that were asked for, over a loop, as keys of the group that holds a model.
+SceneData effects_of(const TurntableRequest& request, Motion motion, int frames);
 
 SceneData floor_object(float size, float model_size);
 

@@ -43,7 +43,7 @@ SceneData table_objects(const TurntableRequest& request, const Exhibit& exhibit,
     const Motion motion = motion_of(request, exhibit);
     SceneData turning{{"name", "turntable"},
                       {"rotation", rotation(motion, request.angle.value_or(exhibit.staging.angle), frames)}};
-    if (request.has_effect()) turning["layers"] = effect_layers(request, motion, frames);
+    turning.update(effects_of(request, motion, frames));
     turning["children"].push_back(standing(exhibit, frames, request.fps));
     SceneData objects = SceneData::array({turning});
     const vec3 size = exhibit.bounds.size();

@@ -50,6 +50,23 @@ TEST_F(Fingerprints, NamesCountOnlyWhereCryptomatteShowsThem) {
     EXPECT_EQ(rendered(joined(job, {"--set", "objects.0.name=ball"})), "1");
 }
 
+TEST_F(Fingerprints, AShaderCountsWithItsIncludesAndTexturesButNotItsComments) {
+    folder.write("a.gdshader",
+                 "shader_type spatial;\n#include \"b.gdshaderinc\"\nuniform sampler2D paint;\n"
+                 "void fragment() { ALBEDO = GAIN * texture(paint, UV).rgb; }");
+    const auto rendered_with = [&](const std::string& include) {
+        folder.write("b.gdshaderinc", include);
+        return rendered({"render", "shot.yaml", "-f", "1", "--set",
+                         "objects.0.layers=[{shader: a.gdshader, uniforms: {paint: own.ppm}}]"});
+    };
+    folder.write("own.ppm", "P3 1 1 255 9 9 9\n");
+    EXPECT_EQ(rendered_with("#define GAIN 0.5"), "1");
+    EXPECT_EQ(rendered_with("#define GAIN 0.5 // a half"), "");
+    EXPECT_EQ(rendered_with("#define GAIN 0.6"), "1");
+    folder.write("own.ppm", "P3 1 1 255 90 9 9\n");
+    EXPECT_EQ(rendered_with("#define GAIN 0.6"), "1");
+}
+
 TEST_F(Fingerprints, AnotherBuildOfALibraryMakesFramesStale) {
     rendered({"render", "shot.yaml"});
     std::smatch found;

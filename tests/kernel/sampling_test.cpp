@@ -110,7 +110,7 @@ protected:
         if (made.frost) {
             const Float coverage[] = {0.3f, 0.9f};
             const Vec3 albedo[] = {white, white * 0.3f};
-            mix.add(coverage, albedo, 2, Mask::of(true), -1, [&](const Vec3& color) {
+            mix.add(coverage, coverage, albedo, 2, Mask::of(true), -1, [&](const Vec3& color) {
                 return Opaque(up, wo, {color, 0.0f, 0.6f, {Vec3(0.05f), white}});
             });
         }

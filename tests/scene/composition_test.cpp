@@ -239,7 +239,8 @@ TEST_F(Godot, NoOtherShaderIsTakenForOurs) {
                      std::string("[gd_resource type=\"ShaderMaterial\"]\n[ext_resource path=\"dissolve.gdshader\" "
                                  "id=1]\n[resource]\nshader = ExtResource(1)\n") +
                          uniforms);
-        expect_error(layer("other.tres"), "holds no dissolve or frost shader");
+        EXPECT_EQ(read(layer("other.tres")).objects.at(0).layers.at(0)->type->section.id, std::string("shader"));
+        expect_error(layer("dissolve: other.tres"), "not a dissolve layer");
     }
     folder.write("scenes/crate.tscn", "[gd_scene format=3]\n[node name=\"Crate\"]\n");
     expect_error(layer("frost: crate.tscn"), "save its material as a .tres");

@@ -68,6 +68,7 @@ void check_version_and_extensions(const Json& json, const Path& file) {
                                                  "KHR_node_visibility",
                                                  "KHR_texture_transform",
                                                  "KHR_xmp",
+                                                 "GODOT_single_root",
                                                  "KHR_xmp_json_ld"};
     const std::string& version = text(required(required(json, "asset"), "version"));
     if (!version.starts_with("2")) refuse("glTF version {} is not supported; export glTF 2.0", version);

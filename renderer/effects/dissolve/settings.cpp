@@ -34,6 +34,7 @@ LayerType dissolve_type() {
             .make = std::make_unique<Dissolve>,
             .pass = "border",
             .cuts = true,
+            .original = 0xf335225843650b41,
             .telling_uniforms = {"borderHeight", "waveFrequency", "wavePhase", "noiseInfluence", "blendTexture",
                                  "blendUVScale", "noiseUVScale", "textureUVScale"},
             .hints = {{"texture", "set the material's 'color_texture'"}}};

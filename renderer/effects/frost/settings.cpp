@@ -11,6 +11,7 @@ LayerType frost_type() {
                         "Frost that grows over the surface below. A name or file alone stands for `preset`.", "preset"},
             .make = std::make_unique<Frost>,
             .pass = "frost",
+            .original = 0x52f6f3b141eb05d0,
             .telling_uniforms = {"frost_amount", "frost_scale", "rim_only", "ground_bias", "film_color", "film_opacity",
                                  "edge_glow_color"}};
 }

@@ -137,7 +137,11 @@ private:
         const Node saved = saved_values(pass.node());
         PassSource source = source_of(pass);
         if (const LayerType* type = built_in_type(saved, source)) return add_built_in(*type, pass, saved);
-        if (!source.shader.is_map()) throw Diagnostic{pass.node().place, "this material has no shader"};
+        if (!source.shader.is_map()) {
+            // As in Godot, one such pass among others adds nothing.
+            if (!is_first_ || pass.node().find("next_pass") != nullptr) return;
+            throw Diagnostic{pass.node().place, "this material has no shader"};
+        }
         const Node* defaults = source.shader.find("saved");
         Node values = defaults != nullptr ? *defaults : Node(Node::Kind::map, saved.place);
         for (const Node& item : saved.items()) {

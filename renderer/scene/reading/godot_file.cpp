@@ -17,15 +17,16 @@ public:
         if (!take('[') || word() != "gd_resource") {
             throw Diagnostic{{place_.source}, "this is not a Godot text resource, which starts with [gd_resource"};
         }
-        if (const Node header = section(); header.find("type") != nullptr) type = header.find("type")->text;
+        if (const Node header = attributes(); header.find("type") != nullptr) type = header.find("type")->text;
         while (take('[')) {
             const std::string tag = word();
-            Node node = section();
-            const Node* own_type = node.find("type");
+            const Node header = attributes(), *own_type = header.find("type"), *id = header.find("id");
+            Node node = tag == "ext_resource" ? header : Node(Node::Kind::map, header.place);
+            read_properties(node);
             node.text = tag == "resource" || own_type == nullptr ? type : own_type->text;
             if (tag == "resource") {
                 file.resource = node;
-            } else if (const Node* id = node.find("id")) {
+            } else if (id != nullptr) {
                 (tag == "ext_resource" ? file.external : file.internal)[id->text] = node;
             }
         }
@@ -34,10 +35,12 @@ public:
 
     Node read_config() {
         Node sections(Node::Kind::map, place_), unnamed;
-        for (skip_blanks(); !at_end() && peek() != '['; skip_blanks()) read_entry(unnamed);
+        read_properties(unnamed);
         while (take('[')) {
             const std::string name = word();
-            sections.add(name, section());
+            Node section = attributes();
+            read_properties(section);
+            sections.add(name, section);
         }
         return sections;
     }
@@ -110,11 +113,15 @@ private:
         map.add(key, value(0)).key_place = key_place;
     }
 
-    Node section() {
+    // The rest of a section's heading.
+    Node attributes() {
         Node map(Node::Kind::map, {place_.source, place_.offset - place_.column, place_.line, 0});
         while (!take(']')) read_entry(map);
-        for (skip_blanks(); !at_end() && peek() != '['; skip_blanks()) read_entry(map);
         return map;
+    }
+
+    void read_properties(Node& map) {
+        for (skip_blanks(); !at_end() && peek() != '['; skip_blanks()) read_entry(map);
     }
 
     std::string_view text_;

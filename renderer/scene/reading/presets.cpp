@@ -112,7 +112,10 @@ std::vector<const Documents::PresetFolder*> Documents::presets_near(const Source
     const auto add = [&](const Path& parent) {
         const auto [entry, is_new] = preset_folders_.try_emplace(parent);
         // In order of name, so that the choice between "Ice" and "ice" does not depend on the file system.
-        for (const Path& file : is_new ? list_folder(parent / "materials") : std::vector<Path>()) {
+        std::vector<Path> files = is_new ? list_folder(parent / "materials") : std::vector<Path>();
+        // A material comes before the shader that it is named for.
+        std::ranges::stable_sort(files, {}, is_shader_file);
+        for (const Path& file : files) {
             if (is_preset_file(file)) entry->second[normalized_key(file.stem().string())].push_back(file);
         }
         if (std::ranges::count(folders, &entry->second) == 0) folders.push_back(&entry->second);

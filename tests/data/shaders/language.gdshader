@@ -25,6 +25,7 @@ float sample(float input, int filter) {
 			break;
 		default:
 			input = 1.0f - input;
+			break;
 	}
 	return input;
 }
@@ -63,6 +64,9 @@ void fragment() {
 				sorted[j + 1] = held;
 			}
 		} while (++j < last);
+	}
+	if (cell == 7) {
+		sorted = {0.9, 0.6, 0.3, 0.1};
 	}
 	float a = 0.0, b = 1.0;
 	for (int i = 0; i < cell; i++) {

@@ -2,6 +2,8 @@
 #include <array>
 #include <cstdlib>
 
+#include <fmt/format.h>
+
 #include "effects/shader/language/preprocessor.h"
 #include "scene/limits.h"
 
@@ -61,7 +63,9 @@ private:
     }
 
     double operand(size_t depth) {
-        if (next_ >= tokens_.size() || depth > max_nesting) refuse();
+        if (next_ >= tokens_.size()) refuse();
+        if (depth > max_nesting)
+            throw Diagnostic{directive_, fmt::format("this condition nests deeper than the limit of {}", max_nesting)};
         if (take("!")) return operand(depth + 1) == 0 ? 1 : 0;
         if (take("~")) return -1 - operand(depth + 1);
         if (take("-")) return -operand(depth + 1);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "effects/shader/language/array_values.h"
 #include "scene/limits.h"
 #include "scene/names.h"
 
@@ -228,6 +229,7 @@ Declarations read_declarations(const Tokens& tokens, const reading::Source& sour
     check_inlined_size(shader);
     shader.is_godot_3 = shows_godot_3(shader);
     declare_screen_textures(shader);
+    name_array_types(shader);
     return shader;
 }
 

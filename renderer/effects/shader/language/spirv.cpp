@@ -23,7 +23,7 @@ constexpr TrialLimits compiler_limits{20, 2e9};
 
 // None of these passes touches arithmetic, which would change the pattern that a hash makes.
 bool inline_and_promote(std::vector<uint32_t>& words) {
-    spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_0);
+    spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_1);
     optimizer.SetMessageConsumer([](auto&&...) {});
     spvtools::OptimizerOptions options;
     options.set_run_validator(false);
@@ -41,8 +41,8 @@ std::string compile(const std::string& text) {
     const char* start = text.c_str();
     shader.setStrings(&start, 1);
     shader.setEnvInput(glslang::EShSourceGlsl, EShLangFragment, glslang::EShClientVulkan, 100);
-    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
-    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
+    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_1);
     const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgSuppressWarnings);
     if (!shader.parse(GetDefaultResources(), 450, false, rules)) return shader.getInfoLog();
     glslang::TProgram program;

@@ -72,8 +72,8 @@ void vertex_stage() {
     }
     io.position = VERTEX;
     io.normal = NORMAL;
-    io.tangent = TANGENT;
-    io.binormal = BINORMAL;
+    io.tangent = normalize(TANGENT);
+    io.binormal = normalize(BINORMAL);
     io.uv = UV;
     io.uv2 = UV2;
     io.color = COLOR;
@@ -128,15 +128,18 @@ void store_surface(vec3 smooth_normal) {
     io.normal = mat3(INV_VIEW_MATRIX) * NORMAL;
 }
 
+// Godot 4 leaves a direction as short as it comes out between a triangle's corners.
+vec3 blended(vec3 direction) { return godot_3 ? normalize(direction) : direction; }
+
 void fragment_stage() {
     load_varyings();
     mat3 to_view = mat3(VIEW_MATRIX);
     FRONT_FACING = io.side > 0.0;
     VERTEX = LIGHT_VERTEX = (VIEW_MATRIX * vec4(io.position, 1)).xyz;
     VIEW = to_view * io.view;
-    NORMAL = to_view * normalize(io.normal) * io.side;
-    TANGENT = to_view * normalize(io.tangent);
-    BINORMAL = to_view * normalize(io.binormal);
+    NORMAL = to_view * blended(io.normal) * io.side;
+    TANGENT = to_view * blended(io.tangent);
+    BINORMAL = to_view * blended(io.binormal);
     vec4 clip = PROJECTION_MATRIX * vec4(VERTEX, 1);
     SCREEN_UV = clip.xy / clip.w * 0.5 + 0.5;
     FRAGCOORD = vec4(floor(SCREEN_UV * io.viewport) + 0.5, clip.z / clip.w, 1.0 / clip.w);
@@ -156,4 +159,5 @@ void main() {
     if (io.stage == 1) vertex_stage();
     if (io.stage == 2) pixel_stage();
     if (io.stage == 3) fragment_stage();
+    io.ends = true;
 }

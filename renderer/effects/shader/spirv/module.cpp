@@ -22,7 +22,7 @@ std::vector<Instruction> parse(const std::vector<uint32_t>& words) {
         static_cast<std::vector<Instruction>*>(list)->push_back(std::move(instruction));
         return SPV_SUCCESS;
     };
-    spvBinaryParse(spvtools::Context(SPV_ENV_VULKAN_1_0).CContext(), &instructions, words.data(), words.size(), nullptr,
+    spvBinaryParse(spvtools::Context(SPV_ENV_VULKAN_1_1).CContext(), &instructions, words.data(), words.size(), nullptr,
                    add, nullptr);
     return instructions;
 }

@@ -37,7 +37,8 @@ std::vector<double> converted(const Node& value, const Variable& uniform) {
     const std::vector<double> given = godot_numbers(value);
     if (value.text.find("Color") != std::string::npos) {
         for (size_t i = 0; i < given.size(); ++i) {
-            const bool decodes = i % 4 < 3 && !uniform.has("color_conversion_disabled");
+            // Godot leaves a project's global colours as they are.
+            const bool decodes = i % 4 < 3 && !uniform.has("color_conversion_disabled") && !uniform.is_global;
             if (i % 4 < components)
                 numbers.push_back(decodes ? srgb_to_linear(static_cast<float>(given[i])) : given[i]);
         }
@@ -132,6 +133,11 @@ void read_uniform(const Variable& uniform, const GivenValue& given, reading::Rep
         value.bits[i] = std::bit_cast<uint32_t>(i % components < 3        ? srgb_to_linear(encoded)
                                                 : uniform.initial.empty() ? 1
                                                                           : encoded);
+    }
+    if (uniform.type.text.starts_with("mat") && uniform.initial.empty()) {
+        const size_t diagonal_step = uniform.type.text.back() - '0' + 1;
+        for (size_t i = 0; i < value.bits.size(); ++i)
+            value.bits[i] = bits_for(i % components % diagonal_step == 0 ? 1 : 0, value.scalar);
     }
     if (given.node == nullptr) return;
     const Node& node = *given.node;
