@@ -27,17 +27,12 @@ void check_size(ivec2 size) {
 class Reader {
 public:
     Reader(std::string_view bytes, const std::string& name) : memory_(const_cast<char*>(bytes.data()), bytes.size()) {
-        set_up_oiio();
         if (bytes.empty()) refuse("the image is empty");
         if (bytes.starts_with("\xabKTX")) refuse("KTX images are not supported; use PNG, JPEG, WebP or AVIF");
         // libjpeg would fill in grey and report success, and libpng would print a message of its own.
         if (is_cut_short(bytes)) refuse("the image is truncated or corrupt");
-        OIIO::ImageSpec config;
-        config["oiio:UnassociatedAlpha"] = 1;
-        // ImageInput::open would first look for the name on the disk, and both take a '?' in it for options.
-        input_ = OIIO::ImageInput::create(plain_image_name(name, bytes), true, &config, &memory_);
+        input_ = open_image(name, memory_);
         if (!input_) {
-            OIIO::geterror();
             // Newer versions check the size while opening, and lose the cause among their other readers' complaints.
             refuse("the image is truncated, corrupt, over the size limit or in an unknown format");
         }

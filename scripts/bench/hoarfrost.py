@@ -82,14 +82,16 @@ class Hoarfrost:
     name = "hoarfrost"
     thresholds: tuple[float, ...] = (0.04, 0.02)
 
-    def __init__(self, program: Path, share_frames: bool = True, clamp: float = 0) -> None:
+    def __init__(self, program: Path, share_frames: bool = True, clamp: float = 0, coat: dict[str, Any] | None = None) -> None:
+        """`coat` holds keys for the model, in place of the shot's own layers."""
         if not program.exists():
             raise SystemExit(f"There is no {program}: build it first, for instance with scripts/test.sh.")
         self.program = program.resolve()
         self.share_frames = share_frames
         self.clamp = clamp
+        self.coat = coat or {}
         self.version = run([self.program, "--version"]).stdout.strip().replace("\n", "; ")
-        self.identity = f"{file_hash(self.program, Path(__file__))}-{clamp}"
+        self.identity = f"{file_hash(self.program, Path(__file__))}-{clamp}-{coat}"
 
     def can_render(self, shot: Shot) -> bool:
         return True
@@ -97,6 +99,7 @@ class Hoarfrost:
     def run(self, folder: Path, shot: Shot, job: Job, frames: str, *options: object) -> Finished:
         settings = scene(shot, job)
         settings["render"].update(share_frames=self.share_frames, clamp=self.clamp)
+        settings["objects"][1].update(self.coat)
         settings["output"] = [{"path": "####.exr", "compression": "none"}]
         file = write_scene(folder / "scene.yaml", settings)
         command = [self.program, "render", file, "-f", frames, "--force", "--progress", "json", *options]

@@ -187,7 +187,7 @@ TEST_F(UserShader, AnEndlessLoopIsStoppedAtItsLine) {
     for (const char* loop : {"while (UV.x >= 0.0) { EMISSION.r += 1.0; }", "for (;;) { EMISSION.r += 1.0; }",
                              "for (int i = 0; i < 60000; i++) for (int j = 0; j < 60000; j++) EMISSION.r += UV.x;"}) {
         EXPECT_THAT([&] { glow_of(loop); },
-                    ::testing::ThrowsMessage<InputError>(::testing::ContainsRegex("a.gdshader:[34]:.*does not end")));
+                    ::testing::ThrowsMessage<InputError>(::testing::ContainsRegex("a.gdshader:4:.*does not end")));
     }
     EXPECT_THAT(glow_of("for (int i = 0; i < 20000; i++) { EMISSION.r += step(0.0, UV.x) / 16384.0; }"),
                 IsCloseTo(vec3(20000 / 16384.0f, 0, 0), 1e-4));

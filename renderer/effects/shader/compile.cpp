@@ -95,14 +95,7 @@ private:
 
     Variables run(Stage stage, Variables given) {
         given.insert(shared_.begin(), shared_.end());
-        Variables left = translate(module_, stage, given, graph_, sampling_);
-        // The optimiser drops a loop that has no way out, and all that follows it.
-        if (left["ends"][0].is_zero()) {
-            const Function* function = shader_.function(stage == Stage::vertex ? "vertex" : "fragment");
-            throw Diagnostic{function != nullptr ? function->name.place : shader_.start,
-                             "a loop in this function does not end"};
-        }
-        return left;
+        return translate(module_, stage, given, graph_, sampling_);
     }
 
     Variables corner_inputs(uint32_t corner) {

@@ -175,7 +175,7 @@ struct FrameData {
     bool has_tinted_media = false;
     bool has_rough_glass = false;  // through which the page shows with noise
     std::vector<LayerData> layers;
-    RTCScene sprite_bvh = nullptr;
+    RTCScene sprite_bvh = nullptr;  // of two triangles for each
     std::vector<Sprite> sprites;
     bool filters_highlights = false;
 

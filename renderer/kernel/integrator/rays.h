@@ -146,7 +146,7 @@ public:
                 for (unsigned i = 0, n = found->N; i < n; ++i) {
                     if (found->valid[i] == 0) continue;
                     found->valid[i] = 0;
-                    (*reinterpret_cast<const Visiting*>(found->context)->visit)(RTCHitN_primID(found->hit, n, i));
+                    (*reinterpret_cast<const Visiting*>(found->context)->visit)(RTCHitN_primID(found->hit, n, i) / 2);
                 }
             });
     }

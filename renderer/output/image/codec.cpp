@@ -256,15 +256,9 @@ std::string encode_jpeg(const Frame& opaque_frame, int quality, const Provenance
 }
 
 std::optional<Frame> decode_image(const Path& file, std::string_view bytes, const ViewTransform& view) {
-    set_up_oiio();
-    ImageSpec config;
-    config.attribute("oiio:UnassociatedAlpha", 1);
     OIIO::Filesystem::IOMemReader memory(const_cast<char*>(bytes.data()), bytes.size());
-    const auto input = OIIO::ImageInput::create(plain_image_name(file, bytes), true, &config, &memory);
-    if (!input) {
-        OIIO::geterror();  // unread, it would be printed at exit
-        return std::nullopt;
-    }
+    const auto input = open_image(file, memory);
+    if (!input) return std::nullopt;
     const ImageSpec spec = input->spec();
     if (spec.deep) return std::nullopt;
     if (std::max({spec.width, spec.height, spec.full_width, spec.full_height}) > max_image_side) {

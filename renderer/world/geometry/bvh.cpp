@@ -108,13 +108,11 @@ void Bvhs::set_particles(const Root& root, bool changing, const EmbreeScene& par
     rtcCommitGeometry(embree_instance);
 }
 
-EmbreeScene Bvhs::build_loose(const std::vector<std::span<const vec3>>& meshes, const uint32_t* counting,
-                              unsigned corners) const {
+EmbreeScene Bvhs::build_loose(const std::vector<std::span<const vec3>>& meshes, const uint32_t* counting) const {
     if (meshes.empty()) return nullptr;
 
     EmbreeScene scene = new_scene(false, SIZE_MAX);
-    for (const std::span<const vec3> mesh : meshes)
-        add_mesh(scene.get(), mesh, counting, mesh.size() / corners, corners, ~0U);
+    for (const std::span<const vec3> mesh : meshes) add_mesh(scene.get(), mesh, counting, mesh.size() / 3, ~0U);
     commit(scene.get());
     return scene;
 }
@@ -130,7 +128,7 @@ EmbreeScene Bvhs::build_at_rest(const FrameData& data, const std::function<bool(
         if (!mesh) {
             mesh = new_scene(false, SIZE_MAX);
             const VertexArray<uvec3>& triangles = instance.primitive->triangles;
-            add_mesh(mesh.get(), instance.rest().positions, triangles.data(), triangles.size(), 3, ~0U);
+            add_mesh(mesh.get(), instance.rest().positions, triangles.data(), triangles.size(), ~0U);
             commit(mesh.get());
         }
         RTCGeometry embree_instance = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
@@ -211,20 +209,18 @@ void Bvhs::add_meshes(RTCScene scene, const Group& group, const std::vector<Vert
                                              : baked_.contains(index) ? &baked_.at(index)
                                                                       : &instance.rest().positions;
         const VertexArray<uvec3>& triangles = instance.primitive->triangles;
-        add_mesh(scene, *positions, triangles.data(), triangles.size(), 3,
+        add_mesh(scene, *positions, triangles.data(), triangles.size(),
                  group.space == Group::Space::instance ? ~0U : group.mask,
                  group.deforms ? RTC_BUILD_QUALITY_REFIT : RTC_BUILD_QUALITY_MEDIUM);
     }
 }
 
-void Bvhs::add_mesh(RTCScene scene, std::span<const vec3> positions, const void* indices, size_t count,
-                    unsigned corners, unsigned mask, RTCBuildQuality quality) const {
-    RTCGeometry mesh =
-        rtcNewGeometry(device_.get(), corners == 3 ? RTC_GEOMETRY_TYPE_TRIANGLE : RTC_GEOMETRY_TYPE_QUAD);
+void Bvhs::add_mesh(RTCScene scene, std::span<const vec3> positions, const void* indices, size_t count, unsigned mask,
+                    RTCBuildQuality quality) const {
+    RTCGeometry mesh = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, positions.data(), 0, sizeof(vec3),
                                positions.size());
-    rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, corners == 3 ? RTC_FORMAT_UINT3 : RTC_FORMAT_UINT4,
-                               indices, 0, corners * sizeof(uint32_t), count);
+    rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, indices, 0, sizeof(uvec3), count);
     rtcSetGeometryMask(mesh, mask);
     rtcSetGeometryBuildQuality(mesh, quality);
     rtcCommitGeometry(mesh);

@@ -41,9 +41,8 @@ public:
     void set_particles(const Root& root, bool changing, const EmbreeScene& particles) const;
     void update(const Root& root, const ScenePose& scene_pose) const;
 
-    // Of triangles or quads with corners of their own. `counting` is 0, 1, 2 and so on. Null if there are none.
-    EmbreeScene build_loose(const std::vector<std::span<const vec3>>& meshes, const uint32_t* counting,
-                            unsigned corners) const;
+    // Of triangles with corners of their own. `counting` is 0, 1, 2 and so on. Null if there are none.
+    EmbreeScene build_loose(const std::vector<std::span<const vec3>>& meshes, const uint32_t* counting) const;
     // The wanted instances in the anchor space, each as the Embree instance of its own number.
     EmbreeScene build_at_rest(const FrameData& data, const std::function<bool(int instance)>& wanted) const;
 
@@ -65,8 +64,8 @@ private:
     EmbreeScene new_scene(bool deforms, size_t triangles) const;
     EmbreeScene build(const Group& group, const std::vector<Vertices>& deformed) const;
     void add_meshes(RTCScene scene, const Group& group, const std::vector<Vertices>& deformed) const;
-    void add_mesh(RTCScene scene, std::span<const vec3> positions, const void* indices, size_t count, unsigned corners,
-                  unsigned mask, RTCBuildQuality quality = RTC_BUILD_QUALITY_MEDIUM) const;
+    void add_mesh(RTCScene scene, std::span<const vec3> positions, const void* indices, size_t count, unsigned mask,
+                  RTCBuildQuality quality = RTC_BUILD_QUALITY_MEDIUM) const;
     void place(const Root& root, const ScenePose& scene_pose) const;
     void commit(RTCScene scene) const;
 

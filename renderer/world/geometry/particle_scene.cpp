@@ -54,7 +54,8 @@ void ParticleScene::place(std::vector<LayerParticles> layers, const Bvhs& bvhs, 
         const Particles& particles = layer.particles;
         data.sprites.insert(data.sprites.end(), particles.sprites.begin(), particles.sprites.end());
         for (const Sprite& sprite : particles.sprites) {
-            for (const vec2 corner : {vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(-1, 1)})
+            // Not a quad, whose filter Embree 3 fails to call on processors with AVX-512.
+            for (const vec2 corner : {vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(1, 1), vec2(-1, 1), vec2(-1, -1)})
                 sprite_corners_.push_back(sprite.center + corner.x * sprite.across + corner.y * sprite.along);
         }
         for (const ParticleSet& set : particles.sets) {
@@ -77,9 +78,9 @@ void ParticleScene::place(std::vector<LayerParticles> layers, const Bvhs& bvhs, 
                 meshes.emplace_back(mesh.positions);
             }
         }
-        bvhs.set_particles(root, changes, bvhs.build_loose(meshes, counting_.data(), 3));
+        bvhs.set_particles(root, changes, bvhs.build_loose(meshes, counting_.data()));
     }
-    sprite_bvh_ = data.sprites.empty() ? nullptr : bvhs.build_loose({sprite_corners_}, counting_.data(), 4);
+    sprite_bvh_ = data.sprites.empty() ? nullptr : bvhs.build_loose({sprite_corners_}, counting_.data());
     data.sprite_bvh = sprite_bvh_.get();
 }
 

@@ -4,7 +4,6 @@
 // for the mesh's own, which the vertex stage starts from.
 layout(binding = 0) buffer Engine {
     int stage;
-    bool ends;
     float time, orthographic;
     vec2 viewport, half_size, shift;
     mat4x3 camera, model;

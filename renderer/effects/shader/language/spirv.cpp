@@ -21,16 +21,17 @@ namespace {
 // Many times what the largest shader within the other limits takes.
 constexpr TrialLimits compiler_limits{20, 2e9};
 
-// None of these passes touches arithmetic, which would change the pattern that a hash makes.
+// None of these passes touches arithmetic, which would change the pattern that a hash makes. Nor do they drop dead
+// code, since they would take an endless loop for that.
 bool inline_and_promote(std::vector<uint32_t>& words) {
     spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_1);
     optimizer.SetMessageConsumer([](auto&&...) {});
     spvtools::OptimizerOptions options;
     options.set_run_validator(false);
-    return optimizer.RegisterPassesFromFlags(
-               {"--eliminate-dead-branches", "--merge-return", "--inline-entry-points-exhaustive",
-                "--eliminate-dead-functions", "--private-to-local", "--scalar-replacement=100",
-                "--convert-local-access-chains", "--ssa-rewrite", "--eliminate-dead-code-aggressive"}) &&
+    return optimizer.RegisterPassesFromFlags({"--eliminate-dead-branches", "--merge-return",
+                                              "--inline-entry-points-exhaustive", "--eliminate-dead-functions",
+                                              "--private-to-local", "--scalar-replacement=100",
+                                              "--convert-local-access-chains", "--ssa-rewrite"}) &&
            optimizer.Run(words.data(), words.size(), &words, options);
 }
 

@@ -159,5 +159,4 @@ void main() {
     if (io.stage == 1) vertex_stage();
     if (io.stage == 2) pixel_stage();
     if (io.stage == 3) fragment_stage();
-    io.ends = true;
 }

@@ -191,7 +191,7 @@ private:
             evaluator_.values[id].resize(module_.type_of(id).size, graph_.of(0U));
         }
         std::erase_if(state.exits, [](const auto& exit) { return exit.second.is_zero(); });
-        if (state.exits.empty()) throw Diagnostic{loop.place, "this loop never ends"};
+        if (state.exits.empty()) throw Diagnostic{loop.place, "this loop does not end"};
         arrivals_[loop.merge] = std::move(state.exits);
     }
 
