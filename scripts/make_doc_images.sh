@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the pictures in docs/images/: all of them, or the groups named (movies, presets, frost, dissolve).
+# Makes the pictures in docs/images/: all of them, or the groups named (movies, presets, shaders, frost, dissolve).
 # HOARFROST names the program (default: build/hoarfrost).
 source "$(dirname "$0")/common.sh"
 hoarfrost=${HOARFROST:-build/hoarfrost}
@@ -26,7 +26,7 @@ make_movies() {
     movie dissolve dissolve 360x270
 }
 
-# poster LAYER PRESET [OPTION]...
+# poster OPTION PRESET [OPTION]...
 poster() {
     "$hoarfrost" turntable scenes/assets/statue.glb "--$1=$2" --size 280x350 "${@:3}" -o "$scratch/$2.png" --progress none
     ffmpeg -loglevel error -y -i "$scratch/$2.png" -pix_fmt yuvj444p -q:v 3 -bitexact "docs/images/preset-$2.jpg"
@@ -39,6 +39,11 @@ make_presets() {
     done
     for preset in hoar rime aura; do poster frost "$preset"; done
     for preset in fire ash magic scan ember arcane snowfall; do poster dissolve "$preset"; done
+}
+
+make_shaders() {
+    poster material hologram
+    poster layer force_field
 }
 
 make_frost() {
@@ -66,5 +71,5 @@ make_dissolve() {
     sweep dissolve blend_texture "null,snow,gold,'#c03040'"
 }
 
-(($#)) || set -- movies presets frost dissolve
+(($#)) || set -- movies presets shaders frost dissolve
 for group in "$@"; do "make_$group"; done

@@ -40,7 +40,7 @@ class Meter:
     def references(self, renderer: Renderer, shot: Shot, plan: Plan) -> list[Halves]:
         # Shared frames are held to the unshared picture, so that any bias of sharing counts as error.
         if isinstance(renderer, Hoarfrost):
-            renderer = Hoarfrost(renderer.program, share_frames=False, clamp=renderer.clamp)
+            renderer = Hoarfrost(renderer.program, share_frames=False, clamp=renderer.clamp, coat=renderer.coat)
         return converged(renderer, shot, plan.frames, self.reference_samples)
 
     def curves(self, renderer: Renderer, shot: Shot, plan: Plan) -> Curves:
