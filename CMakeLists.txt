@@ -1,13 +1,14 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(hoarfrost VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Batch path tracer for frost and dissolve effects")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(HOARFROST_TESTS "Build the tests" ON)
@@ -25,7 +26,7 @@ include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
 # Each may include only those before it, which scripts/lint.sh checks.
-foreach(layer core platform image scene assets kernel world effects post render output studio batch cli)
+foreach(layer core platform image scene godot assets kernel world effects post render output studio batch cli)
     add_subdirectory(renderer/${layer})
 endforeach()
 

@@ -13,10 +13,10 @@ function(hoarfrost_require_version name found least)
     endif()
 endfunction()
 
-# The least versions are Debian 12's, the oldest that are tested.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    hoarfrost_require_version(GCC ${CMAKE_CXX_COMPILER_VERSION} 12)
+    hoarfrost_require_version(GCC ${CMAKE_CXX_COMPILER_VERSION} 16)
 endif()
+# The libraries' least versions are Debian 12's, the oldest that are tested.
 hoarfrost_require(assimp 5.2)
 hoarfrost_require(CLI11 2.1)
 hoarfrost_require(draco 1.5)

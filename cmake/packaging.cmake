@@ -4,13 +4,13 @@
 # has links there.
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/hoarfrost)
-foreach(data ${PROJECT_SOURCE_DIR}/materials ${PROJECT_SOURCE_DIR}/stores.yaml ${HOARFROST_FONTS})
+foreach(data ${PROJECT_SOURCE_DIR}/materials ${PROJECT_SOURCE_DIR}/godot ${PROJECT_SOURCE_DIR}/stores.yaml ${HOARFROST_FONTS})
     cmake_path(GET data FILENAME name)
     file(CREATE_LINK ${data} ${PROJECT_BINARY_DIR}/share/hoarfrost/${name} SYMBOLIC)
 endforeach()
 
 install(TARGETS hoarfrost)
-install(DIRECTORY materials DESTINATION share/hoarfrost)
+install(DIRECTORY materials godot DESTINATION share/hoarfrost)
 install(FILES stores.yaml docs/scene.schema.json DESTINATION share/hoarfrost)
 foreach(font ${HOARFROST_FONTS})
     cmake_path(GET font FILENAME name)

@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 seconds=${1:-60}
 
 scripts/setup.sh
-install_packages clang libclang-rt-dev python3-numpy python3-openimageio
+install_packages clang-22 libclang-rt-22-dev python3-numpy python3-openimageio
 cmake --preset fuzz --log-level=WARNING
 cmake --build --preset fuzz --parallel "$(nproc)"
 

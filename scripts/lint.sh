@@ -6,8 +6,8 @@ source "$(dirname "$0")/common.sh"
 sources() { git ls-files --cached --others --exclude-standard -z -- "$@"; }
 
 lint_format() {
-    install_packages clang-format
-    sources '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
+    install_packages clang-format-22
+    sources '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 }
 
 # refuse_includes PATTERN REASON PATHSPEC...
@@ -65,10 +65,10 @@ lint_includes() {
 }
 
 lint_tidy() {
-    install_packages clang-tidy
+    install_packages clang-tidy-22
     configure_alone build/tidy on
     jq --join-output '.[].file + "\u0000"' build/tidy/once/compile_commands.json |
-        xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/tidy/once --quiet --extra-arg=-fno-caret-diagnostics
+        xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build/tidy/once --quiet --extra-arg=-fno-caret-diagnostics
 }
 
 (($#)) || set -- format layers shell python includes tidy

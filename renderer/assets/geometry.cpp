@@ -39,9 +39,8 @@ void select_vertices(Primitive& primitive, std::span<const uint32_t> sources) {
 void weld(Primitive& primitive, std::vector<uint32_t>* tags) {
     constexpr size_t meshopt_stream_limit = 16;
     std::vector<meshopt_Stream> streams;
-    for_each_array(primitive, [&](auto& array) {
-        streams.push_back({array.data(), sizeof array[0], sizeof array[0]});
-    });
+    for_each_array(primitive,
+                   [&](auto& array) { streams.push_back({array.data(), sizeof array[0], sizeof array[0]}); });
     if (tags != nullptr) streams.push_back({tags->data(), sizeof(uint32_t), sizeof(uint32_t)});
     if (!primitive.morphs.empty() || streams.size() > meshopt_stream_limit) return;
 

@@ -20,7 +20,7 @@ ChannelValues values_at(const std::vector<Channel>& channels, double seconds);
 
 // The material, light or camera with this index, as a clip has it at a time.
 template <class Thing>
-Thing changed(Thing thing, int index, const Clip* clip, std::map<int, Change<Thing>> Clip::*changes, double seconds) {
+Thing changed(Thing thing, int index, const Clip* clip, std::map<int, Change<Thing>> Clip::* changes, double seconds) {
     if (clip == nullptr) return thing;
     const auto change = (clip->*changes).find(index);
     if (change != (clip->*changes).end()) change->second.apply(thing, values_at(change->second.channels, seconds));

@@ -1,2 +1,2 @@
-hoarfrost_layer(batch hoarfrost_render hoarfrost_output hoarfrost_studio)
+hoarfrost_layer(batch hoarfrost_render hoarfrost_output hoarfrost_studio hoarfrost_godot)
 target_link_libraries(hoarfrost_batch PRIVATE nlohmann_json::nlohmann_json)

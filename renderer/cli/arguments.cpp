@@ -133,8 +133,7 @@ public:
     }
 
     Options& writing(const char* force_help) {
-        app.add_flag_callback(
-            "--force", [&a = arguments_] { a.render.force = Force::all(); }, force_help);
+        app.add_flag_callback("--force", [&a = arguments_] { a.render.force = Force::all(); }, force_help);
         value("--progress", "STYLE", "auto, bar, plain, json, alf, openjd or none", [&a = arguments_](Text text) {
             a.progress =
                 static_cast<ProgressStyle>(choice(text, {"auto", "bar", "plain", "json", "alf", "openjd", "none"}));
@@ -230,10 +229,9 @@ void add_turntable(CLI::App& program, Arguments& a) {
     TurntableBatch& batch = a.turntable;
     add_models(options, a);
     options.outputs("Where to write; {name} is the model's (default: out/{name}.gif)");
-    options.value("--motion", "KIND", "turn, sway or still (default: sway with an effect, else to suit the model)",
-                  [&batch](Text text) {
-                      batch.request.motion = static_cast<Motion>(choice(text, {"turn", "sway", "still"}));
-                  });
+    options.value(
+        "--motion", "KIND", "turn, sway or still (default: sway with an effect, else to suit the model)",
+        [&batch](Text text) { batch.request.motion = static_cast<Motion>(choice(text, {"turn", "sway", "still"})); });
     options.value("--frames", "N", "Frames in one loop (default: 75, or to suit the clip)", [&batch](Text text) {
         batch.request.frames = number(text, 1, max_frame_count);
         batch.frames_given = true;
@@ -267,6 +265,31 @@ void add_inspect(CLI::App& program, Arguments& a) {
     options.machine();
 }
 
+void add_import(CLI::App& program, Arguments& a) {
+    Options options(program, a, "import", "Bring a Godot 4 scene or material over; this runs the project's scripts");
+    ImportRequest& request = a.import;
+    options.app.footer(
+        "Godot plays the scene without a window, on a copy of the project, with all its scripts and editor plugins.\n"
+        "Import only projects that you trust. No other command runs them.");
+    options.file("SCENE", "A .tscn or .scn scene, or a .tres material")
+        .frames("Frames, from 1 (default: until its animations and tweens end, or else 3 seconds)");
+    options
+        .value("-o,--output", "FOLDER", "Where scene.yaml and all that it needs go",
+               [&request](Text text) { request.folder = text; })
+        ->required();
+    options.value("--fps", "N", "Frames a second (default: 25)",
+                  [&request](Text text) { request.take.fps = number(text, 1, 1000); });
+    options.value("--animation", "NAME", "Play this animation of its AnimationPlayers",
+                  [&request](Text text) { request.take.animation = text; });
+    options.value("--godot", "PROGRAM", "Godot 4.4 or later (default: HOARFROST_GODOT, or godot4 or godot on PATH)",
+                  [&request](Text text) { request.godot = text; });
+    options.flag("--skip-unsupported", "Go on without what cannot come along, such as particles and 2D",
+                 request.skips_unsupported);
+    options.value("--timeout", "SECONDS", "Give up on a frame that takes longer (default: 30)",
+                  [&request](Text text) { request.take.patience = number(text, 0.1, 1e6); });
+    options.writing("Replace files that no import wrote, or that were edited since").machine();
+}
+
 void add_encode(CLI::App& program, Arguments& a) {
     Options options(program, a, "encode", "Make movies from a sequence of PNG, JPEG or EXR frames");
     options.file("PATTERN", "The frames, such as shot.####.png")
@@ -276,7 +299,7 @@ void add_encode(CLI::App& program, Arguments& a) {
     options.value("--fps", "N", "Frames a second (default: 25)",
                   [&a](Text text) { a.fps = number(text, 0.01, 1000.0); });
     options.value("--view", "VIEW",
-                  "For EXR frames, a scene's render.view: neutral (default), srgb, agx, aces or filmic",
+                  "For EXR frames, a scene's render.view: neutral (default), srgb, agx, aces, filmic or reinhard",
                   [&a](Text text) { a.view = text; });
     options.store().max_size().writing(replace_help).machine();
 }
@@ -311,6 +334,7 @@ void add_commands(CLI::App& program, Arguments& a) {
     add_turntable(program, a);
     add_catalog(program, a);
     add_inspect(program, a);
+    add_import(program, a);
     add_encode(program, a);
     add_preview(program, a);
     Options(program, a, "check", "Validate a scene; list its bounds and files; estimate time and memory")
@@ -321,7 +345,7 @@ void add_commands(CLI::App& program, Arguments& a) {
     Options(program, a, "schema", "Print the JSON Schema of scene files")
         .flag("--reference", "Print the scene reference in Markdown instead", a.reference);
     // Unlisted: a batch of turntables runs it on each model.
-    Options(program, a, "import", "Read a model and exit").file("MODEL", "A model file").machine().app.group("");
+    Options(program, a, "try-model", "Read a model and exit").file("MODEL", "A model file").machine().app.group("");
 }
 
 // CLI11 would only say that a command is required.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "batch/commands/import.h"
 #include "batch/commands/render.h"
 #include "batch/commands/turntables.h"
 #include "batch/job/job.h"
@@ -17,7 +18,7 @@ struct Arguments {
     std::optional<Path> directory;
     std::optional<int> threads;
     ProgressStyle progress = ProgressStyle::automatic;
-    JobRequest job;  // for `encode` the scene is the pattern, and for `import` the model
+    JobRequest job;  // for `encode` the scene is the pattern, and for `try-model` the model
     RenderOptions render;
 
     TurntableBatch turntable;  // for `catalog` and `inspect` too; without what the fields here give
@@ -25,6 +26,8 @@ struct Arguments {
     bool json = false;
     std::vector<std::string> captions;
     std::optional<std::string> store;
+
+    ImportRequest import;  // likewise
 
     double fps = 25;
     std::string view = "neutral";

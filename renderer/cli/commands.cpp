@@ -54,7 +54,7 @@ public:
         batch.settings = overrides_.settings;
         batch.force = arguments_.render.force;
         batch.other_inputs = store_files();
-        batch.trial_import = {own_program().string(), "import", fmt::format("--threads={}", threads())};
+        batch.trial_import = {own_program().string(), "try-model", fmt::format("--threads={}", threads())};
         make_turntables(batch, print_path, progress_, stop_);
         return 0;
     }
@@ -65,6 +65,16 @@ public:
     }
 
     int import() {
+        ImportRequest request = arguments_.import;
+        request.take.source =
+            display_path(resolve_resource(arguments_.job.scene.string(), std::filesystem::current_path()));
+        request.frames = overrides_.frames;
+        request.force = arguments_.render.force;
+        print_path(import_from_godot(request, progress_, stop_));
+        return 0;
+    }
+
+    int try_model() {
         // The files are listed before a fault can end the run, since those of a bad model are inputs too.
         std::exception_ptr failure;
         try {
@@ -166,10 +176,11 @@ private:
 
 int run_command(const Arguments& arguments, Progress& progress, const std::atomic<bool>& stop) {
     const std::map<std::string, int (Commands::*)()> commands{
-        {"render", &Commands::render},   {"turntable", &Commands::turntable}, {"import", &Commands::import},
-        {"encode", &Commands::encode},   {"preview", &Commands::preview},     {"check", &Commands::check},
-        {"verify", &Commands::verify},   {"submit", &Commands::submit},       {"schema", &Commands::schema},
-        {"version", &Commands::version}, {"catalog", &Commands::turntable},   {"inspect", &Commands::inspect}};
+        {"render", &Commands::render},      {"turntable", &Commands::turntable}, {"import", &Commands::import},
+        {"encode", &Commands::encode},      {"preview", &Commands::preview},     {"check", &Commands::check},
+        {"verify", &Commands::verify},      {"submit", &Commands::submit},       {"schema", &Commands::schema},
+        {"version", &Commands::version},    {"catalog", &Commands::turntable},   {"inspect", &Commands::inspect},
+        {"try-model", &Commands::try_model}};
     if (arguments.directory) {
         std::error_code error;
         std::filesystem::current_path(*arguments.directory, error);

@@ -73,7 +73,7 @@ inline const EffectKernel& kernel_of(const LayerData& layer) { return *static_ca
 template <class Shader>
 void evaluate_field(const void* values, int frame, const FieldPoint* points, size_t count, vec2* results) {
     for (size_t first = 0; first < count; first += lanes) {
-        const auto load = [&](vec4 FieldPoint::*member) {
+        const auto load = [&](vec4 FieldPoint::* member) {
             return load_quads([&](int lane) { return &(points[first + lane < count ? first + lane : first].*member); });
         };
         const Quad uv = load(&FieldPoint::uv);

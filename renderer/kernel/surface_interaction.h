@@ -53,13 +53,13 @@ public:
     // `array` picks a vertex array of a KernelInstance.
     template <class Array>
     HOARFROST_INLINE Corners corners(Array array) const {
-        const auto corner = [&](uint32_t uvec3::*index) {
+        const auto corner = [&](uint32_t uvec3::* index) {
             return load(one_triangle_, [&](int lane) { return array(*instances_[lane]) + indices_[lane]->*index; });
         };
         return {corner(&uvec3::x), corner(&uvec3::y), corner(&uvec3::z)};
     }
 
-    UInt vertex_ids(uint32_t uvec3::*corner) const {
+    UInt vertex_ids(uint32_t uvec3::* corner) const {
         UInts ids;
         for (int lane = 0; lane < lanes; ++lane) ids[lane] = indices_[lane]->*corner;
         return UInt::load(ids.values);
@@ -69,7 +69,7 @@ public:
 
     template <class Pick>
     HOARFROST_INLINE Affine transform(Pick placement) const {
-        const auto row = [&](vec4 Rows::*member) {
+        const auto row = [&](vec4 Rows::* member) {
             return load(one_instance_, [&](int lane) { return &(placement(*instances_[lane]).to_world.*member); });
         };
         return {row(&Rows::x), row(&Rows::y), row(&Rows::z)};
@@ -87,7 +87,7 @@ public:
     }
     HOARFROST_INLINE Vec3 blend(const Corners& at) const { return blend(Vec3(at.a), Vec3(at.b), Vec3(at.c)); }
 
-    UInt field(uint32_t KernelInstance::*member) const {
+    UInt field(uint32_t KernelInstance::* member) const {
         if (one_instance_) return instances_[0]->*member;
         UInts values;
         for (int lane = 0; lane < lanes; ++lane) values[lane] = instances_[lane]->*member;

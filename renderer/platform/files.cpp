@@ -76,7 +76,7 @@ std::vector<Path> list_folder(const Path& folder) {
 }
 
 std::optional<FileIdentity> identity_of(const Path& file) {
-    struct stat status {};
+    struct stat status{};
     if (!is_file(file) || stat(file.c_str(), &status) != 0) return std::nullopt;
     return FileIdentity(status.st_dev, status.st_ino);
 }

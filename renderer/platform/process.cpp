@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -66,14 +67,25 @@ struct Stream {
     }
 };
 
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+    std::vector<char*> pointers(texts.size() + 1);
+    std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+    return pointers;
+}
+
 // Killed on leaving the scope, unless it has ended.
 class Child {
 public:
-    Child(std::vector<std::string> arguments, std::array<Stream, 3>& streams) {
-        std::vector<char*> pointers;
-        pointers.reserve(arguments.size() + 1);
-        for (std::string& argument : arguments) pointers.push_back(argument.data());
-        pointers.push_back(nullptr);
+    Child(std::vector<std::string> arguments, std::array<Stream, 3>& streams, Supervision supervision)
+        : leads_group_(supervision.watch) {
+        std::vector<char*> pointers = pointers_to(arguments);
+        for (char** variable = environ; *variable != nullptr; ++variable) {
+            const std::string_view name(*variable, std::strcspn(*variable, "=") + 1);
+            if (std::ranges::none_of(supervision.variables,
+                                     [&](const std::string& own) { return own.starts_with(name); }))
+                supervision.variables.emplace_back(*variable);
+        }
+        std::vector<char*> variables = pointers_to(supervision.variables);
 
         posix_spawn_file_actions_t actions;
         posix_spawn_file_actions_init(&actions);
@@ -84,8 +96,8 @@ public:
         sigset_t none;
         sigemptyset(&none);
         posix_spawnattr_setsigmask(&attributes, &none);
-        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-        const int error = posix_spawnp(&id_, pointers[0], &actions, &attributes, pointers.data(), environ);
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (leads_group_ ? POSIX_SPAWN_SETPGROUP : 0));
+        const int error = posix_spawnp(&id_, pointers[0], &actions, &attributes, pointers.data(), variables.data());
         posix_spawnattr_destroy(&attributes);
         posix_spawn_file_actions_destroy(&actions);
         if (error != 0) fail(arguments[0], error);
@@ -95,15 +107,15 @@ public:
     Child& operator=(const Child&) = delete;
     ~Child() {
         if (id_ == 0) return;
-        kill(id_, SIGKILL);
+        kill(leads_group_ ? -id_ : id_, SIGKILL);
         waitpid(id_, nullptr, 0);
     }
 
-    int wait(const std::atomic<bool>& stop) {
+    int wait(const std::function<void()>& check) {
         int status = 0;
         pid_t ended = 0;
         while ((ended = waitpid(id_, &status, WNOHANG)) == 0) {
-            throw_if_stopped(stop);
+            check();
             poll(nullptr, 0, 1);
         }
         id_ = 0;
@@ -113,7 +125,39 @@ public:
 
 private:
     pid_t id_ = 0;
+    bool leads_group_;
 };
+
+ProcessResult run_child(const std::vector<std::string>& arguments, const std::atomic<bool>& stop, const Feed& feed,
+                        const Supervision& supervision) {
+    const std::string& program = arguments.at(0);
+    std::array<Stream, 3> streams{Stream(program), Stream(program), Stream(program)};
+    auto& [input, output, errors] = streams;
+    Child child(arguments, streams, supervision);
+
+    ProcessResult result;
+    const auto check = [&] {
+        throw_if_stopped(stop);
+        if (supervision.watch) supervision.watch(result);
+    };
+    std::string_view unsent;
+    while (input.ours >= 0 || output.ours >= 0 || errors.ours >= 0) {
+        check();
+        if (input.ours >= 0 && unsent.empty()) {
+            unsent = feed();
+            if (unsent.empty()) close_once(input.ours);
+            continue;
+        }
+        std::array<pollfd, 3> waits{{{input.ours, POLLOUT, 0}, {output.ours, POLLIN, 0}, {errors.ours, POLLIN, 0}}};
+        if (poll(waits.data(), waits.size(), stop_check_ms) <= 0) continue;
+        if (waits[0].revents != 0) input.send_some(unsent);
+        if (waits[1].revents != 0) output.receive(result.output);
+        if (waits[2].revents != 0) errors.receive(result.errors);
+    }
+    result.status = child.wait(check);
+    if (result.status != 0) throw_if_stopped(stop);  // Ctrl-C reaches the child too
+    return result;
+}
 
 }  // namespace
 
@@ -140,29 +184,12 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const std::
 }
 
 ProcessResult run_process(const std::vector<std::string>& arguments, const std::atomic<bool>& stop, const Feed& feed) {
-    const std::string& program = arguments.at(0);
-    std::array<Stream, 3> streams{Stream(program), Stream(program), Stream(program)};
-    auto& [input, output, errors] = streams;
-    Child child(arguments, streams);
+    return run_child(arguments, stop, feed, {});
+}
 
-    ProcessResult result;
-    std::string_view unsent;
-    while (input.ours >= 0 || output.ours >= 0 || errors.ours >= 0) {
-        throw_if_stopped(stop);
-        if (input.ours >= 0 && unsent.empty()) {
-            unsent = feed();
-            if (unsent.empty()) close_once(input.ours);
-            continue;
-        }
-        std::array<pollfd, 3> waits{{{input.ours, POLLOUT, 0}, {output.ours, POLLIN, 0}, {errors.ours, POLLIN, 0}}};
-        if (poll(waits.data(), waits.size(), stop_check_ms) <= 0) continue;
-        if (waits[0].revents != 0) input.send_some(unsent);
-        if (waits[1].revents != 0) output.receive(result.output);
-        if (waits[2].revents != 0) errors.receive(result.errors);
-    }
-    result.status = child.wait(stop);
-    if (result.status != 0) throw_if_stopped(stop);  // Ctrl-C reaches the child too
-    return result;
+ProcessResult run_process(const std::vector<std::string>& arguments, const std::atomic<bool>& stop,
+                          const Supervision& supervision) {
+    return run_child(arguments, stop, [] { return std::string_view(); }, supervision);
 }
 
 }  // namespace hoarfrost::inline platform

@@ -74,6 +74,8 @@ ViewTransform::ViewTransform(const ViewSpec& spec) {
     } else if (spec.name == View::aces || spec.name == View::filmic) {
         const auto curve = spec.name == View::aces ? aces : filmic;
         curve_ = [curve, gain = 1 / curve(vec3(white)).g](vec3 light) { return curve(light) * gain; };
+    } else if (spec.name == View::reinhard) {
+        curve_ = [white](vec3 light) { return light * (1.0f + light / (white * white)) / (1.0f + light); };
     } else if (spec.name == View::agx) {
         curve_ = Agx(white);
     } else {

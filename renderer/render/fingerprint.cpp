@@ -25,7 +25,7 @@ uint64_t FrameRenderer::State::hash_structure() const {
     return Hash(build_hash(denoised), denoised ? *denoiser_name() : "", digest.structure(), world.structure()).value();
 }
 
-uint64_t FrameRenderer::State::hash_names(std::string MatteName::*name) const {
+uint64_t FrameRenderer::State::hash_names(std::string MatteName::* name) const {
     Hash hash;
     for (size_t instance = 0; instance < world.graph().instances().size(); ++instance) {
         const uint32_t matte = world.matte_of(instance);

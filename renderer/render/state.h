@@ -31,7 +31,7 @@ private:
     size_t block_limit() const;
     SceneDigest make_digest() const;
     uint64_t hash_structure() const;
-    uint64_t hash_names(std::string MatteName::*name) const;
+    uint64_t hash_names(std::string MatteName::* name) const;
 };
 
 }  // namespace hoarfrost::inline render

@@ -35,7 +35,7 @@ public:
 
 private:
     struct Track {
-        uint64_t FrameDigest::*part;
+        uint64_t FrameDigest::* part;
         std::function<uint64_t(double frame)> hash_at;
         double first_key, last_key;
     };

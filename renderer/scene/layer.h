@@ -15,7 +15,7 @@ namespace reading {
 struct Check;
 class Documents;
 class Node;
-}
+}  // namespace reading
 
 // One of some words, by default the first.
 struct Choice {

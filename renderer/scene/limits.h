@@ -24,6 +24,8 @@ inline constexpr size_t max_shader_samplers = 256;
 inline constexpr size_t max_shader_operations = 200'000;          // on single numbers, with short loops unrolled
 inline constexpr size_t max_shader_turns = 65'536;                // of all loops, at one point of a surface
 inline constexpr size_t max_shader_work = 64 * max_shader_turns;  // operations in those turns
-inline constexpr size_t max_mistakes = 200;                       // listed in one run
+inline constexpr int max_noise_pixels = 2048 * 2048;  // of a texture that Godot is asked for while a scene is read
+inline constexpr int max_imported_frames = 20'000;
+inline constexpr size_t max_mistakes = 200;  // listed in one run
 
 }  // namespace hoarfrost::inline scene

@@ -57,7 +57,8 @@ struct ObjectSpec {
     std::optional<MaterialSpec> material;                         // replaces all of the model's
     std::vector<std::pair<std::string, MaterialSpec>> materials;  // overrides, by the model's material names
     std::vector<LayerSpec> layers;                                // a group's cover its children
-    bool shadow_catcher = false;                                  // fades out towards the edge of its `size`
+    bool shadows = true;
+    bool shadow_catcher = false;  // fades out towards the edge of its `size`
     std::vector<ObjectSpec> children;
 
     bool moves() const { return position.moves() || rotation.moves() || scale.moves() || size.moves(); }

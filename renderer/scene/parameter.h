@@ -63,7 +63,7 @@ struct Parameter {
 
 private:
     template <class T>
-    constexpr Parameter with(T Parameter::*member, T value) const {
+    constexpr Parameter with(T Parameter::* member, T value) const {
         Parameter copy = *this;
         copy.*member = value;
         return copy;
@@ -84,9 +84,7 @@ template <class Spec>
 struct Table;
 
 template <class Spec>
-concept Tabled = requires {
-    Table<Spec>::section;
-};
+concept Tabled = requires { Table<Spec>::section; };
 
 // In place of a member: a key that is checked as a T and not kept.
 template <class T>

@@ -59,6 +59,8 @@ struct BackgroundSpec {
 enum class LightType { sun, point, spot, area };
 
 struct LightSpec {
+    std::string name;
+    Animated<bool> visible{true};
     LightType type = LightType::point;
     Animated<Color> color{{vec3(1)}};
     Animated<float> intensity{1};
@@ -69,11 +71,14 @@ struct LightSpec {
     Animated<float> blend{0.15f};              // the share of a spot's cone that fades
     Animated<float> radius{0};                 // of a point or spot
     Animated<vec2> size{vec2(1)};              // of an area
+    Animated<float> falloff{2};
+    Animated<float> range{0};  // when given
+    bool shadows = true;
 };
 
 enum class Quality { draft, standard, final };
 enum class Filter { box, tent, gaussian };
-enum class View { neutral, srgb, agx, aces, filmic };
+enum class View { neutral, srgb, agx, aces, filmic, reinhard };
 
 struct ViewSpec {
     View name = View::neutral;

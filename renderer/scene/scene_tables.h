@@ -15,7 +15,7 @@ inline Choices choices(Anchor /*tag*/) {
 }
 inline Choices choices(Quality /*tag*/) { return {"draft", "standard", "final"}; }
 inline Choices choices(Filter /*tag*/) { return {"box", "tent", "gaussian"}; }
-inline Choices choices(View /*tag*/) { return {"neutral", "srgb", "agx", "aces", "filmic"}; }
+inline Choices choices(View /*tag*/) { return {"neutral", "srgb", "agx", "aces", "filmic", "reinhard"}; }
 inline Choices choices(Compression /*tag*/) { return {"piz", "zip", "zips", "rle", "none", "dwaa"}; }
 
 // clang-format off
@@ -76,6 +76,7 @@ struct Table<ObjectSpec> {
         row(&S::material, P("material", "Replaces all of a model's materials. A group's goes to the children that have none."));
         row(&S::materials, P("materials", "Overrides, by the model's own material names."));
         row(&S::layers, P("layers", "From bottom to top, over the material's own. A group's cover its children."));
+        row(&S::shadows, P("shadows", "Off, light passes through its own surfaces, which show only to the camera and in mirrors."));
         row(&S::shadow_catcher, P("shadow_catcher", "Shows only the shadows and glow that fall on it. A plane, or a mesh that is given a `size`, fades towards that edge."));
         row(&S::children, P("children", "Objects that move with this one."));
     }
@@ -149,6 +150,8 @@ struct Table<LightSpec> {
     static void rows(auto row) {
         using S = LightSpec;
         using P = Parameter;
+        row(&S::name, P("name", "For `--set`.").unseen());
+        row(&S::visible, P("visible", "Turns it on or off."));
         row(&S::type, P("type", "The kind of light."));
         row(&S::color, P("color", "Multiplies `intensity`."));
         row(&S::intensity, P("intensity", "A sun's irradiance, a point's or spot's W/sr, an area's radiance.").at_least(0));
@@ -159,6 +162,9 @@ struct Table<LightSpec> {
         row(&S::blend, P("blend", "The share of a spot's cone that fades.").unit());
         row(&S::radius, P("radius", "Softens a point's or spot's shadows.").at_least(0));
         row(&S::size, P("size", "An area's width and height.").positive().uniform());
+        row(&S::falloff, P("falloff", "The power of the distance by which a point's or spot's light is divided.").within(-10, 10));
+        row(&S::range, P("range", "The distance at which that light has faded to nothing, as in Godot.").positive().otherwise("unset"));
+        row(&S::shadows, P("shadows", "Off, it shines through everything, and has no size. An area always has them."));
     }
 };
 
@@ -169,7 +175,7 @@ struct Table<ViewSpec> {
         using S = ViewSpec;
         using P = Parameter;
         row(&S::name, P("name", "Khronos PBR Neutral, plain sRGB, or one of Godot 4.6's tone mappers."));
-        row(&S::white, P("white", "For Godot's three, the brightness that shows as white.").within(1, 1000).otherwise("Godot's: 1, or 16.29 for `agx`"));
+        row(&S::white, P("white", "For Godot's four, the brightness that shows as white.").within(1, 1000).otherwise("Godot's: 1, or 16.29 for `agx`"));
         row(&S::ocio, P("ocio", "An OpenColorIO config.").instead_of("name", "white"));
         row(&S::display, P("display", "One of its displays. Files are tagged as sRGB whichever it is.").otherwise("its first"));
         row(&S::view, P("view", "One of that display's views.").otherwise("its first"));
@@ -250,8 +256,10 @@ struct Table<Scene> {
         using S = Scene;
         using P = Parameter;
         row(Unkept<Anything>{}, P("include", "A scene file, or a list of them, to build on."));
+        row(Unkept<ByName<Anything>>{}, P("set", "Changes to what is included, by the dotted paths of `--set`."));
         row(&S::frames, P("frames", "The frames to render.").unseen());
         row(&S::fps, P("fps", "Frames in a second.").within(0.001, 1000));
+        row(Unkept<Animated<float>>{}, P("time", "The seconds that users' shaders see as `TIME`.").otherwise("the frame over `fps`"));
         row(&S::camera, P("camera", "The point of view."));
         row(&S::environment, P("environment", "Light from all around.").otherwise("a studio; black if there are `lights`"));
         row(&S::background, P("background", "What shows behind the objects."));

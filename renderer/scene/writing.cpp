@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "scene/reading/values.h"
 #include "scene/reading/yaml.h"
 
 namespace hoarfrost::inline scene {
-namespace {
 
 using reading::Node;
 
@@ -22,13 +22,22 @@ Node to_node(const SceneData& value) {
     Node node(value.is_array() ? Node::Kind::list : Node::Kind::map, {});
     for (const auto& item : value.items()) {
         node.add(item.key(), to_node(item.value()));
-        node.flow = node.flow && !item.value().is_object();
+        node.flow = node.flow && (!item.value().is_object() || item.value().contains("linear"));
     }
     node.flow = node.flow && std::ranges::all_of(node.items(), &Node::flow);
     return node;
 }
 
-}  // namespace
+SceneData to_data(const Node& node) {
+    if (node.is_scalar()) {
+        if (!node.quoted && (node.text == "true" || node.text == "false")) return node.text == "true";
+        const std::optional<double> number = node.quoted ? std::nullopt : reading::to_number(node.text);
+        return number ? SceneData(*number) : SceneData(node.text);
+    }
+    SceneData value = node.is_list() ? SceneData::array() : SceneData::object();
+    for (const Node& item : node.items()) (node.is_list() ? value.emplace_back() : value[item.key]) = to_data(item);
+    return value;
+}
 
 std::string to_yaml(const SceneData& scene) { return emit_yaml(to_node(scene), &Node::text); }
 

@@ -27,8 +27,7 @@ FrameGrouping::FrameGrouping(const Scene& scene, const SceneDigest& digest, cons
     };
     for (const SceneObject& object : graph.objects()) {
         if (object.clip != nullptr) playing_.push_back(&object);
-        for_each_coat(
-            *object.spec, [](const MaterialSpec& /*material*/) {}, collect);
+        for_each_coat(*object.spec, [](const MaterialSpec& /*material*/) {}, collect);
     }
 
     const FrameList keyed = digest.shareable_frames();

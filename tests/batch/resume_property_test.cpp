@@ -68,24 +68,15 @@ protected:
     std::map<std::string, std::function<void()>> edits() {
         return {{"frost key", [&] { set_key("/objects/1/layers/0/frost/progress", 0, number(0.3, 0.7)); }},
                 {"dissolve key", [&] { set_key("/objects/2/layers/0/dissolve/progress", 0, number(0.3, 0.6)); }},
-                {"position key",
-                 [&] {
-                     set_key("/objects/2/position", 0, {number(0.5, 0.8), 0.4, 0});
-                 }},
+                {"position key", [&] { set_key("/objects/2/position", 0, {number(0.5, 0.8), 0.4, 0}); }},
                 {"light key", [&] { set_key("/lights/0/intensity", 0, number(5, 15)); }},
                 {"exposure key", [&] { set_key("/render/exposure", 0, number(-1, 1)); }},
                 {"roughness key", [&] { set_key("/objects/1/material/roughness", 0.5, number(0.2, 0.9)); }},
                 {"camera key", [&] { set_key("/camera/fov", 36, number(34, 44)); }},
-                {"colour",
-                 [&] {
-                     at("/objects/1/material/color") = {number(0.1, 0.9), 0.3, 0.3};
-                 }},
+                {"colour", [&] { at("/objects/1/material/color") = {number(0.1, 0.9), 0.3, 0.3}; }},
                 {"seed", [&] { at("/render/seed") = random() % 100; }},
                 {"texture", [&] { repaint_floor(); }},
-                {"side file",
-                 [&] {
-                     repaint_card(one_of({"a", "b"}));
-                 }},
+                {"side file", [&] { repaint_card(one_of({"a", "b"})); }},
                 {"models swapped", [&] { std::swap(at("/objects/3/mesh"), at("/objects/4/mesh")); }},
                 {"frame range", [&] { at("/frames") = fmt::format("{}-{}", 1 + random() % 3, 22 + random() % 5); }},
                 {"name", [&] { at("/objects/1/name") = fmt::format("box {}", random()); }},

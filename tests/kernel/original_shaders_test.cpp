@@ -40,7 +40,7 @@ public:
     void set(Attribute attribute, const Vec3& value) { attributes_[attribute].fill(with_w(value, 0.0f)); }
 
     // `texel(texture, channel)` stands in for the samplers, in the order of their declarations.
-    std::vector<Float> run(BoundProgram ShaderData::*which, double frame,
+    std::vector<Float> run(BoundProgram ShaderData::* which, double frame,
                            const std::function<Float(int, int)>& texel = {}) {
         const auto values =
             std::static_pointer_cast<const ShaderData>(surface_effect_of(scene_.objects[0].material->shader.get())

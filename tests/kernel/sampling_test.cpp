@@ -110,9 +110,8 @@ protected:
         if (made.frost) {
             const Float coverage[] = {0.3f, 0.9f};
             const Vec3 albedo[] = {white, white * 0.3f};
-            mix.add(coverage, coverage, albedo, 2, Mask::of(true), -1, [&](const Vec3& color) {
-                return Opaque(up, wo, {color, 0.0f, 0.6f, {Vec3(0.05f), white}});
-            });
+            mix.add(coverage, coverage, albedo, 2, Mask::of(true), -1,
+                    [&](const Vec3& color) { return Opaque(up, wo, {color, 0.0f, 0.6f, {Vec3(0.05f), white}}); });
         }
         test(mix);
     }
@@ -201,11 +200,11 @@ TEST(Lights, LampSamplesFollowThePdf) {
                                   LightData{LightType::point, vec3(1), {1, 1, 0.5f}, {}, 0.9f},
                                   LightData{LightType::spot, vec3(1), {0, 1, 0}, {0, -1, 0}, 0.6f, 0.5f, 0.9f},
                                   LightData{.type = LightType::area,
-                                  .intensity = vec3(1),
-                                  .position = {0, 1, 0},
-                                  .half_u = {1, 0, 0},
-                                  .half_v = {0, 0, 0.5f},
-                                  .area = 2}}) {
+                                            .intensity = vec3(1),
+                                            .position = {0, 1, 0},
+                                            .half_u = {1, 0, 0},
+                                            .half_v = {0, 0, 0.5f},
+                                            .area = 2}}) {
         expect_agreement(
             [&](Random& random) {
                 return BsdfSample{sample_lamp(lamp, from, random.pair()).direction, Mask::of(true)};

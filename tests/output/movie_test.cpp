@@ -187,9 +187,7 @@ TEST_F(Movie, AMissingEncoderAndTooLongAMovieAreKnownBeforehand) {
     setenv("PATH", search_path.c_str(), 1);
 
     EXPECT_NO_THROW(require_possible_movie(Format::gif, {8, 8}, 300, {.max_seconds = 12}));
-    EXPECT_HOLDS(message_of<InputError>([] {
-                     require_possible_movie(Format::gif, {8, 8}, 301, {.max_seconds = 12});
-                 }),
+    EXPECT_HOLDS(message_of<InputError>([] { require_possible_movie(Format::gif, {8, 8}, 301, {.max_seconds = 12}); }),
                  "at most 300 frames");
     EXPECT_THROW(require_possible_movie(Format::webp, {16384, 8}, 1, {}), InputError);
 }

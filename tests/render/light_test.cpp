@@ -154,5 +154,22 @@ TEST_F(Light, AdaptiveSamplingReachesItsThresholdWithoutDarkening) {
     EXPECT_NEAR(mean(rough).g / mean(converged).g, 1, 0.005);
 }
 
+TEST_F(Light, ALampFollowsItsFalloffItsRangeAndTheSwitchesForShadows) {
+    const auto light = [&](const std::string& lamp, const std::string& roof = "visible: false") {
+        return pi * mean(render(top_view + "lights: [{position: [0, 2, 0], " + lamp +
+                                "}]\nobjects:\n- {shape: plane, material: " + matte_white +
+                                "}\n- {shape: plane, position: [0, 1, 0], material: {color: '#000', specular: 0}, " +
+                                roof + "}")
+                             .scene)
+                        .r;
+    };
+    EXPECT_NEAR(light("falloff: 1"), 0.5, 0.005);
+    EXPECT_NEAR(light("falloff: 0, range: 3"), std::pow(1 - 16 / 81.0, 2), 0.005);
+    EXPECT_EQ(light("visible: false"), 0);
+    EXPECT_EQ(light("shadows: true", "shadows: true"), 0);
+    EXPECT_NEAR(light("shadows: false, radius: 0.2", "shadows: true"), 0.25, 0.005);
+    EXPECT_NEAR(light("shadows: true", "shadows: false"), 0.25, 0.005);
+}
+
 }  // namespace
 }  // namespace hoarfrost::testing

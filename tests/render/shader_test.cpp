@@ -132,6 +132,14 @@ TEST_F(UserShader, SharedFramesAreTheUnsharedOnes) {
     }
 }
 
+TEST_F(UserShader, TheSceneMaySetTheClock) {
+    write("EMISSION = vec3(TIME);");
+    const std::vector<Picture> pictures =
+        render_frames(wall("scale: 2, material: a.gdshader") + "time: {keys: {1: 5, 3: 1}}", {1, 2});
+    EXPECT_NEAR(mean(pictures[0].scene).r, 5, 1e-3);
+    EXPECT_NEAR(mean(pictures[1].scene).r, 3, 1e-3);
+}
+
 TEST_F(UserShader, MovedVerticesFollowTheClock) {
     write("", "void vertex() { VERTEX.x += TIME; }");
     const std::vector<Picture> pictures = render_frames(wall("material: a.gdshader") + "fps: 4", {1, 2});

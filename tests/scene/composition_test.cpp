@@ -145,6 +145,23 @@ TEST_F(Settings, CanBeSavedAsAScene) {
     EXPECT_EQ(read(saved).outputs.at(0).path, read(yaml, settings).outputs.at(0).path);
 }
 
+TEST_F(Settings, InAFileChangeWhatItIncludesByAnyObjectsName) {
+    folder.write("set/stage.yaml",
+                 "objects: [{name: room, children: [{name: crate, shape: box, layers: [frost]}]}]\n"
+                 "lights: [{name: key}]\nset: {lights.key.intensity: 2, objects.crate.scale: 9}");
+    const std::string own =
+        "include: ../set/stage.yaml\nset:\n  objects.crate.scale: 3\n"
+        "  objects.crate.layers.0.frost.seed: 4\n  objects.crate.material.color_texture: wood.png\n";
+    const auto plain = [](const std::string& scale) {
+        return "lights: [{name: key, intensity: 2}]\nobjects: [{name: room, children: [{name: crate, shape: box, "
+               "material: {color_texture: wood.png}, layers: [frost: {seed: 4}], scale: " +
+               scale + "}]}]";
+    };
+    expect_same(own, plain("3"));
+    expect_same(own, plain("5"), {"objects.crate.scale=5"});
+    expect_error("include: ../set/stage.yaml\nset:\n  objects.crat.scale: 3", "shot.yaml:3:11: error");
+}
+
 TEST_F(Godot, FourGivesAFrostLayer) {
     folder.write("scenes/ice.tres", R"tres([gd_resource type="ShaderMaterial" load_steps=2 format=3 uid="uid://b1"]
 

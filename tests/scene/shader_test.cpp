@@ -158,15 +158,15 @@ TEST_F(ShaderFile, APresetsNameMeansTheMaterialBeforeItsShader) {
     expect_same(box("material: lava"), box("material: materials/lava.yaml"));
 }
 
-TEST_F(ShaderFile, ANoiseTextureIsRefusedOnlyIfItIsRead) {
+TEST_F(ShaderFile, ATextureOfGodotsIsRefusedOnlyIfItIsRead) {
     folder.write("scenes/m.tres",
                  "[gd_resource type=\"ShaderMaterial\"]\n[ext_resource path=\"a.gdshader\" id=1]\n"
-                 "[sub_resource type=\"NoiseTexture2D\" id=2]\n[resource]\nshader = ExtResource(1)\n"
+                 "[sub_resource type=\"ViewportTexture\" id=2]\n[resource]\nshader = ExtResource(1)\n"
                  "shader_parameter/noise = SubResource(2)");
     write("uniform sampler2D noise;");
     EXPECT_EQ(errors(layer("m.tres")), "");
     write("uniform sampler2D noise;" + fragment("ALPHA = texture(noise, UV).r;"));
-    expect_error(layer("m.tres"), "NoiseTexture2D");
+    expect_error(layer("m.tres"), "only Godot can make this ViewportTexture");
     EXPECT_EQ(errors(layer("{preset: m.tres, uniforms: {noise: wood.png}}")), "");
 }
 

@@ -42,7 +42,7 @@ public:
 private:
     std::vector<float> values_;
     std::vector<int32_t> indices_;
-    uint32_t Corner::*key_;
+    uint32_t Corner::* key_;
 };
 
 std::vector<vec3> triples(const Record& record) {

@@ -114,7 +114,7 @@ private:
         document_.charge(count, 4 * (sizeof(Node) + instance.name.size() + instance.morph_weights.size()));
         const size_t first = model_.nodes.size();
         model_.nodes.resize(first + count, instance);
-        const auto spread = [&]<class Vector>(const char* key, Vector Node::*field) {
+        const auto spread = [&]<class Vector>(const char* key, Vector Node::* field) {
             if (!attributes.contains(key)) return;
             const auto values =
                 read_array<std::vector<Vector>>(document_, open_accessor(document_, integer(member(attributes, key))));

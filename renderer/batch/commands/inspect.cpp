@@ -87,8 +87,7 @@ Report describe_model(const Path& file, const std::string& name) {
 // A name from a file must not drive the terminal.
 std::string printable(const Report& name) {
     std::string text = name.get<std::string>();
-    std::ranges::replace_if(
-        text, [](unsigned char c) { return c < ' ' || c == 127; }, '?');
+    std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 127; }, '?');
     return text.empty() ? "(no name)" : text;
 }
 

@@ -41,8 +41,7 @@ Path pattern_with_name(const Path& pattern, std::string name) {
                                 ? split_pattern(named).digits <= 1
                                 : frame_path(named, 0) == with_name(frame_path(pattern, 0), name);
     if (stays_text) return named;
-    std::ranges::replace_if(
-        name, [](char c) { return c == '#' || c == '%' || c == '$' || c == '\\'; }, '_');
+    std::ranges::replace_if(name, [](char c) { return c == '#' || c == '%' || c == '$' || c == '\\'; }, '_');
     return with_name(pattern, name);
 }
 

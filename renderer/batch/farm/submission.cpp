@@ -33,8 +33,7 @@ Command job_command(const Path& program, const char* verb, const JobRequest& req
 // Safe in a scheduler's directives, listings and log names.
 std::string plain_name(const Path& scene) {
     std::string name = scene.stem().string().substr(0, 48);
-    std::ranges::replace_if(
-        name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
+    std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
     return "hoarfrost-" + name;
 }
 

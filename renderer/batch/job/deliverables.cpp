@@ -36,11 +36,10 @@ std::vector<Delivery> plan_deliveries(const std::vector<Path>& outputs, const st
                                       std::optional<uint64_t> max_size) {
     std::vector<Delivery> deliveries;
     for (const Path& output : outputs) {
-        for (Delivery& one : store ? for_store(output, *store) : std::vector{delivery(output, {})}) {
-            one.terms.format = format_of(one.output.path);
-            deliveries.push_back(std::move(one));
-        }
+        if (store) deliveries.append_range(for_store(output, *store));
+        if (!store) deliveries.push_back(delivery(output, {}));
     }
+    for (Delivery& one : deliveries) one.terms.format = format_of(one.output.path);
     if (max_size) {
         std::vector<OutputSpec> specs(deliveries.size());
         std::ranges::transform(deliveries, specs.begin(), &Delivery::output);

@@ -74,7 +74,7 @@ private:
 
     HOARFROST_INLINE static Corners alike(const Quad& value) { return {value, value, value}; }
 
-    [[gnu::noinline]] Affine transform(Placement KernelInstance::*placement) const {
+    [[gnu::noinline]] Affine transform(Placement KernelInstance::* placement) const {
         return triangles_.transform(
             [&](const KernelInstance& instance) -> const Placement& { return instance.*placement; });
     }
@@ -84,13 +84,13 @@ private:
         return triangles_.corners(array);
     }
 
-    Corners positions(Placement KernelInstance::*placement) const {
+    Corners positions(Placement KernelInstance::* placement) const {
         const Affine to_space = transform(placement);
         return changed(corners([&](const KernelInstance& instance) { return (instance.*placement).positions; }),
                        [&](const Vec3& at) { return to_space.point(at); });
     }
 
-    Corners normals(Placement KernelInstance::*placement, const vec3* KernelInstance::*array) const {
+    Corners normals(Placement KernelInstance::* placement, const vec3* KernelInstance::* array) const {
         const Affine to_space = transform(placement);
         if (!surface_.attributes.normals) {
             const Corners at = positions(placement);
@@ -109,10 +109,8 @@ private:
     // Without any, they run round the vertical.
     Corners tangents() const {
         if (!surface_.attributes.tangents) {
-            Corners made =
-                changed(normals(&KernelInstance::mesh, &KernelInstance::mesh_normals), [](const Vec3& normal) {
-                    return normalize({normal.z + 1e-6f, 0.0f, -normal.x});
-                });
+            Corners made = changed(normals(&KernelInstance::mesh, &KernelInstance::mesh_normals),
+                                   [](const Vec3& normal) { return normalize({normal.z + 1e-6f, 0.0f, -normal.x}); });
             made.a.w = made.b.w = made.c.w = 1.0f;
             return made;
         }
@@ -132,7 +130,7 @@ private:
     }
 
     Corners vertex_ids() const {
-        const auto of = [&](uint32_t uvec3::*corner) { return Quad{from_bits(triangles_.vertex_ids(corner))}; };
+        const auto of = [&](uint32_t uvec3::* corner) { return Quad{from_bits(triangles_.vertex_ids(corner))}; };
         return {of(&uvec3::x), of(&uvec3::y), of(&uvec3::z)};
     }
 

@@ -136,6 +136,8 @@ void Shader::load(reading::Documents& documents, const Node& map, bool is_materi
     for (const Variable& uniform : shader.uniforms) declared_.push_back({uniform.name.text, hinted_range(uniform)});
     uniforms_ = read_uniforms(shader, module, GivenValues(map, uniforms(), documents), documents);
     compiled_ = compile(shader, module, uniforms_, !is_material);
+    if (const Node* time = documents.root.find("time"); time != nullptr && compiled_.read.contains(in_time))
+        reading::read_track(*time, Parameter("time", ""), documents.report, time_);
     identity_ = identity_of(shader, glsl, uniforms_, is_material);
 
     adds_ = shader.mode("blend_add") != nullptr;

@@ -10,9 +10,6 @@ namespace hoarfrost {
 namespace gdshader {
 namespace {
 
-// Godot's clock starts again after an hour.
-float time_at(double frame, float fps) { return static_cast<float>(std::fmod(frame / fps, 3600)); }
-
 TextureSlot slot_for(const TextureSource& source, AssetLibrary& assets) {
     if (!source.file) return {};
     const Wrap wrap = source.repeats ? Wrap::repeat : Wrap::clamp;
@@ -30,6 +27,11 @@ void refuse_endless(const Loop& loop) {
                                  loop.where, max_shader_turns, max_shader_work));
 }
 
+// Godot's clock starts again after an hour.
+float Shader::time_at(double frame, float fps) const {
+    return time_.given ? time_.at(frame) : static_cast<float>(std::fmod(frame / fps, 3600));
+}
+
 std::vector<Setting> Shader::settings() {
     std::vector<Setting> all{{&identity_, {"source", ""}}};
     for (uint32_t i = 0; i < uniforms_.values.size(); ++i) {
@@ -38,12 +40,10 @@ std::vector<Setting> Shader::settings() {
         const bool steers = compiled_.steering.lower_bound(first) != compiled_.steering.lower_bound(first + 4);
         const Parameter parameter(value.name, "");
         if (value.track)
-            std::visit(
-                [&](auto& track) {
-                    all.push_back({&track, steers ? parameter : parameter.shareable()});
-                },
-                *value.track);
+            std::visit([&](auto& track) { all.push_back({&track, steers ? parameter : parameter.shareable()}); },
+                       *value.track);
     }
+    if (time_.given) all.push_back({&time_, Parameter("time", "").shareable()});
     for (TextureSource& texture : uniforms_.textures) all.push_back({&texture.file, {"texture", ""}});
     return all;
 }

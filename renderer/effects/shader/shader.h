@@ -27,11 +27,13 @@ private:
         vec2 range;
     };
 
+    float time_at(double frame, float fps) const;
     BoundProgram bound(const Program& program, const Moment& moment) const;
     std::vector<float> uniform_inputs(const Moment& moment, double frame) const;
 
     std::string identity_;  // a hash of all that takes no keys
     std::vector<Declared> declared_;
+    Animated<float> time_;  // the scene's, if it gives one and the shader reads it
     Uniforms uniforms_;
     Compiled compiled_;
     bool makes_holes_ = false, adds_ = false;

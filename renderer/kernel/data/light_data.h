@@ -19,6 +19,8 @@ struct LightData {
     float cos_inner = -1;
     vec3 half_u{0}, half_v{0};  // an area's half edges
     float area = 0;
+    float falloff = 2, range = infinity;
+    bool has_shadows = true;
 };
 
 // An equirectangular image, and smaller forms of it that light rough surfaces without waiting for memory.

@@ -154,9 +154,8 @@ public:
 
     // Adds what a shadow catcher would get from the same rays if nothing stood in their way.
     void add_open_light(const Paths& paths, Mask active, const Vec3& radiance) {
-        film.add(paths.ray, UInt(slot_catcher_shade), active, [&](int frame) {
-            return Quad{0.0f, luminance(paths.weights[frame] * radiance), 0.0f, 0.0f};
-        });
+        film.add(paths.ray, UInt(slot_catcher_shade), active,
+                 [&](int frame) { return Quad{0.0f, luminance(paths.weights[frame] * radiance), 0.0f, 0.0f}; });
     }
 
 private:

@@ -26,6 +26,8 @@ struct LampDisc {
             sine = min(lamp.radius / distance, 1.0f);
             const Float in_cone = (-dot(axis, lamp.direction) - lamp.cos_outer) / (lamp.cos_inner - lamp.cos_outer);
             strength = sqr(saturate(in_cone)) / sqr(max(distance, lamp.radius));
+            if (lamp.falloff != 2) strength *= exp2((2 - lamp.falloff) * log2(max(distance, lamp.radius)));
+            if (lamp.range < infinity) strength *= sqr(max(1.0f - sqr(sqr(distance / lamp.range)), 0.0f));
         }
         const Float one_plus_cosine = 1.0f + safe_sqrt(1.0f - sqr(sine));
         drop = sqr(sine) / one_plus_cosine;
@@ -45,7 +47,7 @@ inline LightSample sample_lamp(const LightData& lamp, const Vec3& from, Vec2 ran
         return {direction, distance, Vec3(lamp.intensity) * solid_angle, 1.0f / max(solid_angle, 1e-20f)};
     }
     const LampDisc disc(lamp, from);
-    if (lamp.radius == 0) return {disc.axis, disc.distance, disc.weight, disc.pdf()};
+    if (lamp.radius == 0) return {disc.axis, lamp.has_shadows ? disc.distance : 0.0f, disc.weight, disc.pdf()};
     return {Basis(disc.axis).to_world(on_sphere(random.x * disc.drop, random.y)), disc.distance, disc.weight,
             disc.pdf()};
 }

@@ -273,8 +273,7 @@ std::optional<Frame> decode_image(const Path& file, std::string_view bytes, cons
     }
     std::optional<Frame> frame = read_rgba<Rgba8>(*input, spec, 255);
     if (frame && spec.alpha_channel >= 0) {
-        std::ranges::replace_if(
-            frame->pixels, [](Rgba8 pixel) { return pixel.a == 0; }, Rgba8(0));
+        std::ranges::replace_if(frame->pixels, [](Rgba8 pixel) { return pixel.a == 0; }, Rgba8(0));
     }
     return frame;
 }

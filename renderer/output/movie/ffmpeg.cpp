@@ -129,14 +129,15 @@ ProcessResult run_ffmpeg(Format format, FrameSequence& sequence, const Rendition
     FrameReader reader(sequence, rendition);
     Frame frame;
     int next = 0;
-    return run_process(
-        command, sequence.stop(), Feed([&]() -> std::string_view {
-            if (next == rendition.frames) return {};
-            frame = extended(*reader.frame(next++), size);
-            if (format == Format::mp4 && sequence.has_alpha()) flatten(frame);
-            if (format == Format::apng && setting > 1) coarsen(frame, setting, sequence.page().value_or(Rgba8(0)));
-            return {reinterpret_cast<const char*>(frame.pixels.data()), frame.pixels.size() * sizeof(Rgba8)};
-        }));
+    return run_process(command, sequence.stop(), Feed([&]() -> std::string_view {
+                           if (next == rendition.frames) return {};
+                           frame = extended(*reader.frame(next++), size);
+                           if (format == Format::mp4 && sequence.has_alpha()) flatten(frame);
+                           if (format == Format::apng && setting > 1)
+                               coarsen(frame, setting, sequence.page().value_or(Rgba8(0)));
+                           return {reinterpret_cast<const char*>(frame.pixels.data()),
+                                   frame.pixels.size() * sizeof(Rgba8)};
+                       }));
 }
 
 }  // namespace

@@ -134,6 +134,8 @@ void complete(const Check& check, LightSpec& light) {
         const std::string type = choices(light.type)[static_cast<size_t>(light.type)];
         check.report.warn(check.place_of(key), fmt::format("'{}' does nothing for a light of type {}", key, type));
     };
+    for (const char* key : {"falloff", "range"}) used_if(key, light.type == point || light.type == spot);
+    used_if("shadows", light.type != area);
     used_if("position", light.type != sun || light.look_at.given);
     used_if("direction", light.type != point);
     used_if("look_at", light.type != point);
@@ -161,7 +163,7 @@ void complete(const Check& check, ViewSpec& view) {
     for (const char* key : {"display", "view", "input"}) {
         if (check.has(key) && !check.has("ocio")) check.fail(key, fmt::format("'{}' needs an 'ocio' config", key));
     }
-    if (view.white && view.name < View::agx) check.fail("white", "'white' is for agx, aces and filmic");
+    if (view.white && view.name < View::agx) check.fail("white", "'white' is for agx, aces, filmic and reinhard");
 }
 
 void complete(const Check& check, OutputSpec& output) {

@@ -40,6 +40,7 @@ Documents::Documents(std::string yaml, const Path& file) : files_{settled(file)}
     std::set<Path> included;
     root = with_includes(parse_map(add_source(file.string(), std::move(yaml), scene_file().parent_path())), chain,
                          included);
+    apply_own_settings(*this);
 }
 
 Source& Documents::add_source(std::string name, std::string text, Path folder) {
@@ -79,9 +80,10 @@ const Source& Documents::add_generated(const Source& origin, std::string text) {
 
 Node Documents::parse_map(Source& source) {
     if (source.text.starts_with("[gd_scene")) {
-        report.stop({{&source},
-                     "this is a Godot scene, which cannot be read",
-                     "save its material as a .tres file, and export its meshes as glTF"});
+        report.stop(
+            {{&source},
+             "this is a Godot scene",
+             "bring it over with 'hoarfrost import SCENE.tscn -o FOLDER', or save its material as a .tres file"});
     }
     Node node = parse_yaml(source, report);
     if (node.is_map()) return node;

@@ -88,5 +88,7 @@ Node read_godot_texture(Documents& documents, const Path& file, const SourceLoca
 
 // Applies one "dotted.path=value" to the documents' root.
 void apply_setting(Documents& documents, const std::string& setting);
+// Those under the scene's key `set`.
+void apply_own_settings(Documents& documents);
 
 }  // namespace hoarfrost::inline scene::reading

@@ -51,7 +51,7 @@ std::string initial_text(const Animated<T>& track) {
 }
 
 template <class Spec, class T>
-Field make_field(T Spec::*member, const Parameter& parameter) {
+Field make_field(T Spec::* member, const Parameter& parameter) {
     static const Spec defaults{};
     return {parameter, form_of<T>, initial_text(defaults.*member)};
 }
@@ -78,7 +78,10 @@ Form describe(Tag<ByName<Spec>> /*tag*/) {
 }
 
 template <class T>
-requires std::is_enum_v<T> Form describe(Tag<T> /*tag*/) { return {.kind = Kind::choice, .choices = choices(T{})}; }
+    requires std::is_enum_v<T>
+Form describe(Tag<T> /*tag*/) {
+    return {.kind = Kind::choice, .choices = choices(T{})};
+}
 
 template <int size, class T>
 Form describe(Tag<glm::vec<size, T>> /*tag*/) {

@@ -101,8 +101,7 @@ private:
         }
         if (!is_first_)
             return documents_.report.warn(pass.node().place, "left out a standard material that is not the first pass");
-        read_standard_material(
-            pass.node(), [&](const Node& property) { return converted(pass, property); }, material_);
+        read_standard_material(pass.node(), [&](const Node& property) { return converted(pass, property); }, material_);
     }
 
     PassSource source_in(const GodotResource& shader) {

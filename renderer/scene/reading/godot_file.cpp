@@ -1,8 +1,11 @@
 #include "scene/reading/godot_file.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "scene/limits.h"
+#include "scene/reading/values.h"
 
 namespace hoarfrost::inline scene::reading {
 namespace {
@@ -136,6 +139,14 @@ const Node& GodotFile::referred_to(const Node& reference) const {
     const auto found = reference.items().size() == 1 ? sections.find(reference.items()[0].text) : sections.end();
     if (found == sections.end()) throw Diagnostic{reference.place, "the file declares no such resource"};
     return found->second;
+}
+
+std::vector<double> godot_numbers(const Node& value) {
+    std::vector<double> numbers;
+    if (value.text == "true" || value.text == "false") numbers.push_back(value.text == "true" ? 1 : 0);
+    if (const auto number = value.is_scalar() ? to_number(value.text) : std::nullopt) numbers.push_back(*number);
+    for (const Node& item : value.items()) std::ranges::copy(godot_numbers(item), std::back_inserter(numbers));
+    return numbers;
 }
 
 GodotFile parse_godot_file(const Source& source) { return Scanner(source).read(); }

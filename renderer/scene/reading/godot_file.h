@@ -18,6 +18,9 @@ struct GodotFile {
     const Node& referred_to(const Node& reference) const;
 };
 
+// Of a Godot value, such as Vector2(1, 2) or an array of such, in the order written.
+std::vector<double> godot_numbers(const Node& value);
+
 // These throw a Diagnostic.
 GodotFile parse_godot_file(const Source& source);
 // Of project.godot or an .import file: a map of its sections. A dictionary is the list of its keys and values.

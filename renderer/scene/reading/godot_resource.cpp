@@ -41,7 +41,8 @@ GodotResource GodotResource::follow(const Node& reference) const {
 Node GodotResource::with_sources() const {
     Node texture = node_;
     for (Node& item : texture.edit_items()) {
-        if (is_reference(item) && (item.key == "gradient" || item.key.starts_with("curve")))
+        if (is_reference(item) && (item.key == "gradient" || item.key == "noise" || item.key == "color_ramp" ||
+                                   item.key.starts_with("curve")))
             item.assign(follow(item).node_);
     }
     return texture;

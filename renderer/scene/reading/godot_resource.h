@@ -17,8 +17,8 @@ public:
     // The file that an ExtResource names; empty for any other value.
     Path file_of(const Node& reference) const;
     GodotResource follow(const Node& reference) const;
-    // The value with each reference replaced: by an image's path, or by a texture's section with its gradient or
-    // curves. What cannot be followed is `unusable`, since a shader may never read it.
+    // The value with each reference replaced: by an image's path, or by a texture's section with its gradient, curves
+    // or noise. What cannot be followed is `unusable`, since a shader may never read it.
     Node resolved(const Node& value) const;
     Node with_sources() const;
 

@@ -135,7 +135,7 @@ private:
     }
 
     template <class Spec, class T>
-    void read_field(const Node& map, const Field& field, Spec& spec, T Spec::*member) {
+    void read_field(const Node& map, const Field& field, Spec& spec, T Spec::* member) {
         read_entry(map, field, spec.*member);
     }
 
@@ -145,7 +145,7 @@ private:
         read_entry(map, field, unkept);
     }
 
-    void read_field(const Node& map, const Field& /*field*/, MaterialSpec& spec, ShaderSpec MaterialSpec::*member) {
+    void read_field(const Node& map, const Field& /*field*/, MaterialSpec& spec, ShaderSpec MaterialSpec::* member) {
         if (map.find("shader") != nullptr) report_.attempt([&] { spec.*member = {shader_of(map, true)}; });
     }
 
@@ -153,7 +153,7 @@ private:
                            Unkept<ByName<Anything>> /*uniforms*/) {}
 
     template <class Spec>
-    void read_field(const Node& map, const Field& field, Spec& spec, std::vector<LayerSpec> Spec::*member) {
+    void read_field(const Node& map, const Field& field, Spec& spec, std::vector<LayerSpec> Spec::* member) {
         if (const Node* layers = map.find(field.parameter.name)) read_layers(*layers, map, spec.*member);
     }
 

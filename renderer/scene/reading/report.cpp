@@ -22,8 +22,7 @@ size_t width(std::string_view text) {
 
 // Keeps control characters in a user's text from acting on the terminal.
 std::string printable(std::string text) {
-    std::replace_if(
-        text.begin(), text.end(), [](char c) { return (c >= 0 && c < ' ') || c == '\x7f'; }, ' ');
+    std::replace_if(text.begin(), text.end(), [](char c) { return (c >= 0 && c < ' ') || c == '\x7f'; }, ' ');
     return text;
 }
 

@@ -18,13 +18,14 @@ struct Step {
 using Steps = std::span<const Step>;
 
 // "objects.0.scale" and "objects[0].scale" are the same path.
-std::vector<Step> split_path(const Source& source, size_t end) {
+std::vector<Step> split_path(const std::string& text, SourceLocation place) {
     std::vector<Step> steps;
-    for (size_t start = 0; (start = source.text.find_first_not_of(".[] ", start)) < end;) {
-        const size_t stop = std::min(end, source.text.find_first_of(".[]", start));
-        std::string name = source.text.substr(start, stop - start);
+    for (size_t start = 0; (start = text.find_first_not_of(".[] ", start)) < text.size();) {
+        const size_t stop = std::min(text.size(), text.find_first_of(".[]", start));
+        std::string name = text.substr(start, stop - start);
         name.erase(name.find_last_not_of(' ') + 1);
-        steps.push_back({name, {&source, static_cast<int>(start), 0, static_cast<int>(start)}});
+        const int skipped = static_cast<int>(start);
+        steps.push_back({name, {place.source, place.offset + skipped, place.line, place.column + skipped}});
         start = stop;
     }
     return steps;
@@ -93,6 +94,21 @@ private:
         return items[index];
     }
 
+    // In the list or, failing that, among the children of its items. Adds the others' names.
+    static Node* item_named(Node& list, const std::string& wanted, std::vector<std::string>& names) {
+        for (Node& item : list.edit_items()) {
+            const Node* name = item.find("name");
+            if (name != nullptr && name->text == wanted) return &item;
+            if (name != nullptr) names.push_back(name->text);
+        }
+        for (Node& item : list.edit_items()) {
+            const Node* children = item.find("children");
+            if (children == nullptr || !children->is_list()) continue;
+            if (Node* found = item_named(editable(item, children), wanted, names)) return found;
+        }
+        return nullptr;
+    }
+
     void set_in_list(Node& node, const Form& form, Steps steps) {
         if (!node.is_list()) {
             Node list(Node::Kind::list, node.place);
@@ -102,12 +118,7 @@ private:
         const Step& step = steps[0];
         if (to_number(step.name)) return set(item_at(node, step), form.element(), steps.subspan(1));
         std::vector<std::string> names;
-        for (Node& item : node.edit_items()) {
-            const Node* name = item.find("name");
-            if (name == nullptr) continue;
-            if (name->text == step.name) return set(item, form.element(), steps.subspan(1));
-            names.push_back(name->text);
-        }
+        if (Node* item = item_named(node, step.name, names)) return set(*item, form.element(), steps.subspan(1));
         if (node.items().size() <= 1 && form.element().field(step.name) != nullptr) {
             return set(item_at(node, {"0", step.place}), form.element(), steps);
         }
@@ -127,8 +138,8 @@ private:
             if (texture != nullptr) return set(editable(node, texture), form.field("color_texture")->form(), steps);
             throw unknown_key(step.name, step.place, form);
         }
-        if (&form == &scene_form() && field->parameter.name == "include") {
-            throw Diagnostic{step.place, "'include' works only in a file"};
+        if (&form == &scene_form() && (field->parameter.name == "include" || field->parameter.name == "set")) {
+            throw Diagnostic{step.place, fmt::format("'{}' works only in a file", step.name)};
         }
         if (value_.kind != Node::Kind::unset) {
             std::erase_if(node.edit_items(), [&](const Node& item) { return form.are_rivals(item.key, step.name); });
@@ -166,13 +177,19 @@ private:
     Form anything_;
 };
 
+void set_at(Documents& documents, Steps steps, const Node& value) {
+    Node root = documents.root;
+    Setter(documents, value).set(root, scene_form(), steps);
+    documents.root = root;
+}
+
 }  // namespace
 
 void apply_setting(Documents& documents, const std::string& setting) {
     Source& source = documents.add_option("--set", setting);
     documents.report.attempt([&] {
         const size_t equals = source.text.find('=');
-        const std::vector<Step> steps = split_path(source, std::min(equals, source.text.size()));
+        const std::vector<Step> steps = split_path(source.text.substr(0, equals), {&source});
         if (equals == std::string::npos || steps.empty() || steps.size() > max_nesting) {
             throw Diagnostic{{&source}, "--set takes KEY=VALUE", "as in render.samples=16"};
         }
@@ -185,10 +202,24 @@ void apply_setting(Documents& documents, const std::string& setting) {
         if (value.kind == Node::Kind::empty) {
             throw Diagnostic{place, "the value is missing", "write null to go back to the default"};
         }
-        Node root = documents.root;
-        Setter(documents, value).set(root, scene_form(), steps);
-        documents.root = root;
+        set_at(documents, steps, value);
     });
+}
+
+void apply_own_settings(Documents& documents) {
+    if (documents.root.entry("set") == nullptr) return;
+    const Node settings = *documents.root.entry("set");
+    documents.root.erase("set");
+    if (!settings.is_map() && !settings.is_null())
+        return documents.report.add(mismatch(settings, "set", "a map of dotted paths"));
+    for (const Node& value : settings.items()) {
+        documents.report.attempt([&] {
+            const std::vector<Step> steps = split_path(value.key, value.key_place);
+            if (steps.empty() || steps.size() > max_nesting)
+                throw Diagnostic{value.key_place, "this is no dotted path", "as in render.samples"};
+            set_at(documents, steps, value);
+        });
+    }
 }
 
 }  // namespace hoarfrost::inline scene::reading

@@ -26,7 +26,12 @@ LightData scene_lamp(const LightSpec& spec, double frame) {
         lamp.radius = std::sin(glm::radians(std::min(spec.angle.at(frame), 180.0f) / 2));
     } else {
         lamp.radius = spec.radius.at(frame);
+        lamp.falloff = spec.falloff.at(frame);
+        if (spec.range.given) lamp.range = spec.range.at(frame);
     }
+    lamp.has_shadows = spec.shadows;
+    // A path could find it only where nothing is in the way.
+    if (!spec.shadows) lamp.radius = 0;
     if (spec.type == LightType::spot) {
         const float outer = glm::radians(spec.angle.given ? spec.angle.at(frame) : 45) / 2;
         set_cone(lamp, outer * (1 - spec.blend.at(frame)), outer);
@@ -45,7 +50,9 @@ LightData model_lamp(const ModelLight& light, const mat4& to_world) {
 std::vector<LightData> lamps_at(const Scene& scene, const SceneGraph& graph, const ScenePose& scene_pose,
                                 double frame) {
     std::vector<LightData> lamps;
-    for (const LightSpec& spec : scene.lights) lamps.push_back(scene_lamp(spec, frame));
+    for (const LightSpec& spec : scene.lights) {
+        if (spec.visible.at(frame)) lamps.push_back(scene_lamp(spec, frame));
+    }
     for (size_t index = 0; index < graph.objects().size(); ++index) {
         const SceneObject& object = graph.objects()[index];
         if (!object.model || !object.spec->lights) continue;
@@ -67,7 +74,8 @@ float irradiance_near(const LightData& lamp, vec3 point) {
     if (lamp.type == LightType::sun) return intensity;
     const vec3 apart = point - lamp.position;
     const float squared = glm::dot(apart, apart) + 1e-12f;
-    return lamp.type == LightType::area ? intensity * std::min(lamp.area / squared, pi) : intensity / squared;
+    if (lamp.type == LightType::area) return intensity * std::min(lamp.area / squared, pi);
+    return squared < lamp.range * lamp.range ? intensity * std::pow(squared, -lamp.falloff / 2) : 0;
 }
 
 }  // namespace hoarfrost::inline world

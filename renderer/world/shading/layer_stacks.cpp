@@ -195,7 +195,8 @@ LayerStacks::Recipe LayerStacks::recipe_for(int instance_index, Lookups& lookups
                   .normal_format = spec.normal_format,
                   .nearest = spec.nearest,
                   .shell = instance.primitive->shell,
-                  .catcher = spec.shadow_catcher ? &spec : nullptr};
+                  .catcher = spec.shadow_catcher ? &spec : nullptr,
+                  .casts_shadows = spec.shadows};
     const Coating coating = graph_.coating_of(instance);
     if (coating.shader != nullptr) {
         recipe.shader = use_layer(*coating.shader, instance.object, instance_index, lookups);
@@ -301,6 +302,7 @@ LayerStack LayerStacks::flatten(const Recipe& recipe, double frame, std::vector<
         stack.tier = recipe.shell == Shell::outline ? outline_tier : inside_out_tier;
     }
     if (recipe.shader >= 0 && stack.tier == 1) stack.tier = tier_for(traits_of(recipe), recipe.is_shell);
+    if (!recipe.casts_shadows && stack.tier != outline_tier) stack.tier = veil_tier;
     surfaces.push_back(std::move(base));
 
     for (const StackBuilder::Entry& entry : recipe.entries) {

@@ -68,6 +68,7 @@ private:
         bool clip_transmits = false;
         int shader = -1;  // the layer that takes the material's place
         bool is_shell = false, reads_model = false;
+        bool casts_shadows = true;
 
         auto operator<=>(const Recipe&) const = default;
     };

@@ -26,6 +26,7 @@ Function* next(const char* name) {
 // Under other names, so as not to clash with the C library's declarations.
 void* failing_fopen(const char* path, const char* mode) asm("fopen");
 int failing_stat(const char* path, void* status) asm("stat");
+int failing_xstat(int version, const char* path, void* status) asm("__xstat");
 
 void* failing_fopen(const char* path, const char* mode) {
     return fails("FAIL_OPEN", path, EIO) ? nullptr : next<decltype(failing_fopen)>("fopen")(path, mode);
@@ -34,3 +35,6 @@ void* failing_fopen(const char* path, const char* mode) {
 int failing_stat(const char* path, void* status) {
     return fails("FAIL_STAT", path, ESTALE) ? -1 : next<decltype(failing_stat)>("stat")(path, status);
 }
+
+// A C++ library that was built for an older C library calls this instead.
+int failing_xstat(int /*version*/, const char* path, void* status) { return failing_stat(path, status); }

@@ -201,9 +201,9 @@ Values Sampling::look_up_in(size_t number, const LookUp& look) const {
         case LookUp::Kind::color:
             color = !source.is_plain_texture() ? source.filtered(look.at)
                     : look.level               ? source.at_level(look.at[0], look.at[1], *look.level)
-                    : look.bias                ? source.at_level(look.at[0], look.at[1], own_level() + *look.bias)
-                                               : source.in_footprint(
-                                                     look.at[0], look.at[1],
+                    : look.bias ? source.at_level(look.at[0], look.at[1], own_level() + *look.bias)
+                                : source.in_footprint(
+                                      look.at[0], look.at[1],
                                       sampler.is_nearest && !sampler.has_mipmaps ? graph_.of(0.0f) : footprint(look));
     }
     for (Value& channel : color) channel = sampler.is_whole ? whole(channel * 255.0f + 0.5f) : channel;

@@ -1,4 +1,4 @@
-// Godot's gradient and curve textures, from their saved properties.
+// Godot's gradient, curve and noise textures, from their saved properties.
 
 #include <algorithm>
 
@@ -6,6 +6,8 @@
 #include <glm/exponential.hpp>
 
 #include "effects/shader/uniforms/uniforms.h"
+#include "godot/noise.h"
+#include "scene/reading/godot_file.h"
 #include "scene/reading/values.h"
 
 namespace hoarfrost::gdshader {
@@ -173,9 +175,15 @@ Image bake_texture(const Node& resource, bool is_color) {
     const std::string& type = resource.text;
     if (const Node* gradient = resource.find("gradient"); gradient != nullptr && type.starts_with("GradientTexture"))
         return bake_gradient(resource, *gradient, is_color);
+    if ((type == "NoiseTexture2D" || type == "NoiseTexture3D") && resource.find("noise") != nullptr) {
+        Image image = baked_noise(resource);
+        for (size_t i = 0; is_color && i < image.pixels.size(); ++i)
+            image.pixels[i] = {each_channel(image.pixels[i], srgb_to_linear), image.pixels[i].a};
+        return image;
+    }
     if (type != "CurveTexture" && type != "CurveXYZTexture") {
         throw Diagnostic{resource.place, fmt::format("only Godot can make this {:.60}", type),
-                         "save it as an image, and give that under 'uniforms'"};
+                         "'hoarfrost import FILE.tres -o FOLDER' saves it as an image, or give one under 'uniforms'"};
     }
     Image image(static_cast<int>(std::clamp(number_of(resource, "width", 256), 1.0f, longest_ramp)), 1, {0, 0, 0, 1});
     const int channels = number_of(resource, "texture_mode", 0) == 1 ? 1 : 3;

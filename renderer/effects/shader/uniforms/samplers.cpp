@@ -58,6 +58,11 @@ private:
     void read_resource(const Node& resource) {
         documents_.spend(10'000, resource.place);
         sampler_.pixels = bake_texture(resource, uniform_.is_color());
+        if (resource.text != "NoiseTexture3D") return;
+        int height = 64;
+        if (const Node* saved = resource.find("height"))
+            reading::read_value(*saved, Parameter("height", "").at_least(1), height);
+        sampler_.slices.y = std::max(sampler_.pixels.height / height, 1);
     }
 
     void read_given(const Node& node) {

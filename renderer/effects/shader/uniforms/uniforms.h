@@ -52,10 +52,7 @@ void read_uniform(const Variable& uniform, const GivenValue& given, reading::Rep
 void read_samplers(const Variable& uniform, const GivenValue& given, uint32_t count, const Declarations& shader,
                    reading::Documents& documents, Uniforms& uniforms);
 
-// A gradient or curve texture, as a shader reads it. Throws a Diagnostic.
+// A gradient, curve or noise texture, as a shader reads it. Throws a Diagnostic.
 Image bake_texture(const reading::Node& resource, bool is_color);
-
-// Of a Godot value, such as Vector2(1, 2) or an array of such, in the order written.
-std::vector<double> godot_numbers(const reading::Node& value);
 
 }  // namespace hoarfrost::gdshader

@@ -4,6 +4,7 @@
 
 #include "effects/shader/uniforms/uniforms.h"
 #include "scene/names.h"
+#include "scene/reading/godot_file.h"
 #include "scene/reading/values.h"
 #include "scene/walk.h"
 
@@ -115,15 +116,6 @@ vec4 value_at(const Track& track, double frame) {
     vec4 value(0);
     std::visit([&](const auto& own) { std::ranges::copy(parts(own.at(frame)), &value.x); }, track);
     return value;
-}
-
-std::vector<double> godot_numbers(const Node& value) {
-    std::vector<double> numbers;
-    if (value.text == "true" || value.text == "false") numbers.push_back(value.text == "true" ? 1 : 0);
-    if (const auto number = value.is_scalar() ? reading::to_number(value.text) : std::nullopt)
-        numbers.push_back(*number);
-    for (const Node& item : value.items()) std::ranges::copy(godot_numbers(item), std::back_inserter(numbers));
-    return numbers;
 }
 
 void read_uniform(const Variable& uniform, const GivenValue& given, reading::Report& report, UniformValue& value) {

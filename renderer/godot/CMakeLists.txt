@@ -1,0 +1,1 @@
+hoarfrost_layer(godot hoarfrost_scene)

@@ -1,0 +1,1 @@
+hoarfrost_tests(godot hoarfrost_godot)
