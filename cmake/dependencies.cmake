@@ -44,6 +44,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 find_package(Threads REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)
 hoarfrost_require(glslang 12)
+find_package(SPIRV-Headers REQUIRED)
 add_library(hoarfrost_shader_compiler INTERFACE)
 target_link_libraries(hoarfrost_shader_compiler INTERFACE glslang::SPIRV glslang::glslang
                       glslang::glslang-default-resource-limits SPIRV-Tools-opt)

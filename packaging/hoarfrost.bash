@@ -17,11 +17,11 @@ _hoarfrost() {
         --look) words='clay wireframe' ;;
         --motion) words='turn sway still' ;;
         --background) words='transparent environment' ;;
-        --view) words='neutral srgb agx aces filmic' ;;
+        --view) words='neutral srgb agx aces filmic reinhard' ;;
         --up-axis) words='x y z' ;;
     esac
     if ((COMP_CWORD == 1)); then
-        words='render turntable catalog inspect encode preview check verify submit schema --help --version'
+        words='render turntable catalog inspect import encode preview check verify submit schema --help --version'
     elif [[ $current == -* ]]; then
         words=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -nE 's/^ {2,10}(-[a-zA-Z], *)?(--[a-z-]+).*/\2/p')
     fi

@@ -14,7 +14,7 @@ const PROPERTIES: Array[String] = [
 	"roughness_texture_channel", "emission_enabled", "emission", "emission_texture", "emission_operator",
 	"emission_energy_multiplier", "normal_enabled", "normal_texture", "normal_scale", "clearcoat_enabled", "clearcoat",
 	"clearcoat_roughness", "uv1_scale", "uv1_offset", "uv1_triplanar", "uv1_world_triplanar", "uv1_triplanar_sharpness",
-	"texture_filter", "orm_texture",
+	"texture_filter", "texture_repeat", "orm_texture",
 ]
 # The switches that standard.gdshader follows, and its names for them.
 const FEATURES := {
@@ -87,7 +87,10 @@ static func color_use(material: Material) -> Dictionary:
 func pass_keys(material: Material, node: GeometryInstance3D, is_layer: bool, name: String) -> Dictionary:
 	var id := [material, is_layer, node if material is ShaderMaterial and shaders.reads_the_node(material.shader, name) else null]
 	if id not in this_frame:
-		if material is ShaderMaterial:
+		if reads_stencil(material) and not material.grow:
+			folder.leave_out("a pass that reads the stencil")
+			this_frame[id] = {}
+		elif material is ShaderMaterial:
 			this_frame[id] = shaders.keys_of(material.shader, name, material.get_shader_parameter, node)
 		elif is_layer or needs_shader(material):
 			this_frame[id] = shaders.keys_of(shader_for(material), "standard", material.get, null)
@@ -96,7 +99,14 @@ func pass_keys(material: Material, node: GeometryInstance3D, is_layer: bool, nam
 		for property in IGNORED:
 			if material.get(property):
 				folder.note("its material's '%s' is ignored" % property.trim_suffix("_enabled"))
+		if material.get("diffuse_mode") == BaseMaterial3D.DIFFUSE_TOON or material.get("specular_mode") == BaseMaterial3D.SPECULAR_TOON:
+			folder.note("its material's toon shading is ignored")
 	return this_frame[id]
+
+
+# Godot has stencils from 4.5 on.
+static func reads_stencil(material: Material) -> bool:
+	return material.get("stencil_mode") and material.stencil_flags & 1
 
 
 static func needs_shader(material: BaseMaterial3D) -> bool:
@@ -132,7 +142,8 @@ func properties_of(material: BaseMaterial3D) -> Dictionary:
 func shader_for(material: BaseMaterial3D) -> Shader:
 	var modes := [
 		["blend_mix", "blend_add", "blend_sub", "blend_mul", "blend_premul_alpha"][material.blend_mode],
-		["cull_back", "cull_front", "cull_disabled"][material.cull_mode],
+		# A stencil's outline is what shows of the grown mesh's inside.
+		"cull_front" if reads_stencil(material) else ["cull_back", "cull_front", "cull_disabled"][material.cull_mode],
 	]
 	if material.shading_mode == BaseMaterial3D.SHADING_MODE_UNSHADED:
 		modes.append("unshaded")

@@ -36,6 +36,10 @@ func _initialize() -> void:
 		var scene: Node = source.instantiate()
 		root.add_child(scene)
 		current_scene = scene
+		# As the last of all, it is the first to leave.
+		var sentinel := Node.new()
+		root.add_child(sentinel, false, Node.INTERNAL_MODE_BACK)
+		sentinel.tree_exiting.connect(on_quit)
 	else:
 		fail("Godot cannot open it as a scene or a material")
 
@@ -55,7 +59,7 @@ func catch_up() -> bool:
 	if has_ended or current_scene == null and frame == 0:
 		return has_ended
 	if not playback.has_started:
-		var mistake := playback.start(current_scene, request.animation, folder)
+		var mistake := playback.start(current_scene, request.animation)
 		if mistake:
 			fail(mistake)
 	elif frame < Engine.get_process_frames():
@@ -64,10 +68,14 @@ func catch_up() -> bool:
 
 
 # The scene may quit by itself, as one made for Movie Maker does.
-func _finalize() -> void:
-	if not has_ended and current_scene != null:
+func on_quit() -> void:
+	if not has_ended:
 		sample()
+		playback.last_played = frame
 		finish()
+
+
+func _finalize() -> void:
 	Engine.remove_meta(&"hoarfrost")
 
 
@@ -95,6 +103,7 @@ func save_material(source: Resource) -> void:
 		material = ShaderMaterial.new()
 		material.shader = source
 	var keys := {"material": materials.coat(material, null, false)}
+	frame = 1
 	folder.send({"frame": 1, "changed": {"material": {"kind": "object", "name": "material", "node": request.source, "keys": keys}}})
 	finish()
 
@@ -102,7 +111,8 @@ func save_material(source: Resource) -> void:
 func finish() -> void:
 	if not has_ended:
 		objects.models.save_deforming()
-		folder.send({"end": true})
+		playback.add_notes(folder, frame)
+		folder.send({"end": playback.last_played if playback.last_played else frame})
 	has_ended = true
 
 

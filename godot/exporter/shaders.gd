@@ -5,6 +5,12 @@ const Folder := preload("folder.gd")
 const Textures := preload("textures.gd")
 const Values := preload("values.gd")
 
+const TYPES := {
+	TYPE_BOOL: "bool", TYPE_INT: "int", TYPE_FLOAT: "float", TYPE_VECTOR2: "vec2", TYPE_VECTOR3: "vec3",
+	TYPE_VECTOR4: "vec4", TYPE_COLOR: "vec4", TYPE_VECTOR2I: "ivec2", TYPE_VECTOR3I: "ivec3", TYPE_VECTOR4I: "ivec4",
+	TYPE_TRANSFORM2D: "mat2", TYPE_BASIS: "mat3", TYPE_PROJECTION: "mat4", TYPE_OBJECT: "sampler2D",
+}
+
 var include_pattern := RegEx.create_from_string(r'(?m)^\s*#\s*include\s+"([^"]+)"')
 var comment_pattern := RegEx.create_from_string(r'(?s)"[^"\n]*"|//[^\n]*|/\*.*?\*/')
 var uniform_pattern := RegEx.create_from_string(
@@ -78,22 +84,27 @@ func with_saved_includes(code: String, path: String, texts: Array[String]) -> St
 	return code
 
 
-# Godot's own list has no global or instance uniforms and no hints, and is empty for a shader of Godot 3's.
-func uniforms_in(text: String, shader: Shader) -> Array[Dictionary]:
-	var compiled := shader.get_shader_uniform_list().map(func(uniform: Dictionary) -> String: return uniform.name)
-	var uniforms: Array[Dictionary] = []
+# Godot's own list lacks hints, global and instance uniforms and samplers with a default, and is empty for a shader of
+# Godot 3's. The text alone would miss what macros declare, and count what #if leaves out.
+func uniforms_in(text: String, shader: Shader) -> Array:
+	var uniforms := {}
+	for listed: Dictionary in shader.get_shader_uniform_list():
+		var type: String = "vec3" if listed.hint == PROPERTY_HINT_COLOR_NO_ALPHA else TYPES.get(listed.type, "")
+		uniforms[listed.name] = {"name": listed.name, "scope": "", "type": type, "is_array": false, "is_color": listed.type == TYPE_COLOR, "decodes": true}
+	var is_compiled := not uniforms.is_empty()
 	for found in uniform_pattern.search_all(comment_pattern.sub(text, " ", true)):
+		var name := found.get_string("name")
 		var hints := found.get_string("hints")
-		if found.get_string("scope") or compiled.is_empty() or found.get_string("name") in compiled:
-			uniforms.append({
-				"name": found.get_string("name"),
+		if found.get_string("scope") or not is_compiled or name in uniforms or shader.get_default_texture_parameter(name):
+			uniforms[name] = {
+				"name": name,
 				"scope": found.get_string("scope"),
 				"type": found.get_string("type"),
 				"is_array": found.get_string("before") + found.get_string("after") != "",
 				"is_color": "source_color" in hints or "hint_color" in hints,
 				"decodes": "color_conversion_disabled" not in hints and found.get_string("scope") != "global",
-			})
-	return uniforms
+			}
+	return uniforms.values()
 
 
 func global_value(uniform: String) -> Variant:
@@ -105,6 +116,9 @@ func global_value(uniform: String) -> Variant:
 ## What takes no keys is marked as `fixed`.
 func written(value: Variant, uniform: Dictionary) -> Variant:
 	var type: String = uniform.type
+	if type.is_empty():
+		folder.leave_out("the value of the array '%s', which a macro declares" % uniform.name)
+		return null
 	if "sampler" in type:
 		var saved := func(texture: Texture) -> Variant: return textures.value_of(texture, uniform.name) if texture else null
 		return value.map(saved) if value is Array else saved.call(value)

@@ -27,6 +27,9 @@ func _init(into: Folder) -> void:
 
 ## A path, or a map with the path and its slices. Null for one that cannot come along.
 func value_of(texture: Texture, use: String) -> Variant:
+	# In 3D, Godot draws all of an atlas.
+	if texture is AtlasTexture and texture.atlas:
+		return value_of(texture.atlas, use)
 	var id := texture.get_instance_id()
 	if id not in known:
 		known[id] = save(texture, Folder.name_of(texture, use))

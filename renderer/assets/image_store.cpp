@@ -43,7 +43,7 @@ std::shared_ptr<const Texture> ImageStore::named(const std::string& name, Textur
             if (file) return from_file(*file, role, model);
         }
     }
-    const bool tiled = lower_case(name).find("<udim>") != std::string::npos;
+    const bool tiled = lower_case(name).contains("<udim>");
     return std::make_shared<Texture>(
         Texture{.mistake = fmt::format("{}: the texture '{}' {}, or give the object a 'material' in a scene file",
                                        model.string(), name,

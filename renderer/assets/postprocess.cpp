@@ -35,7 +35,7 @@ void name_materials(Model& model) {
 // The UV set that the primitive's tangents must follow, if it needs any.
 std::optional<int> tangent_uv_set(const Model& model, const Primitive& primitive) {
     std::vector<int> materials{primitive.material};
-    materials.insert(materials.end(), primitive.variant_materials.begin(), primitive.variant_materials.end());
+    materials.append_range(primitive.variant_materials);
     for (const int index : materials) {
         const Material& material = model.materials[index];
         if (material.normal_texture) return material.normal_texture.uv_set;

@@ -44,7 +44,7 @@ using Faces = std::map<const Primitive*, std::vector<Face>>;
 void find_hulls(const PlacedMesh& placed, std::vector<Hull>& hulls, Faces& faces) {
     std::vector<vec3> positions;
     for (const Primitive& primitive : placed.mesh->primitives) {
-        positions.insert(positions.end(), primitive.vertices.positions.begin(), primitive.vertices.positions.end());
+        positions.append_range(primitive.vertices.positions);
     }
     // Without indices it wants whole triangles of vertices.
     std::vector<uint32_t> welded((positions.size() + 2) / 3 * 3);
@@ -214,7 +214,7 @@ void mark_shells(Model& model) {
                 continue;
             }
             for (const Shell shell : {Shell::none, Shell::outline, Shell::inside_out, Shell::wall}) {
-                if (std::ranges::count(classes, shell) > 0) parts.push_back(part_of(primitive, classes, shell));
+                if (std::ranges::contains(classes, shell)) parts.push_back(part_of(primitive, classes, shell));
             }
         }
         placed.mesh->primitives = std::move(parts);

@@ -140,7 +140,7 @@ void Progress::error(const std::string& message) {
     erase_bar();
     if (style_ == ProgressStyle::json) return print(json_line({{"event", "error"}, {"message", message}}));
     // A scene's mistakes come worded as a compiler's are.
-    const bool worded = message.find("error: ") != std::string::npos;
+    const bool worded = message.contains("error: ");
     write_stderr((worded ? "" : "error: ") + message + (message.ends_with('\n') ? "" : "\n"));
 }
 

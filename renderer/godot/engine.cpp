@@ -22,7 +22,7 @@ std::string find_godot(const std::optional<std::string>& given) {
     const char* variable = std::getenv("HOARFROST_GODOT");  // NOLINT(concurrency-mt-unsafe): nothing sets it
     const std::string name = given.value_or(variable != nullptr ? variable : "");
     for (const std::string& each : name.empty() ? std::vector<std::string>{"godot4", "godot"} : std::vector{name}) {
-        if (const auto found = find_program(each.find('/') != std::string::npos ? tidied(each).string() : each))
+        if (const auto found = find_program(each.contains('/') ? tidied(each).string() : each))
             return tidied(*found).string();
     }
     throw InputError(name.empty() ? "Godot 4 is not on PATH; install it, or set HOARFROST_GODOT to its path"
@@ -56,7 +56,7 @@ std::optional<ProcessResult> Engine::run(const std::vector<std::string>& argumen
                                          const std::function<size_t(ProcessResult&)>& progress) const {
     std::vector<std::string> command{program_};
     if (arguments.front() != "--version") command.insert(command.end(), {"--headless", "--path", project().string()});
-    command.insert(command.end(), arguments.begin(), arguments.end());
+    command.append_range(arguments);
     Supervision supervision;
     for (const char* kind : {"CONFIG", "DATA", "CACHE"})
         supervision.variables.push_back(fmt::format("XDG_{}_HOME={}", kind, (folder_ / "home").string()));
@@ -79,7 +79,7 @@ std::string errors_in(std::string_view log, std::string_view kind) {
     std::string found;
     for (int count = 0; !log.empty() && count < most;) {
         const std::string_view line = take_line(log);
-        if (line.find(kind) == std::string::npos) continue;
+        if (!line.contains(kind)) continue;
         ++count;
         found += fmt::format("\n  {:.300}", trimmed(line.substr(line.find(kind) + kind.size())));
         const std::string_view next = log.substr(0, log.find('\n'));

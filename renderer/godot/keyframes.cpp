@@ -94,7 +94,7 @@ SceneData track_of(const Spans& spans, const Pointer& path) {
 }
 
 Guise guise_of(const Spans& spans, const std::vector<Pointer>& keyable, int frames) {
-    Guise guise{spans[0]->keys};
+    Guise guise{.keys = spans[0]->keys, .first = spans[0]->first};
     for (const Pointer& path : keyable) guise.keys[path] = track_of(spans, path);
     drop_marks(guise.keys);
     std::vector<std::pair<int, bool>> states;

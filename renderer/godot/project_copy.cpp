@@ -15,7 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr uintmax_t linked_bytes = 1'000'000;
+// In folders that Godot ignores, a script may read data, but what is larger is a build or an artist's source.
+constexpr uintmax_t largest_ignored_file = 1'000'000;
 
 // The project's own rules of style would hold for our scripts too.
 constexpr const char* overrides = "\n[debug]\ngdscript/warnings/enable=false\n";
@@ -26,31 +27,27 @@ void write_copy(const Path& file, std::string_view text) {
 }
 
 // `above` holds the real folders on the way down, so that a link cannot lead round in a circle.
-void copy_folder(const Path& from, const Path& to, bool is_cache, std::vector<Path> above,
+void copy_folder(const Path& from, const Path& to, bool is_ignored, std::vector<Path> above,
                  const std::atomic<bool>& stop) {
-    if (std::ranges::count(above, real_path(from)) > 0) return;
+    if (std::ranges::contains(above, real_path(from)) || (is_file(from / ".imported") && is_file(from / ".gdignore")))
+        return;
     above.push_back(real_path(from));
+    is_ignored |= from.filename() != ".godot" && is_file(from / ".gdignore");
     create_directories(to);
     for (const Path& source : list_folder(from)) {
         throw_if_stopped(stop);
         const Path target = to / source.filename();
         const std::string name = source.filename().string(), extension = extension_of(source);
-        const bool is_godots = name == ".godot";
-        if (is_directory(source) && !is_godots && is_file(source / ".gdignore")) {
-            create_directory_symlink(source, target);
-        } else if (is_directory(source)) {
-            if (is_godots || !name.starts_with('.')) copy_folder(source, target, is_cache || is_godots, above, stop);
-        } else if (!is_file(source)) {
-            continue;
-        } else if (extension == ".gd" || extension == ".tscn") {
+        if (is_directory(source) && (name == ".godot" || !name.starts_with('.')))
+            copy_folder(source, target, is_ignored, above, stop);
+        if (!is_file(source) || (is_ignored && file_size(source) > largest_ignored_file)) continue;
+        if (extension == ".gd" || extension == ".tscn") {
             write_copy(target, with_stand_ins(read_file(source)));
-        } else if (file_size(source) > linked_bytes && (is_cache || is_file(source.string() + ".import"))) {
-            create_symlink(source, target);
         } else {
             copy_file(source, target);
             permissions(target, fs::perms::owner_write, fs::perm_options::add);
-            last_write_time(target, last_write_time(source));
         }
+        last_write_time(target, last_write_time(source));
     }
 }
 
@@ -59,9 +56,16 @@ size_t receiver_start(std::string_view code, size_t end) {
     size_t start = end;
     for (int depth = 0; start > 0 && code[start - 1] != '\n'; --start) {
         const auto c = static_cast<unsigned char>(code[start - 1]);
+        if (c == '"' || c == '\'') {
+            const size_t opening =
+                start > 1 ? code.find_last_of(std::string{static_cast<char>(c), '\n'}, start - 2) : 0;
+            if (opening >= start - 1 || code[opening] == '\n') break;
+            start = opening + 1;
+            continue;
+        }
         depth += c == ')' || c == ']' ? 1 : c == '(' || c == '[' ? -1 : 0;
-        const bool belongs = std::isalnum(c) != 0 || c > 127 ||
-                             std::string_view("_.$%/\"\\([").find(static_cast<char>(c)) != std::string::npos;
+        const bool belongs =
+            std::isalnum(c) != 0 || c > 127 || std::string_view("_.$%/\\([").contains(static_cast<char>(c));
         if (depth < 0 || (depth == 0 && !belongs)) break;
     }
     return start;
@@ -84,7 +88,7 @@ Path project_of(const Path& file) {
             fmt::format("{} is in no Godot project: no folder above it has a project.godot", file.string()));
     }
     const std::string text = read_file(settings);
-    if (text.find("config_version=3") != std::string::npos || text.find("config_version=4") != std::string::npos)
+    if (text.contains("config_version=3") || text.contains("config_version=4"))
         throw InputError(fmt::format("{} is a project of Godot 3; open it in Godot 4 first, which converts it",
                                      display_path(settings)));
     return settings.parent_path();

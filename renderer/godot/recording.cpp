@@ -26,11 +26,11 @@ public:
         for (std::string line; std::getline(lines, line);) {
             SceneData message = SceneData::parse(line, nullptr, false);
             if (message.contains("error")) throw InputError(message["error"].get<std::string>());
-            if (message.contains("left_out")) recording_.left_out.push_back(message["left_out"]);
-            if (message.contains("note")) recording_.notes.push_back(message["note"]);
+            if (message.contains("left_out") || message.contains("note"))
+                told_.emplace_back(recording_.frames + 1, message);
             if (message.contains("frame")) add_frame(message);
             if (!message.contains("end")) continue;
-            for (Actor& actor : recording_.actors) close(actor);
+            end_at(message["end"]);
             return true;
         }
         return false;
@@ -39,6 +39,22 @@ public:
 private:
     void close(Actor& actor) const {
         if (!actor.spans.empty() && actor.spans.back().last == 0) actor.spans.back().last = recording_.frames;
+    }
+
+    // Godot may have played on, to see whether anything else would start.
+    void end_at(int last) {
+        const int played = recording_.frames;
+        for (Actor& actor : recording_.actors) {
+            close(actor);
+            std::erase_if(actor.spans, [&](const Span& span) { return span.first > last; });
+            if (!actor.spans.empty()) actor.spans.back().last = std::min(actor.spans.back().last, last);
+        }
+        std::erase_if(recording_.actors, [](const Actor& actor) { return actor.spans.empty(); });
+        for (const auto& [frame, message] : told_) {
+            if (frame > last && frame <= played) continue;
+            (message.contains("note") ? recording_.notes : recording_.left_out).push_back(message.front());
+        }
+        recording_.frames = last;
     }
 
     void add_frame(SceneData& message) {
@@ -58,6 +74,7 @@ private:
 
     Recording& recording_;
     std::map<std::string, size_t> indices_;
+    std::vector<std::pair<int, SceneData>> told_;  // by frame
 };
 
 void import_assets(const Engine& engine, double patience) {
@@ -83,9 +100,9 @@ std::string play(const Engine& engine, const Take& take, const Path& request, co
     const auto progress = [&](ProcessResult& so_far) {
         so_far.output.clear();
         // An error's place is on the line after it, which has come by the next look.
-        if (earlier.find("SCRIPT ERROR: ") != std::string::npos) check(so_far.errors);
+        if (earlier.contains("SCRIPT ERROR: ")) check(so_far.errors);
         earlier = so_far.errors;
-        if (earlier.size() > kept_log_bytes && earlier.find("SCRIPT ERROR: ") == std::string::npos)
+        if (earlier.size() > kept_log_bytes && !earlier.contains("SCRIPT ERROR: "))
             so_far.errors.erase(kept_log_bytes / 2, so_far.errors.size() - kept_log_bytes / 2 - 1000);
         std::error_code missing;
         return file_size(samples, missing);
@@ -124,8 +141,7 @@ Recording record(const Engine& engine, const Take& take, const std::atomic<bool>
         import_assets(engine, patience_with_assets * take.patience);
         log = play(engine, take, request, samples);
         // Godot goes on without a resource that it cannot load.
-        if (log.find("Failed loading resource") != std::string::npos)
-            throw InputError("Godot cannot load all that it needs");
+        if (log.contains("Failed loading resource")) throw InputError("Godot cannot load all that it needs");
         if (!SampleReader(recording).read(samples)) throw InputError("Godot ended before the shot did");
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}{}", take.source.string(), error.what(), errors_in(log)));

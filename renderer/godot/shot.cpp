@@ -1,15 +1,16 @@
 #include "godot/shot.h"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include <fmt/format.h>
 
+#include "core/text.h"
 #include "godot/coats.h"
 #include "godot/keyframes.h"
 #include "scene/load.h"
 #include "scene/names.h"
+#include "scene/reading/values.h"
 
 namespace hoarfrost::inline godot {
 namespace {
@@ -34,20 +35,24 @@ void drop_plain_placement(SceneData& keys) {
     }
 }
 
-// Names that differ however they are spelt, and can stand in a path of --set.
+// Names that differ, and can stand in a path of --set.
 class Names {
 public:
+    // Materials are found by any spelling, and objects only by their own.
+    explicit Names(bool by_any_spelling = false) : by_any_spelling_(by_any_spelling) {}
+
     std::string take(std::string name) {
-        std::ranges::replace_if(name, [](unsigned char c) { return c < 128 && std::isalnum(c) == 0 && c != '-'; }, '_');
-        name.erase(0, name.find_first_not_of("_-"));
-        if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0) name = "node_" + name;
+        std::ranges::replace_if(name, [](char c) { return std::string_view(".[]=@#/\\").contains(c); }, '_');
+        name = trimmed(name);
+        if (name.empty() || reading::to_number(name)) name = "node_" + name;
         std::string free = name;
-        for (int& count = counts_[name]; !taken_.insert(normalized_key(free)).second;)
+        for (int& count = counts_[name]; !taken_.insert(by_any_spelling_ ? normalized_key(free) : free).second;)
             free = fmt::format("{}_{}", name, ++count + 1);
         return free;
     }
 
 private:
+    bool by_any_spelling_;
     std::set<std::string> taken_;
     std::map<std::string, int> counts_;
 };
@@ -112,9 +117,11 @@ private:
             }
             const std::vector<Guise> guises =
                 guises_of(spans, reading::scene_form().field(section)->form(), recording_.frames);
-            if (guises.size() > 1)
-                recording_.left_out.push_back(
-                    fmt::format("a change of the {} that keys cannot make; import each part with -f", section));
+            if (guises.size() > 1) {
+                recording_.left_out.push_back(fmt::format(
+                    "a change in the {} at frame {} that takes no keys; -f imports what comes before or after it",
+                    section == std::string_view("render") ? "tone mapper or the glow" : section, guises[1].first));
+            }
             if (!guises.empty()) scene[section] = std::ranges::max_element(guises, {}, &Guise::frames)->keys;
         }
         if (scene.contains("background") && scene["background"].contains("top") &&
@@ -187,12 +194,18 @@ private:
     std::map<std::string, ViewSpec> views_;
     SceneData materials_ = SceneData::object();
     std::map<std::string, std::string> material_names_;  // by their keys
-    Names names_of_materials_, names_of_objects_;
+    Names names_of_materials_{true}, names_of_objects_;
 };
 
 }  // namespace
 
-SceneData scene_from(Recording& recording, const Show& show) { return ShotWriter(recording, show).write(); }
+SceneData scene_from(Recording& recording, int first_frame, const Show& show) {
+    for (Actor& actor : recording.actors) {
+        if (actor.kind == "settings")
+            std::erase_if(actor.spans, [&](const Span& span) { return span.last < first_frame; });
+    }
+    return ShotWriter(recording, show).write();
+}
 
 SceneData preset_from(Recording& recording) {
     Actor& actor = recording.actors.at(0);

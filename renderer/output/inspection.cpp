@@ -25,8 +25,8 @@ constexpr const char* edited = "was changed after hoarfrost wrote it";
 bool has_first_release_mark(std::string_view bytes) {
     constexpr std::string_view movie_mark = "hoarfrost film encoder";
     return bytes.starts_with("# hoarfrost turntable wrote this scene") ||
-           bytes.substr(0, header_bytes).find(movie_mark) != std::string_view::npos ||
-           bytes.substr(bytes.size() - std::min(bytes.size(), header_bytes)).find(movie_mark) != std::string_view::npos;
+           bytes.substr(0, header_bytes).contains(movie_mark) ||
+           bytes.substr(bytes.size() - std::min(bytes.size(), header_bytes)).contains(movie_mark);
 }
 
 // No program leaves a still of exactly our length that cannot be decoded, but a failing disk does.

@@ -30,7 +30,7 @@ void set_field(Deliverable& deliverable, const Node& field) {
         }
     } else if (name == "suffix") {
         read_value(field, parameter, deliverable.suffix);
-        if (deliverable.suffix.find('/') != std::string::npos) {
+        if (deliverable.suffix.contains('/')) {
             throw Diagnostic{field.place, "a suffix is part of a file's name, so it cannot hold '/'"};
         }
     } else if (name == "width" || name == "height") {

@@ -21,7 +21,7 @@ constexpr int most_links = 40;  // as Linux
 
 void throw_if_passing(const Path& path, std::error_code error) {
     constexpr int lasting[] = {0, ENOENT, ENOTDIR, EISDIR, EACCES, EPERM, ELOOP, ENAMETOOLONG, ENOTSUP};
-    if (std::ranges::count(lasting, error.value()) > 0) return;
+    if (std::ranges::contains(lasting, error.value())) return;
     throw IoError(fmt::format("{}: {}", path.string(), error.message()));
 }
 

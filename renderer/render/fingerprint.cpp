@@ -42,7 +42,7 @@ uint64_t FrameRenderer::picture_hash(int frame, const std::vector<Pass>& passes)
     const State& state = *state_;
     const FrameGrouping::Place place = state.grouping.place_of(frame);
     Hash hash(state.structure, frame, state.grouping.hash_of(place.block), place.index, state.digest.at(frame).post);
-    const auto has = [&](Pass pass) { return std::ranges::count(passes, pass) > 0; };
+    const auto has = [&](Pass pass) { return std::ranges::contains(passes, pass); };
     std::vector<double> times = shutter_times(state.scene.camera, state.sampling, frame);
     for (const double time : times) hash.add(state.grouping.paths_at(time), state.digest.at(time).weights);
     if (has(Pass::motion)) {

@@ -80,7 +80,7 @@ public:
     template <class T>
     void value(const Parameter& parameter, const Animated<T>& track) {
         const Section& section = sections_.back();
-        if (section.is_override || !parameter.unless_set.empty() || std::ranges::count(section.telling, &track) > 0) {
+        if (section.is_override || !parameter.unless_set.empty() || std::ranges::contains(section.telling, &track)) {
             hash.add(track.given);
         }
         on_track_(hash, parameter, track);

@@ -57,8 +57,8 @@ std::string nearest_name(std::string_view name, const std::vector<std::string>& 
     std::string best;
     for (const std::string& candidate : candidates) {
         const std::string other = normalized_key(std::string_view(candidate).substr(0, 256));
-        const bool contained = std::min(wanted.size(), other.size()) >= 3 &&
-                               (other.find(wanted) != std::string::npos || wanted.find(other) != std::string::npos);
+        const bool contained =
+            std::min(wanted.size(), other.size()) >= 3 && (other.contains(wanted) || wanted.contains(other));
         const size_t score = std::min(edit_distance(wanted, other), most_edits + (contained ? 1 : 2));
         if (score < best_score && (score <= most_edits || contained)) {
             best_score = score;

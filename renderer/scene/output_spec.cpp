@@ -54,7 +54,7 @@ uint64_t parse_byte_size(const std::string& text) {
     const auto [rest, error] = std::from_chars(text.data(), end, number);
     std::string unit(rest, end);
     std::erase(unit, ' ');
-    const auto found = unit.find('-') == std::string::npos ? units.find(normalized_key(unit)) : units.end();
+    const auto found = !unit.contains('-') ? units.find(normalized_key(unit)) : units.end();
     const double bytes = error == std::errc() && found != units.end() ? std::round(number * found->second) : 0;
     if (bytes >= 1 && bytes <= 1e15) return static_cast<uint64_t>(bytes);
     throw InputError(fmt::format("'{}' is not a file size such as 3MB, 500kB or 2.5MiB", text));

@@ -39,13 +39,15 @@ std::string limits_table() {
 | Its samplers | {} |
 | Its operations on single numbers, with short loops unrolled | {} |
 | Its loops, at one point of a surface | {} turns and {} operations in all |
+| Pixels of a noise texture in a `.tres` file | {} |
+| Frames of an import | {} |
 | Mistakes listed in one run | {}; bad YAML syntax ends the list early |
 )md",
                        max_image_side, max_samples, max_bounces, max_frame_count, max_frame_number, max_magnitude,
                        max_layers, max_particles, max_text_bytes, max_models, max_scene_bytes / 1'000'000,
                        max_scene_values, max_nesting, max_chain, max_passes, max_shader_tokens, max_shader_word,
                        max_shader_numbers, max_shader_samplers, max_shader_operations, max_shader_turns,
-                       max_shader_work, max_mistakes);
+                       max_shader_work, max_noise_pixels, max_imported_frames, max_mistakes);
 }
 
 class PageWriter {

@@ -103,7 +103,7 @@ std::string group_of(const std::string& name) {
 
 SceneData catalog_scene(const TurntableRequest& request, const CatalogLayout& layout, std::vector<Exhibit> exhibits,
                         std::string name) {
-    while (std::ranges::count(exhibits, name, &Exhibit::name) > 0) name += " pack";
+    while (std::ranges::contains(exhibits, name, &Exhibit::name)) name += " pack";
     std::ranges::sort(exhibits, {},
                       [](const Exhibit& exhibit) { return std::pair(sort_key(exhibit.name), exhibit.name); });
     const float angle = request.angle.value_or(-30),

@@ -68,7 +68,7 @@ void require_hidden_nodes(const TurntableRequest& request, const std::vector<Exh
         };
         if (std::ranges::any_of(exhibits, hides)) continue;
         std::vector<std::string> names;
-        for (const Exhibit& exhibit : exhibits) std::ranges::copy(exhibit.node_names, std::back_inserter(names));
+        for (const Exhibit& exhibit : exhibits) names.append_range(exhibit.node_names);
         std::string bare = pattern;
         std::erase(bare, '*');
         const std::string nearest = nearest_name(bare, names);

@@ -45,7 +45,7 @@ FrameList framed_frames(const FrameList& shot, const SceneGraph& graph, bool any
     FrameList frames;
     std::ranges::copy_if(shot, std::back_inserter(frames), [&](int frame) { return keyed.contains(frame); });
     frames = spread_evenly(frames, most);
-    std::ranges::copy(spread_evenly(shot, most), std::back_inserter(frames));
+    frames.append_range(spread_evenly(shot, most));
     return frames;
 }
 

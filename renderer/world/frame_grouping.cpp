@@ -91,7 +91,7 @@ FrameGrouping::Place FrameGrouping::place_of(int frame) const {
     std::vector<State> members;
     for (int other = first; other < first + length; ++other) {
         const State member = state_of(other);
-        if (member.shared() != state.shared() || places_.contains(member) || std::ranges::count(members, member) > 0)
+        if (member.shared() != state.shared() || places_.contains(member) || std::ranges::contains(members, member))
             continue;
         if (member == state) place.index = members.size();
         members.push_back(member);

@@ -151,7 +151,7 @@ TEST_P(Edits, AResumedJobEqualsAFreshOneAndTracesOnlyTheBlocksThatChanged) {
         };
         for (const FrameList& block : resumed.blocks) {
             // A block that has lost or gained a frame is another block, even if so small a picture does not show it.
-            if (std::ranges::any_of(block, changed) || std::ranges::count(before.blocks, block) == 0) continue;
+            if (std::ranges::any_of(block, changed) || !std::ranges::contains(before.blocks, block)) continue;
             kept += block.size();
             for (const int frame : block) EXPECT_FALSE(std::ranges::binary_search(resumed.traced, frame)) << frame;
         }

@@ -11,7 +11,7 @@ namespace {
 using Commands = Workshop;
 using Json = nlohmann::json;
 
-bool contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+bool contains(const std::string& text, const std::string& part) { return text.contains(part); }
 
 TEST_F(Commands, RefuseBadInputAndWriteNothing) {
     const Files before = files("");

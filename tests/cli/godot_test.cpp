@@ -51,7 +51,8 @@ protected:
         create_directory(folder / "movie");
         godot({"--write-movie", folder / "movie/f.png", "--fixed-fps", "25", "--quit-after", "20", name + ".tscn"});
         remove_all(folder / "game");
-        rendered({"render", "shot/shot.yaml", "-o", "ours/##.png", "--set", "render={samples: 16, denoise: false}"});
+        rendered({"render", "shot/shot.yaml", "-o", "ours/##.png", "--set", "render.samples=16", "--set",
+                  "render.denoise=false"});
         const std::vector<double> ours = light_in("ours/%02d.png"), theirs = light_in("movie/f%08d.png");
         EXPECT_EQ(ours.size(), shot_frames * 60 * 40 * 3);
         EXPECT_EQ(theirs.size(), ours.size());
@@ -99,6 +100,21 @@ TEST_F(WithGodot, AScriptThatFailsOrHangsIsNamed) {
     EXPECT_TRUE(exits(with_script("get_node_or_null('none').hide()"), 2, "res://freezing.gd:3"));
     EXPECT_TRUE(exits(with_script("while true: pass"), 2, "hangs"));
     EXPECT_FALSE(has("shot"));
+}
+
+TEST_F(WithGodot, AShotLastsThroughAPauseAndEndsWhenItsSceneQuits) {
+    const auto frames_with = [&](const std::string& ending) {
+        folder.write("game/freezing.gd",
+                     "extends Node3D\nfunc _ready():\n\tawait get_tree().create_timer(0.1).timeout\n"
+                     "\tawait create_tween().tween_property($Crate, 'position:x', 1, 0.2).finished\n"
+                     "\tawait get_tree().create_timer(1).timeout\n\t" +
+                         ending);
+        EXPECT_TRUE(exits(hoarfrost({"import", "game/tweened_frost.tscn", "-o", "shot"}), 0));
+        const std::string scene = read_file(folder / "shot/scene.yaml");
+        return std::stoi(scene.substr(scene.find("frames: \"1-") + 11));
+    };
+    EXPECT_NEAR(frames_with("create_tween().tween_property($Crate, 'position:x', 0, 0.4)"), 25 * 1.7, 2);
+    EXPECT_NEAR(frames_with("get_tree().quit()"), 25 * 1.3, 2);
 }
 
 TEST_F(WithGodot, NoiseIsBakedWithoutScriptsAndAsAnImportBakesIt) {

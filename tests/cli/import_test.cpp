@@ -9,20 +9,24 @@ class Import : public Workshop {
 protected:
     Import() {
         folder.write("game/project.godot", "config_version=5\n");
+        for (const char* name : {"saves/.gdignore", "saves/slot", "big.png.import"})
+            folder.write(Path("game") / name, "");
+        folder.write("game/big.png", std::string(2'000'000, 'a'));
         folder.write("game/a.tscn", "[gd_scene format=3]\n");
     }
 
     // `playing` is shell code, which finds the request's folder as $work.
     void mock_godot(const std::string& playing, const std::string& version = "4.6.stable") const {
         mock("godot", "work=$3/..\ncase \"$*\" in\n--version) echo " + version +
-                          ";;\n*--import) touch $3/new.uid;;\n*) " + playing + ";;\nesac");
+                          ";;\n*--import) touch $3/new.uid; echo lost | tee $3/saves/slot $3/big.png;;\n*) " + playing +
+                          ";;\nesac");
     }
 
     // Plays one frame of the model `name`.
     void mock_shot(const std::string& name) const {
         folder.write("samples",
                      R"({"frame": 1, "changed": {"1": {"kind": "object", "name": "Wedge", "keys": {"mesh": "models/)" +
-                         name + R"(", "material": {"name": "Red", "standard": {}}}}}})" + "\n{\"end\": true}\n");
+                         name + R"(", "material": {"name": "Red", "standard": {}}}}}})" + "\n{\"end\": 1}\n");
         mock_godot("mkdir $work/files/models; cp wedge.obj $work/files/models/" + name +
                    "; cp samples $work/samples.jsonl");
     }

@@ -44,7 +44,7 @@ TEST_F(Recipes, AllRunAsPrinted) {
         if (command[1] != "inspect")
             line += " --set render.size=[32,24] --set render.samples=2 --set render.denoise=false";
         if (command[1] == "render") line += " --set frames=1,21,45,80";
-        if (command[1] == "turntable" && line.find("--sheet") == std::string::npos) line += " --frames 2";
+        if (command[1] == "turntable" && !line.contains("--sheet")) line += " --frames 2";
         EXPECT_TRUE(exits(run({"sh", "-fc", line, program({}).back()}), 0)) << line;
     });
     for (const char* file : {"cover.gif", "overview.png", "index.png", "thumbnails/crate.png", "thumbnails/wedge.png",

@@ -13,7 +13,7 @@ using Faults = Workshop;
 TEST_F(Resume, AnySplitGivesTheSameBytes) {
     const auto render = [&](const std::string& name, const Words& options) {
         Words words{"render", "shot.yaml", "--set", "frames=1-20", "-o", name + "/##.png", "-o", name + "/%02d.exr"};
-        words.insert(words.end(), options.begin(), options.end());
+        words.append_range(options);
         return rendered(words);
     };
     EXPECT_EQ(render("whole", {"--threads", "2"}), "1-20");

@@ -86,10 +86,10 @@ TEST_F(Libraries, AnEmbreeWithoutRayMasksIsRefusedBeforeAnyWork) {
 }
 
 TEST_F(Libraries, OnlyABuildWithoutTheDenoiserSaysWhatThatCosts) {
-    const bool lacks_it = hoarfrost({"--version"}).out.find("no Open Image Denoise") != std::string::npos;
+    const bool lacks_it = hoarfrost({"--version"}).out.contains("no Open Image Denoise");
     for (int again = 0; again < 2; ++again) {
         const Result result = hoarfrost({"render", "shot.yaml", "--progress=none"});
-        EXPECT_EQ(result.err.find("has no denoiser") != std::string::npos, lacks_it) << result.err;
+        EXPECT_EQ(result.err.contains("has no denoiser"), lacks_it) << result.err;
     }
 }
 

@@ -15,7 +15,7 @@ namespace hoarfrost::testing {
 
 Process::Process(const Path& folder, const Words& command) {
     Words words{"env", "-C", folder, "-u", "DISPLAY", "HOME=/nonexistent"};
-    words.insert(words.end(), command.begin(), command.end());
+    words.append_range(command);
     std::vector<char*> pointers(words.size() + 1);
     std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
     posix_spawn_file_actions_t actions;
@@ -50,7 +50,7 @@ bool Process::has_ended(bool block) {
 bool Process::await(const std::string& text) {
     for (bool ended = false; !ended; usleep(1000)) {
         ended = has_ended(false);
-        if (read_file(streams_ / "err").find(text) != std::string::npos) return true;
+        if (read_file(streams_ / "err").contains(text)) return true;
     }
     return false;
 }
@@ -61,7 +61,7 @@ Result Process::wait() {
 }
 
 ::testing::AssertionResult exits(const Result& result, int code, const std::string& message) {
-    if (result.code == code && result.err.find(message) != std::string::npos) return ::testing::AssertionSuccess();
+    if (result.code == code && result.err.contains(message)) return ::testing::AssertionSuccess();
     return ::testing::AssertionFailure() << "exit code " << result.code << ", stderr:\n" << result.err;
 }
 
@@ -80,7 +80,7 @@ output: ["out/shot.####.png"]
 
 Words Workshop::program(const Words& arguments, Words before) {
     before.emplace_back(HOARFROST_PROGRAM);
-    before.insert(before.end(), arguments.begin(), arguments.end());
+    before.append_range(arguments);
     return before;
 }
 

@@ -46,7 +46,7 @@ private:
 ::testing::AssertionResult exits(const Result& result, int code, const std::string& message = "");
 
 inline Words joined(Words first, const Words& second) {
-    first.insert(first.end(), second.begin(), second.end());
+    first.append_range(second);
     return first;
 }
 

@@ -20,7 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     };
     folder.write("a.tres", cut_after('\2'));
     Overrides overrides;
-    while (text.find('\1') != std::string::npos) overrides.settings.push_back(cut_after('\1'));
+    while (text.contains('\1')) overrides.settings.push_back(cut_after('\1'));
     try {
         const Scene scene = parse_scene(text, folder / "scene.yaml", overrides);
         SceneDigest(scene, [](const Path& file) { return file.string(); }).at(scene.frames.back());

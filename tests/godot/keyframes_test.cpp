@@ -66,6 +66,8 @@ TEST(StandIns, TakeTheWholeReceiverOfACall) {
               "\tif a: " + to + "($B/C.get_child(1 + i).multimesh).set_instance_color(i, c)\n");
     EXPECT_EQ(with_stand_ins("var t := f(all[i].get_instance_transform(g(2)).origin)"),
               "var t := f((" + to + "(all[i]).get_instance_transform(g(2)) as Transform3D).origin)");
+    EXPECT_EQ(with_stand_ins("\t$\"Tall grass-2\".multimesh.set_instance_color("),
+              "\t" + to + "($\"Tall grass-2\".multimesh).set_instance_color(");
     EXPECT_EQ(with_stand_ins("func set_instance_color(c):\n\tsuper.set_instance_color(c)"),
               "func set_instance_color(c):\n\tsuper.set_instance_color(c)");
 }

@@ -43,8 +43,7 @@ TEST_F(Movie, NoFormatGetsDelaysThatBrowsersStretch) {
     for (const auto& [extension, frames] : {std::pair(".gif", 10), {".webp", 18}, {".apng", 18}, {".mp4", 24}}) {
         const Written written = write_movie(sequence.files, {.path = name.string() + extension}, {.fps = 120}, never);
         EXPECT_EQ(written.frames, frames) << extension;
-        EXPECT_EQ(written.given_up.find(fmt::format("{} of 24 were dropped", 24 - frames)) != std::string::npos,
-                  frames < 24);
+        EXPECT_EQ(written.given_up.contains(fmt::format("{} of 24 were dropped", 24 - frames)), frames < 24);
     }
 }
 

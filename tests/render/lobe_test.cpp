@@ -137,7 +137,7 @@ std::vector<std::string> seeded_pairs(std::vector<std::string> features, size_t 
 
 std::vector<std::string> all_features() {
     std::vector<std::string> features = lossless;
-    features.insert(features.end(), others.begin(), others.end());
+    features.append_range(others);
     return features;
 }
 

@@ -185,7 +185,7 @@ TEST_F(UserShader, WhatGlslLeavesUndefinedSpoilsNothing) {
             render(front_view +
                        "objects: [{shape: plane, size: 9, position: [0, -0.4, 0]}, {shape: sphere, material: "
                        "{shader: a.gdshader, uniforms: {paint: paint.png}}}]",
-                   {"render.samples=8", "render.denoise=true"})
+                   {"render.samples=8", "render.denoise=null"})
                 .scene;
         EXPECT_TRUE(std::isfinite(glm::length(mean(picture)))) << bad;
     }

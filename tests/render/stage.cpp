@@ -16,7 +16,7 @@ std::vector<Picture> Stage::render_frames(const std::string& yaml, const FrameLi
         overrides.settings = {"render.size=32",           "render.samples=64", "render.denoise=false",
                               "render.noise_threshold=0", "render.clamp=0",    "render.filter=box"};
     }
-    overrides.settings.insert(overrides.settings.end(), settings.begin(), settings.end());
+    overrides.settings.append_range(settings);
     const Scene scene = parse_scene(yaml, folder / "scene.yaml", overrides);
     AssetLibrary assets;
     FrameRenderer renderer(scene, assets, passes);

@@ -32,7 +32,7 @@ void add_morph_channel(Clip& clip, const aiMeshMorphAnim& source, const NodeName
             item(weights, key.mValues[i], "morph target") = static_cast<float>(key.mWeights[i]);
         }
         channel.times.push_back(static_cast<float>(key.mTime));
-        channel.values.insert(channel.values.end(), weights.begin(), weights.end());
+        channel.values.append_range(weights);
     }
 }
 

@@ -56,7 +56,7 @@ void read_faces(const aiMesh& mesh, std::span<const vec2> corner_uvs, Primitive&
             primitive.triangles.push_back(corner_uvs.empty() ? uvec3(indices[at.x], indices[at.y], indices[at.z])
                                                              : at + static_cast<uint32_t>(sources.size()));
         }
-        if (!corner_uvs.empty()) sources.insert(sources.end(), indices.begin(), indices.end());
+        if (!corner_uvs.empty()) sources.append_range(indices);
     }
     if (corner_uvs.empty()) return;
     if (sources.size() != corner_uvs.size()) refuse("its faces do not all have one UV for each corner");

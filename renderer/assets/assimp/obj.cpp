@@ -20,7 +20,7 @@ std::string_view without_comment(std::string_view line) { return trimmed(line.su
 // An OBJ declares no length, but a cut usually falls inside a line.
 void check_ending(std::string_view data) {
     std::string_view line = data.substr(data.find_last_of("\r\n") + 1);
-    if (line.find('#') != std::string_view::npos) return;
+    if (line.contains('#')) return;
     const std::string_view keyword = take_word(line);
     if (keyword != "f" && keyword != "v" && keyword != "vn" && keyword != "vt") return;
     std::vector<std::string_view> words;

@@ -91,7 +91,7 @@ Findings scan_ply(std::string_view data) {
     for (const PlyElement& element : elements) {
         if (element.count > 0 && element.properties.empty()) refuse("the element '{}' has no properties", element.name);
         const bool has_uvs =
-            element.name == "face" && std::ranges::count(element.properties, "texcoord", &PlyProperty::name) > 0;
+            element.name == "face" && std::ranges::contains(element.properties, "texcoord", &PlyProperty::name);
         for (size_t i = 0; i < element.count; ++i) {
             const size_t first_uv = findings.corner_uvs.size();
             size_t corners = 0;

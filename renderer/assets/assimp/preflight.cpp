@@ -18,7 +18,7 @@ void check_stl(std::string& bytes) {
     const size_t triangles = view.size() < header ? 0 : unsigned_from(view.substr(header - 4, 4), false);
     const size_t size = header + triangles * record;
     if (size == view.size()) return;
-    if (trimmed(view).starts_with("solid") && view.substr(0, 1024).find("facet") != std::string_view::npos) {
+    if (trimmed(view).starts_with("solid") && view.substr(0, 1024).contains("facet")) {
         if (view.find("endsolid", view.rfind("facet")) == std::string_view::npos) {
             refuse("the file is truncated: it has no 'endsolid'");
         }

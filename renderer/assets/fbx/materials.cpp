@@ -90,7 +90,7 @@ std::optional<MapUse> use_of(std::string_view property, bool by_blender) {
     if (by_blender && property == "ReflectionFactor") return metallic;
     const std::string name = lower_case(std::string(property.substr(property.rfind('|') + 1)));
     for (const auto& [use, names] : uses) {
-        if (std::ranges::count(names, name) > 0) return use;
+        if (std::ranges::contains(names, name)) return use;
     }
     return std::nullopt;
 }
@@ -181,7 +181,7 @@ PhongMaterial Materials::describe(const Object& source, const Object& geometry) 
         if (image == nullptr || !is_switched_on(source, property)) continue;
         if (use == MapUse::emission && emission_weight(source) == vec3(0)) continue;
         // A physically based map wins over its stand-in, and a normal map over a bump map.
-        const bool wins = property.find('|') != std::string_view::npos || property == "NormalMap";
+        const bool wins = property.contains('|') || property == "NormalMap";
         if (wins || !material.maps.contains(*use)) material.maps[*use] = read_map(*image, geometry);
     }
     return material;

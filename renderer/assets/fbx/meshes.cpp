@@ -147,7 +147,7 @@ private:
                     primitives_[place->second].triangles.push_back(triangle + static_cast<uint32_t>(own.size()));
                     primitives_[place->second].inner_edges.push_back(inner_edges(triangle, outline.size()));
                 }
-                own.insert(own.end(), polygon.begin(), polygon.end());
+                own.append_range(polygon);
             }
             polygon.clear();
             outline.clear();
@@ -274,7 +274,7 @@ void read_meshes(Materials& materials, Places& places, Model& model) {
                 channel.node = node;
                 const double percent =
                     channel.source->number("DeformPercent", (*channel.source)["DeformPercent"].real());
-                std::ranges::copy(channel.weights(percent), std::back_inserter(model.nodes[node].morph_weights));
+                model.nodes[node].morph_weights.append_range(channel.weights(percent));
                 places.blend_channels.push_back(channel);
             }
         }

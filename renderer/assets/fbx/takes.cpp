@@ -256,7 +256,7 @@ private:
             const std::span values(&keys.rows[key][column], rest.size());
             moves = moves || !std::ranges::equal(values, rest);
             channel.times.push_back(static_cast<float>(keys.times[key] - start_));
-            channel.values.insert(channel.values.end(), values.begin(), values.end());
+            channel.values.append_range(values);
         }
         if (moves) clip_.channels.push_back(std::move(channel));
     }

@@ -74,12 +74,12 @@ void tell_what_is_missing(const Recording& recording, const ImportRequest& reque
 }
 
 SceneData whole_scene(Recording& recording, const ImportRequest& request) {
-    const SceneData shot =
-        scene_from(recording, [](const ViewSpec& view, vec3 light) { return ViewTransform(view)(light); });
+    const SceneData shot = scene_from(recording, request.frames ? std::ranges::min(*request.frames) : 1,
+                                      [](const ViewSpec& view, vec3 light) { return ViewTransform(view)(light); });
     const std::string text = shot.dump();
     const bool is_still =
         std::ranges::none_of(std::array{"\"keys\":", "\"shader\":", "\"animation\":", "\"dissolve\":"},
-                             [&](const char* key) { return text.find(key) != std::string::npos; });
+                             [&](const char* key) { return text.contains(key); });
     FrameList frames = request.frames.value_or(parse_frames(fmt::format("1-{}", is_still ? 1 : recording.frames)));
     if (std::erase_if(frames, [&](int frame) { return frame > recording.frames; }) > 0)
         recording.notes.push_back(fmt::format("the scene quits after frame {}", recording.frames));

@@ -44,7 +44,7 @@ std::vector<Variant> load_variants(const PreviewRequest& request) {
     std::vector<std::string> settings;
     if (!is_movie(format_of(request.sheet.file)))
         settings = draft_settings(load_scene(request.scene, {request.settings}).render);
-    settings.insert(settings.end(), request.settings.begin(), request.settings.end());
+    settings.append_range(request.settings);
     if (!request.sweep) return {{load_scene(request.scene, {settings}), ""}};
     const auto& [key, values] = *request.sweep;
     std::vector<Variant> variants;
@@ -79,7 +79,7 @@ Sweep parse_sweep(const std::string& text) {
         }
         if (c != ' ' || !value.empty()) value += c;
     }
-    if (sweep.key.empty() || depth != 0 || quote != 0 || std::ranges::count(sweep.values, "") > 0) {
+    if (sweep.key.empty() || depth != 0 || quote != 0 || std::ranges::contains(sweep.values, "")) {
         throw InputError(fmt::format("sweep '{}': expected KEY=A,B,C, with every bracket and quote closed", text));
     }
     if (sweep.values.size() > max_preview_cells) {

@@ -95,7 +95,7 @@ std::vector<Path> render_job(Job& job, RenderPlan plan, Progress& progress, cons
     const bool with_movies = plan.with_movies;
     std::vector<Path> files;
     for (const OutputSpec& movie : job.movies()) {
-        const bool is_due = std::ranges::count(plan.movies, &movie) > 0;
+        const bool is_due = std::ranges::contains(plan.movies, &movie);
         if (is_due) files.push_back(movie.path);
         if (with_movies && !is_due) progress.note(fmt::format("{} is up to date", display_path(movie.path)));
     }

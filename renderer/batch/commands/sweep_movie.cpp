@@ -27,7 +27,7 @@ void make_sweep_movie(std::vector<Variant> variants, const PreviewRequest& reque
                  movie_frames_pattern(tidied(movie)).replace_filename(fmt::format("value{}.gif", jobs.size() + 1))}};
         const Job& job = *jobs.emplace_back(std::make_unique<Job>(std::move(variant.scene), request.frames, assets));
         inputs.add(job.inputs());
-        std::ranges::copy(job.files(), std::back_inserter(written));
+        written.append_range(job.files());
     }
     inputs.protect_from(written);
     require_replaceable({request.sheet}, request.force);

@@ -24,7 +24,7 @@ namespace {
 
 constexpr std::string_view name_mark = "{name}";
 
-bool has_name_mark(const Path& file) { return file.string().find(name_mark) != std::string::npos; }
+bool has_name_mark(const Path& file) { return file.string().contains(name_mark); }
 
 std::string with_name(const Path& file, const std::string& name) {
     std::string text = file.string();
@@ -167,7 +167,7 @@ void make_outputs(const TurntableBatch& batch, const std::vector<TurntableVarian
         const Job& job =
             *jobs.emplace_back(std::make_unique<Job>(parse_scene(yamls[i], unsaved), std::nullopt, subject.assets));
         inputs.add(job.inputs());
-        std::ranges::copy(job.files(), std::back_inserter(files));
+        files.append_range(job.files());
         if (!batch.scene_file) continue;
         files.push_back(file);
         scenes.push_back({file, has_name_mark(*batch.scene_file) ? std::optional(subject.source) : std::nullopt});

@@ -21,7 +21,7 @@ constexpr double controller_patience_seconds = 600;
 // One word, to the shell and to sbatch's reader of directives alike.
 std::string quoted(const std::string& word) {
     const auto is_plain = [](unsigned char c) {
-        return std::isalnum(c) != 0 || std::string_view("_-+=/.,:@").find(c) != std::string::npos;
+        return std::isalnum(c) != 0 || std::string_view("_-+=/.,:@").contains(c);
     };
     if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
     std::string text = "'";
@@ -64,7 +64,7 @@ Command without_defaults(std::string_view prefix, const Command& command) {
     for (const std::string& name : environment_names()) {
         if (name.starts_with(prefix)) wrapped.push_back("--unset=" + name);
     }
-    wrapped.insert(wrapped.end(), command.begin(), command.end());
+    wrapped.append_range(command);
     return wrapped;
 }
 
@@ -83,14 +83,14 @@ std::vector<std::string> last_match(const std::string& output, const std::regex&
 
 [[noreturn]] void throw_refusal(const ProcessResult& result) {
     const std::string said = result.errors + result.output;
-    if (said.find("Invalid job array specification") != std::string::npos) {
+    if (said.contains("Invalid job array specification")) {
         throw InputError("sbatch refused an array of this size; give --shards no more than the site's MaxArraySize");
     }
     const std::string message = "sbatch did not queue the job: " + said;
     for (const char* lasting :
          {"nvalid partition", "nvalid account", "nvalid qos", "nrecognized option", "nvalid option", "Invalid --",
           "node configuration is not available", "time limit is invalid"}) {
-        if (said.find(lasting) != std::string::npos) throw InputError(message);
+        if (said.contains(lasting)) throw InputError(message);
     }
     throw IoError(message);
 }
@@ -99,7 +99,7 @@ std::vector<std::string> last_match(const std::string& output, const std::regex&
 std::pair<std::string, std::string> sbatch(const std::string& script, const Command& options,
                                            const std::atomic<bool>& stop) {
     Command command{"sbatch", "--parsable"};
-    command.insert(command.end(), options.begin(), options.end());
+    command.append_range(options);
     const ProcessResult result = run_process(without_defaults("SBATCH_ARRAY_INX", command), stop, script);
     if (result.status != 0) throw_refusal(result);
     // A site's wrapper may drop --parsable.
@@ -184,7 +184,7 @@ void wait_for_slurm(const SlurmJobs& jobs, const Job& job, Progress& progress, c
     const Stopwatch waited;
     for (Stopwatch answered;;) {
         const ProcessResult queue = run_process(squeue, stop);
-        const bool forgotten = queue.errors.find("Invalid job id") != std::string::npos;
+        const bool forgotten = queue.errors.contains("Invalid job id");
         if (forgotten || (queue.status == 0 && last_match(queue.output, listed_job).empty())) return;
         if (queue.status == 0) answered = {};
         if (answered.seconds() > controller_patience_seconds) throw IoError("squeue keeps failing: " + queue.errors);

@@ -69,7 +69,7 @@ private:
     // A template has no escape for braces or control characters, but does not expand a parameter's value again.
     std::string literal(const std::string& text) {
         const bool has_control = std::ranges::any_of(text, [](unsigned char c) { return std::iscntrl(c) != 0; });
-        if (!has_control && text.find("{{") == text.npos && text.find("}}") == text.npos) return text;
+        if (!has_control && !text.contains("{{") && !text.contains("}}")) return text;
         const std::string name = fmt::format("Text{}", parameters_.size() + 1);
         parameters_.push_back({{"name", name}, {"type", "STRING"}, {"default", text}});
         return "{{Param." + name + "}}";

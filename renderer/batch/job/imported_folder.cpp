@@ -35,7 +35,7 @@ ImportedFolder::ImportedFolder(Path folder) : folder_(std::move(folder)) {
         std::string_view line = take_line(rest);
         const std::string hash(take_word(line));
         const Path name(trimmed(line));
-        if (name.is_relative() && std::ranges::count(name, Path("..")) == 0) hashes_[name] = hash;
+        if (name.is_relative() && !std::ranges::contains(name, Path(".."))) hashes_[name] = hash;
     }
 }
 

@@ -83,7 +83,7 @@ void Inputs::protect_from(const std::vector<Path>& outputs) const {
     std::map<Path, Path> real_folders;
     std::set<std::string> written;
     std::vector<Path> files;
-    for (const Path& output : outputs) std::ranges::copy(files_of(output), std::back_inserter(files));
+    for (const Path& output : outputs) files.append_range(files_of(output));
     for (const Path& output : files) {
         const auto identity = identity_of(output);
         if (identity && identities_.contains(*identity)) {

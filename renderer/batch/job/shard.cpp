@@ -27,7 +27,7 @@ FrameList deal_blocks(std::vector<FrameList> blocks, Shard shard) {
         const auto [load, index] = loads.top();
         loads.pop();
         loads.emplace(load + tracing_cost + block.size(), index);
-        if (index == shard.index) frames.insert(frames.end(), block.begin(), block.end());
+        if (index == shard.index) frames.append_range(block);
     }
     std::ranges::sort(frames);
     return frames;

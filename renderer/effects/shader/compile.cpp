@@ -50,8 +50,8 @@ public:
         Values steering(outputs.begin() + std::min<ptrdiff_t>(out_metallic, std::ssize(outputs)), outputs.end()),
             all = outputs;
         for (const Values& more : {placed, fragment["metal"]}) {
-            std::ranges::copy(more, std::back_inserter(steering));
-            std::ranges::copy(more, std::back_inserter(all));
+            steering.append_range(more);
+            all.append_range(more);
         }
         result.read = inputs_of(all);
         result.steering = inputs_of(steering);
@@ -141,7 +141,7 @@ private:
         result.reshapes = turns || !std::ranges::equal(vertex["unmoved_vertex"], vertex["moved_vertex"], &Value::is);
         if (!result.reshapes) return {};
         result.is_flush = !turns && is_flush();
-        std::ranges::copy(vertex["normal"], std::back_inserter(vertex["position"]));
+        vertex["position"].append_range(vertex["normal"]);
         return vertex["position"];
     }
 
@@ -181,7 +181,7 @@ private:
         for (const char* name :
              {"coverage", "hides", "emission", "albedo", "metallic", "roughness", "reflectance", "normal", "clearcoat",
               "clearcoat_roughness", "anisotropy", "grain", "sheen", "backlight"}) {
-            std::ranges::copy(fragment[name], std::back_inserter(outputs));
+            outputs.append_range(fragment[name]);
         }
         const auto clear = [&](Output first, size_t count) {
             std::fill_n(outputs.begin() + first, count, graph_.of(0U));

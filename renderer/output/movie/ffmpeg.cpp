@@ -120,7 +120,7 @@ ProcessResult run_ffmpeg(Format format, FrameSequence& sequence, const Rendition
                       "+bitexact",
                       "-c:v",
                       codec_for(format).encoder};
-    std::ranges::copy(codec_arguments(format, setting, sequence.has_alpha()), std::back_inserter(command));
+    command.append_range(codec_arguments(format, setting, sequence.has_alpha()));
     if (format >= Format::mp4) {
         command.insert(command.end(), {"-metadata", fmt::format("{}={}", stamp_key, blank_stamp(provenance))});
     }
@@ -152,7 +152,7 @@ void require_encoder(Format format) {
     const std::atomic<bool> never{false};
     const ProcessResult listed = run_process({"ffmpeg", "-hide_banner", "-encoders"}, never);
     if (listed.status != 0) throw IoError(fmt::format("ffmpeg failed (status {}): {}", listed.status, listed.errors));
-    if (listed.output.find(fmt::format(" {} ", codec.encoder)) == std::string::npos) {
+    if (!listed.output.contains(fmt::format(" {} ", codec.encoder))) {
         throw InputError(fmt::format("{} needs the {} encoder, which this ffmpeg lacks", codec.format, codec.encoder));
     }
 }

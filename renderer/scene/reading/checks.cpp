@@ -169,7 +169,7 @@ void complete(const Check& check, ViewSpec& view) {
 void complete(const Check& check, OutputSpec& output) {
     std::vector<Pass> passes;
     for (const Pass pass : output.passes) {
-        if (std::ranges::count(passes, pass) == 0) passes.push_back(pass);
+        if (!std::ranges::contains(passes, pass)) passes.push_back(pass);
     }
     output.passes = passes;
     if (output.path.empty() && check.has("path")) return;

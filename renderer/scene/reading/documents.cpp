@@ -110,7 +110,7 @@ Node Documents::with_includes(Node map, std::vector<Path>& chain, std::set<Path>
     for (const Node& name : items_of(*names)) {
         report.attempt([&] {
             const Path file = settled(read_input_path(name, "include"));
-            if (std::ranges::count(chain, file) > 0) {
+            if (std::ranges::contains(chain, file)) {
                 throw Diagnostic{name.place, fmt::format("'{}' includes itself by way of this line", name.text)};
             }
             if (chain.size() > max_chain) {

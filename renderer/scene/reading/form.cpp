@@ -189,7 +189,7 @@ std::vector<std::string> Form::field_names() const {
 
 bool Form::are_rivals(std::string_view first, std::string_view second) const {
     const auto excludes = [](const Field& one, const Field& other) {
-        return std::ranges::count(one.parameter.rivals, other.parameter.name) > 0;
+        return std::ranges::contains(one.parameter.rivals, other.parameter.name);
     };
     const Field* a = field(first);
     const Field* b = field(second);
@@ -209,7 +209,7 @@ Diagnostic unknown_key(const std::string& key, const SourceLocation& place, cons
             if (form.section.id == type->section.id && same_name(key, expected)) mistake.hint = hint;
         }
     }
-    if (key.find(':') != std::string::npos) mistake.hint = "a key needs a space after its ':'";
+    if (key.contains(':')) mistake.hint = "a key needs a space after its ':'";
     if (to_number(key)) mistake.hint = "decimals take a point, as in 0.5, and frames go under 'keys'";
     return mistake;
 }

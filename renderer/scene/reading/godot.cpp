@@ -69,7 +69,7 @@ bool resembles(const LayerType& type, const Node& saved, const PassSource& sourc
     }
     const std::string text =
         normalized_key(source.text != nullptr ? source.text->text : source.file.filename().string());
-    const auto holds = [&](std::string_view name) { return text.find(normalized_key(name)) != std::string::npos; };
+    const auto holds = [&](std::string_view name) { return text.contains(normalized_key(name)); };
     return source.text != nullptr ? std::ranges::count_if(type.telling_uniforms, holds) > 2 : holds(type.section.id);
 }
 

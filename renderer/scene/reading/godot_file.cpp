@@ -60,7 +60,7 @@ private:
         return c;
     }
 
-    bool next_is(std::string_view any) const { return !at_end() && any.find(peek()) != std::string_view::npos; }
+    bool next_is(std::string_view any) const { return !at_end() && any.contains(peek()); }
 
     void skip_blanks() {
         while (next_is(" \t\r\n;")) {
@@ -145,7 +145,7 @@ std::vector<double> godot_numbers(const Node& value) {
     std::vector<double> numbers;
     if (value.text == "true" || value.text == "false") numbers.push_back(value.text == "true" ? 1 : 0);
     if (const auto number = value.is_scalar() ? to_number(value.text) : std::nullopt) numbers.push_back(*number);
-    for (const Node& item : value.items()) std::ranges::copy(godot_numbers(item), std::back_inserter(numbers));
+    for (const Node& item : value.items()) numbers.append_range(godot_numbers(item));
     return numbers;
 }
 

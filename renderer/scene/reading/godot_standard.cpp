@@ -63,6 +63,8 @@ private:
             }
             // Godot's filters alternate: nearest, then linear.
             texture.add("nearest", scalar(std::fmod(number("texture_filter", 3), 2.0f) == 0));
+            if (const Node* repeat = pass_.find("texture_repeat"); repeat != nullptr && repeat->text == "false")
+                texture.add("wrap", scalar("clamp"));
             // Past alpha comes grey, for which red will do.
             const float channel = number(name + "_channel", 0);
             if (channel >= 1 && channel <= 3)

@@ -55,7 +55,7 @@ Node merged_sections(Node kept, const Node& over, const Form& form) {
             }
         }
     }
-    items.insert(items.end(), kept.items().begin(), kept.items().end());
+    items.append_range(kept.items());
     return result;
 }
 

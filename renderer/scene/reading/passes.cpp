@@ -45,7 +45,7 @@ void check_shader_keys(const Node& map, std::span<const LayerSpec> passes, Repor
     if (given == nullptr) return;
     if (!given->is_map() && !given->is_null()) return report.add(mismatch(*given, "uniforms", "a map of values"));
     std::vector<Parameter> uniforms;
-    for (const LayerSpec& pass : passes) std::ranges::copy(pass->uniforms(), std::back_inserter(uniforms));
+    for (const LayerSpec& pass : passes) uniforms.append_range(pass->uniforms());
     std::vector<std::string> names;
     for (const Parameter& uniform : uniforms) names.emplace_back(uniform.name);
     for (const Node& item : given->items()) {

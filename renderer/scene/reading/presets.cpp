@@ -38,7 +38,7 @@ Node suitable_part(const Node& document, const Node& name, const Form& form) {
     }
     const bool any_type = &form == &layer_form();
     std::vector<Node> items{document}, parts;
-    if (const Node* listed = document.find("layers")) std::ranges::copy(items_of(*listed), std::back_inserter(items));
+    if (const Node* listed = document.find("layers")) items.append_range(items_of(*listed));
     if (document.entry("shader") != nullptr) items[0].erase("layers");
     for (const Node& item : items) {
         const Node layer = long_form(item, layer_form());
@@ -118,7 +118,7 @@ std::vector<const Documents::PresetFolder*> Documents::presets_near(const Source
         for (const Path& file : files) {
             if (is_preset_file(file)) entry->second[normalized_key(file.stem().string())].push_back(file);
         }
-        if (std::ranges::count(folders, &entry->second) == 0) folders.push_back(&entry->second);
+        if (!std::ranges::contains(folders, &entry->second)) folders.push_back(&entry->second);
     };
     for (const Source* near : {&scene_source(), source.is_setting ? &scene_source() : &source}) {
         add(near->folder);
@@ -146,7 +146,7 @@ bool Documents::suits(const Path& file, const Form& form) const {
 Documents::Preset Documents::find_preset(const Node& name, const Form& form, const std::vector<std::string>& chain) {
     bool circular = false;
     const auto is_free = [&](const std::string& identity) {
-        const bool in_use = std::ranges::count(chain, identity) > 0;
+        const bool in_use = std::ranges::contains(chain, identity);
         circular = circular || in_use;
         return !in_use;
     };

@@ -18,7 +18,7 @@ public:
     explicit Tokenizer(const Source& source) : rest_(source.text), place_{&source} {}
 
     Tokens read() {
-        if (rest_.find('\0') != std::string::npos) throw Diagnostic{place_, "this is not UTF-8 text"};
+        if (rest_.contains('\0')) throw Diagnostic{place_, "this is not UTF-8 text"};
         Tokens tokens;
         for (Token token{.starts_line = true}; skip_blanks(token); token = {}) {
             if (tokens.size() >= max_shader_tokens) {

@@ -27,8 +27,7 @@ Diagnostic with_hint(Diagnostic mistake, const std::string& hint) {
 }
 
 std::string number_hint(const std::string& text) {
-    if (text.find(',') != std::string::npos)
-        return "decimals take a point, as in 0.5, and a list takes brackets, as in [1, 2, 3]";
+    if (text.contains(',')) return "decimals take a point, as in 0.5, and a list takes brackets, as in [1, 2, 3]";
     return text.ends_with('%') ? "write a share, such as 0.5 for 50%" : "";
 }
 
@@ -126,7 +125,7 @@ Diagnostic mismatch(const Node& node, std::string_view name, std::string_view ex
     if (node.is_list()) found = fmt::format("a list of {}", node.items().size());
     if (node.is_map()) found = "a map";
     std::string hint = node.entry("keys") != nullptr ? "it does not take keyframes" : "";
-    if (node.text.find(':') != std::string::npos) hint = "a key needs a space after its ':'";
+    if (node.text.contains(':')) hint = "a key needs a space after its ':'";
     return {node.place, fmt::format("'{}' must be {}, but is {}", name, expected, found), hint};
 }
 
@@ -254,11 +253,11 @@ size_t read_choice(const Node& node, std::string_view name, const std::vector<st
 
 Path read_path(const Node& node, std::string_view name) {
     std::string text = scalar_text(node, name, "a path");
-    if (text.empty() || text.find('\0') != std::string::npos) throw mismatch(node, name, "a path");
+    if (text.empty() || text.contains('\0')) throw mismatch(node, name, "a path");
     const auto is_control = [](unsigned char c) { return c < ' '; };
     const auto located = [&] { return tidied(node.place.source->folder / text); };
     // Backslashes and control characters come from a path typed for Windows, unless it cannot be one.
-    if (std::ranges::any_of(text, is_control) || text.find('\\') != std::string::npos) {
+    if (std::ranges::any_of(text, is_control) || text.contains('\\')) {
         if (is_file(located()) || (text.starts_with('/') && !is_file(with_slashes(text)))) return located();
     }
     if (std::ranges::any_of(text, is_control)) {

@@ -190,7 +190,7 @@ private:
         for (size_t i = 0; i < node.results.size(); ++i) {
             const TypedCode& whole = ports.emplace_back(node.results[i]);
             const bool expands = expanded != nullptr && whole.components() > 1 &&
-                                 std::ranges::count(expanded->items(), std::to_string(i), &Node::text) > 0;
+                                 std::ranges::contains(expanded->items(), std::to_string(i), &Node::text);
             for (int part = 0; expands && part < node.results[i].components(); ++part)
                 ports.push_back({"float", node.results[i].code + "." + "xyzw"[part]});
         }
@@ -273,7 +273,7 @@ private:
             const std::string mark = fmt::format("@{}", i);
             marks[mark] = value;
             // A sampler port with nothing linked to it.
-            if (value.empty() && formulas[0].find(mark) != std::string::npos) formulas[0] = "vec4(0)";
+            if (value.empty() && formulas[0].contains(mark)) formulas[0] = "vec4(0)";
         }
         for (size_t i = 0; i < outputs.size(); ++i) {
             for (const auto& [mark, text] : marks)
@@ -296,7 +296,7 @@ private:
             return TypedCode{varyings_[name], name};
         std::string input = text_of(saved, "input_name");
         for (const auto& entry : table("inputs")) {
-            if (std::ranges::count(words_in(entry.second), input) == 0) continue;
+            if (!std::ranges::contains(words_in(entry.second), input)) continue;
             std::ranges::transform(input, input.begin(),
                                    [](char c) { return c >= 'a' ? static_cast<char>(c - 'a' + 'A') : c; });
             return TypedCode{entry.first.Scalar(), input};

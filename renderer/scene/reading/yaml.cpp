@@ -212,8 +212,8 @@ std::optional<SourceLocation> comment_in_brackets(const SourceLocation& place) {
         const std::string_view text = whole.substr(line.offset, whole.find('\n', line.offset) - line.offset);
         const size_t space = text.find(" #");
         const size_t before = text.find_last_not_of(' ', space);
-        const bool is_value = space != std::string::npos && before != std::string::npos &&
-                              std::string_view(":,[").find(text[before]) != std::string::npos;
+        const bool is_value =
+            space != std::string::npos && before != std::string::npos && std::string_view(":,[").contains(text[before]);
         if (is_value && text.substr(space + 2, 1) != " " && text.find_first_of("]}", space) != std::string::npos) {
             first = moved(line, space + 1);
         }
@@ -223,17 +223,17 @@ std::optional<SourceLocation> comment_in_brackets(const SourceLocation& place) {
 }
 
 Diagnostic syntax_mistake(const SourceLocation& place, const std::string& message) {
-    const auto says = [&](std::string_view words) { return message.find(words) != std::string::npos; };
+    const auto says = [&](std::string_view words) { return message.contains(words); };
     if (const auto comment = says("flow") ? comment_in_brackets(place) : std::nullopt) {
         return {*comment, "'#' starts a comment, which hides the rest of this line", "put the value in quotes"};
     }
     const SourceLocation line{place.source, std::max(0, place.offset - place.column)};
     std::string hint = "check the indentation, and that ':' and '-' are followed by a space";
-    if (line.rest_of_line().find('\t') != std::string::npos) hint = "indent with spaces; YAML does not allow tabs";
+    if (line.rest_of_line().contains('\t')) hint = "indent with spaces; YAML does not allow tabs";
     if (says("flow")) hint = "a bracket or a comma is missing here or on an earlier line";
     if (says("escape") || says("hex number")) hint = "put a Windows path in single quotes, or write it with '/'";
     if (says("anchor")) hint = "'*name' needs an earlier '&name'; put text that starts with '*' in quotes";
-    if (place.source->text.find("\u00a0") != std::string::npos && !says("flow"))
+    if (place.source->text.contains("\u00a0") && !says("flow"))
         hint = "replace the file's non-breaking spaces with plain ones";
     if (place.source->text.starts_with("```")) hint = "remove the Markdown fences around the scene";
     return {place, "this is not valid YAML: " + message, hint};
@@ -286,10 +286,9 @@ void emit(YAML::Emitter& out, const Node& node, const std::function<std::string(
 
 Node parse_yaml(Source& source, Report& report, int start) {
     // YAML counts a lone CR as a line break, but the parser does not.
-    if (source.text.find('\n') == std::string::npos && source.text.find('\0') == std::string::npos)
-        std::ranges::replace(source.text, '\r', '\n');
+    if (!source.text.contains('\n') && !source.text.contains('\0')) std::ranges::replace(source.text, '\r', '\n');
     std::istringstream stream(source.text.substr(start));
-    if (source.text.find('\0') != std::string::npos) source.text.clear();
+    if (source.text.contains('\0')) source.text.clear();
     TreeBuilder builder(source, report, start);
     try {
         YAML::Parser parser(stream);

@@ -56,7 +56,7 @@ Bvhs::Bvhs(EmbreeDevice device, const SceneGraph& graph, bool has_particles, Fra
     std::map<const Vertices*, EmbreeScene> prototypes;
     for (Group& group : groups_) {
         const auto start = static_cast<uint32_t>(data.geometry_instances.size());
-        data.geometry_instances.insert(data.geometry_instances.end(), group.instances.begin(), group.instances.end());
+        data.geometry_instances.append_range(group.instances);
         const LayerStack& stack = data.stacks[data.instances[group.instances[0]].stack];
         data.kinds |= stack.kind;
         data.has_shells |= stack.tier != 1;

@@ -52,7 +52,7 @@ void ParticleScene::place(std::vector<LayerParticles> layers, const Bvhs& bvhs, 
     size_t most_corners = 0;
     for (const LayerParticles& layer : layers_) {
         const Particles& particles = layer.particles;
-        data.sprites.insert(data.sprites.end(), particles.sprites.begin(), particles.sprites.end());
+        data.sprites.append_range(particles.sprites);
         for (const Sprite& sprite : particles.sprites) {
             // Not a quad, whose filter Embree 3 fails to call on processors with AVX-512.
             for (const vec2 corner : {vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(1, 1), vec2(-1, 1), vec2(-1, -1)})

@@ -20,7 +20,7 @@ void ParticleSet::add_growing(const Corners& corners, const PerFrame& extents) {
 ParticleMesh& ParticleSet::add_whole(int frame, const Corners& corners) {
     const bool is_steady = frame == all_frames || frames_ == 1;
     ParticleMesh& mesh = is_steady ? steady_ : changing_;
-    mesh.positions.insert(mesh.positions.end(), corners.begin(), corners.end());
+    mesh.positions.append_range(corners);
     for (int other = 0; !is_steady && other < frames_; ++other) mesh.extents.push_back(other == frame ? 2 : 0);
     return mesh;
 }
@@ -35,7 +35,7 @@ void ParticleSet::add_solid(const PerFrame& sizes, const std::function<void(floa
 
 void ParticleSet::add(const Corners& corners, const Corners& normals, const Corners& glows) {
     ParticleMesh& mesh = add_whole(building_, corners);
-    mesh.normals.insert(mesh.normals.end(), normals.begin(), normals.end());
+    mesh.normals.append_range(normals);
     for (const vec3 glow : glows) mesh.glows.emplace_back(glow, 1);
 }
 

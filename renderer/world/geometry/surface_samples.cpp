@@ -74,7 +74,7 @@ CoveredShape::Samples CoveredShape::sample(size_t by_area) const {
         samples.model_bounds.push_back({in_model.low / shape_size, in_model.high / shape_size});
         samples.mesh_bounds.push_back(in_mesh);
         instance_ends.push_back(areas.size());
-        extremes.insert(extremes.end(), furthest.begin(), furthest.end());
+        extremes.append_range(furthest);
     }
 
     samples.points.reserve(by_area + extremes.size());
@@ -88,7 +88,7 @@ CoveredShape::Samples CoveredShape::sample(size_t by_area) const {
                                   static_cast<uint32_t>(triangle - (instance == 0 ? 0 : instance_ends[instance - 1])),
                                   square.x + square.y > 1 ? 1.0f - square : square});
     }
-    samples.points.insert(samples.points.end(), extremes.begin(), extremes.end());
+    samples.points.append_range(extremes);
     return samples;
 }
 

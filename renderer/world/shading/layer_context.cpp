@@ -89,7 +89,7 @@ vec3 LayerContext::position_at(const Site& site, int frame) const {
 std::vector<PerFrame> LayerContext::presence(std::span<const Site> sites) const {
     const FrameData& data = block.data;
     const auto shows_on = [&](int surface) {
-        return surface != Cut::hole && std::ranges::count(data.surfaces[surface].overlays, layer) > 0 ? 1.0f : 0.0f;
+        return surface != Cut::hole && std::ranges::contains(data.surfaces[surface].overlays, layer) ? 1.0f : 0.0f;
     };
     std::vector<PerFrame> shares(sites.size());
     for (size_t first = 0, end = 0; first < sites.size(); first = end) {

@@ -88,17 +88,26 @@ func noisy() -> ShaderMaterial:
 		})
 
 
+func graphed() -> ShaderMaterial:
+	var graph: VisualShader = with(VisualShader.new(), {"flags/unshaded": true})
+	var texture: Texture = with(GradientTexture1D.new(), {"gradient": ramp()})
+	graph.add_node(VisualShader.TYPE_FRAGMENT, with(VisualShaderNodeTexture.new(), {"texture": texture}), Vector2(), 2)
+	graph.connect_nodes(VisualShader.TYPE_FRAGMENT, 2, 0, 0, 0)
+	return with(ShaderMaterial.new(), {"shader": graph})
+
+
 func keyed() -> String:
 	add_view({"tonemap_mode": Environment.TONE_MAPPER_FILMIC, "tonemap_white": 3.0, "background_color": Color(0.2, 0.25, 0.3)})
 	var pivot := add(Node3D.new(), "Pivot", {"scale": Vector3(1, 1.3, 1), "rotation_order": EULER_ORDER_ZYX})
 	var painted := glowing(Color.BLACK, {"emission_texture": with(GradientTexture2D.new(), {"gradient": ramp(), "fill": 1})})
 	add_mesh("Crate", BoxMesh.new(), {"position": Vector3(1, 0, 0), "scale": Vector3(0.7, 0.7, -0.7), "material_override": painted}, pivot)
-	var waves := shaded("render_mode unshaded;\n#include \"res://waves.gdshaderinc\"\nuniform vec3 tint : source_color;\n"
+	var waves := shaded("render_mode unshaded;\n#include \"res://waves.gdshaderinc\"\n#define COLOR_NAMED(n) uniform vec3 n : source_color\nCOLOR_NAMED(tint);\n"
 			+ "void fragment() { ALBEDO = tint * waves(UV.y); }", {"tint": Color.ORANGE})
 	waves.next_pass = with(StandardMaterial3D.new(), {"shading_mode": 0, "cull_mode": 1, "grow": true, "grow_amount": 0.08})
 	add_mesh("Ball", SphereMesh.new(), {"position": Vector3(-1.2, 0.8, 0)}).set_surface_override_material(0, waves)
-	add_mesh("Ring", TorusMesh.new(), {"position": Vector3(-0.6, -0.7, 0), "scale": Vector3.ONE * 0.6, "material_override": glowing(Color.GREEN)})
+	add_mesh("Ring", TorusMesh.new(), {"position": Vector3(-0.6, -0.7, 0), "scale": Vector3.ONE * 0.6, "material_override": glowing(Color.GREEN, {"stencil_mode": 1, "stencil_color": Color.RED, "stencil_outline_thickness": 0.1})})
 	add_mesh("Cloud", QuadMesh.new(), {"position": Vector3(1.7, 1.2, -1), "material_override": noisy()})
+	add_mesh("Tile", QuadMesh.new(), {"position": Vector3(0.4, 1.4, -1), "material_override": graphed()})
 	key(Animation.TYPE_VALUE, "Pivot:rotation", [Vector3.ZERO, Vector3(0.5, 4, 0.8)])
 	key(Animation.TYPE_VALUE, "Ball:surface_material_override/0:shader_parameter/tint", [Color.ORANGE, Color.BLUE])
 	key(Animation.TYPE_VALUE, "Ring:visible", [true, false, true, true])

@@ -14,7 +14,7 @@ constexpr uint32_t bits_of_one = std::bit_cast<uint32_t>(1.0f);
 bool commutes(Op op) {
     constexpr std::array ops{Op::add,     Op::multiply, Op::equal,        Op::bit_and,  Op::bit_or,
                              Op::bit_xor, Op::int_add,  Op::int_multiply, Op::int_equal};
-    return std::ranges::count(ops, op) > 0;
+    return std::ranges::contains(ops, op);
 }
 
 }  // namespace

@@ -67,8 +67,8 @@ private:
             Op::select, Op::clamp, Op::mix, Op::multiply_add, Op::add_multiply, Op::add_add, Op::add_multiply_fract,
             Op::sample};
         const size_t count = is_leaf(node) || node.op == Op::texture_size ? 0
-                             : std::ranges::count(unary, node.op) > 0     ? 1
-                             : std::ranges::count(ternary, node.op) > 0   ? 3
+                             : std::ranges::contains(unary, node.op)      ? 1
+                             : std::ranges::contains(ternary, node.op)    ? 3
                                                                           : 2;
         return std::span(node.operands).first(count);
     }
@@ -259,7 +259,7 @@ private:
 
     static void emit_steps(Code& code, Op op, const std::vector<Step>& steps) {
         if (!steps.empty()) code.runs.push_back({op, static_cast<uint32_t>(steps.size())});
-        std::ranges::copy(steps, std::back_inserter(code.steps));
+        code.steps.append_range(steps);
     }
 
     void emit_loop(Code& code, const Task& task) {

@@ -21,7 +21,7 @@ bool Graph::is_moved_by(uint32_t id, const Shift& shift) const {
     constexpr std::array comparisons{Op::less, Op::less_equal, Op::equal, Op::int_equal, Op::uint_less};
     const Node& node = nodes_[id];
     return node.follows_point && (node.op != Op::sample || shift.reaches_textures) &&
-           (node.loop == 0 || std::ranges::count(comparisons, node.op) == 0);
+           (node.loop == 0 || !std::ranges::contains(comparisons, node.op));
 }
 
 // Its operands have been shifted.

@@ -65,7 +65,7 @@ private:
         while (next_ < tokens_.size()) {
             const Token& token = tokens_[next_++];
             const char symbol = token.kind == Token::Kind::symbol && token.text.size() == 1 ? token.text[0] : 'a';
-            if (std::string_view("([{").find(symbol) != std::string::npos) open.push_back(&token);
+            if (std::string_view("([{").contains(symbol)) open.push_back(&token);
             if (open.size() > max_nesting)
                 throw Diagnostic{token.place, fmt::format("brackets nest deeper than the limit of {}", max_nesting)};
             if (const size_t kind = std::string_view(")]}").find(symbol); kind != std::string::npos) {
@@ -73,7 +73,7 @@ private:
                 if (open.back()->text[0] != "([{"[kind]) break;
                 open.pop_back();
             }
-            if (open.empty() && ends.find(symbol) != std::string::npos) return {&tokens_[start], &token + 1};
+            if (open.empty() && ends.contains(symbol)) return {&tokens_[start], &token + 1};
         }
         if (!open.empty()) throw Diagnostic{open.back()->place, "this bracket is never closed"};
         throw Diagnostic{end_.place, fmt::format("expected '{}' after this", ends[0])};
@@ -111,7 +111,7 @@ private:
         for (size_t i = 1; i < tokens.size(); ++i) {
             if (tokens[i] == "=") result_.names.insert(tokens[i - 1].text);
         }
-        std::ranges::copy(tokens, std::back_inserter(result_.constants));
+        result_.constants.append_range(tokens);
     }
 
     void read_function() {
@@ -134,7 +134,7 @@ private:
         if (peek() == "[") variable.array = through("]");
         for (bool more = take(":"); more; more = take(",")) {
             const Token& hint = word();
-            if (std::ranges::count(known_hints, hint.text) == 0) {
+            if (!std::ranges::contains(known_hints, hint.text)) {
                 throw Diagnostic{hint.place, fmt::format("there is no hint '{}'", hint.text),
                                  suggestion(hint.text, known_hints)};
             }

@@ -17,7 +17,7 @@ struct Variable {
     bool is_global = false, is_flat = false;
 
     bool has(const std::string& hint) const { return hints.contains(hint); }
-    bool is_sampler() const { return type.text.find("sampler") != std::string::npos; }
+    bool is_sampler() const { return type.text.contains("sampler"); }
     bool is_color() const;
 };
 

@@ -109,7 +109,7 @@ public:
         }
         add(stages_glsl);
         glsl_.names.assign(shader_.names.begin(), shader_.names.end());
-        std::ranges::copy(built_in_names(), std::back_inserter(glsl_.names));
+        glsl_.names.append_range(built_in_names());
         return std::move(glsl_);
     }
 
@@ -157,7 +157,7 @@ private:
             } else if (token.kind == Token::Kind::number) {
                 add(glsl_number(token.text), &token);
             } else if (token.kind == Token::Kind::symbol &&
-                       std::string_view("()[]{}<>=!&|^+-*/%~?:;,.").find(token.text[0]) != std::string::npos) {
+                       std::string_view("()[]{}<>=!&|^+-*/%~?:;,.").contains(token.text[0])) {
                 add(token.text, &token);
             } else {
                 throw Diagnostic{token.place, "this has no meaning in a shader"};

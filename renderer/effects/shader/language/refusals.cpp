@@ -79,7 +79,7 @@ void refuse_own_lighting(const Declarations& shader) {
 
 void refuse_untraceable(Declarations& shader, const Consent& consent) {
     for (const Token& mode : shader.modes) {
-        if (std::ranges::count(known_modes, mode.text) > 0) continue;
+        if (std::ranges::contains(known_modes, mode.text)) continue;
         throw Diagnostic{mode.place, fmt::format("there is no render mode '{}'", mode.text),
                          suggestion(mode.text, known_modes)};
     }

@@ -68,18 +68,18 @@ Diagnostic mistake_in(std::string log, const Glsl& glsl) {
         take_word(text);
     }
     Diagnostic mistake{glsl.place_of(line), std::string(trimmed(text))};
-    if (text.find("syntax error") != std::string::npos) {
+    if (text.contains("syntax error")) {
         mistake.message = "this was not expected here";
         mistake.hint =
             text.find("SEMICOLON", text.find("expecting")) != std::string::npos ? "is a ';' missing before it?" : "";
-    } else if (text.find("undeclared identifier") != std::string::npos) {
+    } else if (text.contains("undeclared identifier")) {
         const std::string name(text.substr(text.find('\'') + 1, text.rfind('\'') - text.find('\'') - 1));
         // glslang has read a token further by then.
         if (const auto before = glsl.tokens.find(line - 1); before != glsl.tokens.end() && before->second == name)
             mistake.place = before->second.place;
         mistake.message = fmt::format("'{}' is not declared", name);
         if (!nearest_name(name, glsl.names).empty()) mistake.hint = suggestion(name, glsl.names);
-    } else if (text.find("Recursion") != std::string::npos) {
+    } else if (text.contains("Recursion")) {
         mistake.message = "a function calls itself, which a shader may not";
     }
     return mistake;

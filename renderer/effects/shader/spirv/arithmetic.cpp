@@ -175,7 +175,7 @@ std::optional<Values> arithmetic(spv::Op op, const Arguments& arguments, uint32_
         return each_component(arguments, size, formula->second);
     if (const auto pair = paired_formulas.find(op); pair != paired_formulas.end()) {
         Values both = each_component(arguments, size / 2, pair->second.first);
-        std::ranges::copy(each_component(arguments, size / 2, pair->second.second), std::back_inserter(both));
+        both.append_range(each_component(arguments, size / 2, pair->second.second));
         return both;
     }
     const Values &a = arguments[0], &b = arguments.back();

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <glslang/SPIRV/GLSL.std.450.h>
+#include <spirv/unified1/GLSL.std.450.h>
 
 namespace hoarfrost::gdshader {
 
@@ -65,7 +65,7 @@ std::optional<Values> Evaluator::composite(const Instruction& instruction) const
     };
     Values all;
     if (instruction.op != spv::OpCompositeExtract) {
-        for (const uint32_t id : instruction.ids) std::ranges::copy(values[id], std::back_inserter(all));
+        for (const uint32_t id : instruction.ids) all.append_range(values[id]);
     }
     switch (instruction.op) {
         case spv::OpConstant:

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <glslang/SPIRV/GLSL.std.450.h>
+#include <spirv/unified1/GLSL.std.450.h>
 
 #include "effects/shader/spirv/evaluator.h"
 

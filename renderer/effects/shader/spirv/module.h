@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <glslang/SPIRV/spirv.hpp>
+#include <spirv/unified1/spirv.hpp>
 
 #include "effects/shader/language/glsl.h"
 

@@ -165,7 +165,7 @@ private:
         const Value zero = graph_.of(0U);
         for (const uint32_t id : loop.escaping) state.kept[id].resize(module_.type_of(id).size, zero);
         for (const Block& block : std::span(module_.blocks).subspan(header, loop.merge - header)) {
-            if (std::ranges::count(target_labels(block.code.back()), module_.blocks[loop.merge].label) > 0)
+            if (std::ranges::contains(target_labels(block.code.back()), module_.blocks[loop.merge].label))
                 state.exits.try_emplace(block.label, zero);
         }
         graph_.open_loop(loop.place);

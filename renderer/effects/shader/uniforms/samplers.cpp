@@ -32,10 +32,10 @@ public:
           uniforms_(uniforms),
           sampler_{.pixels = one_pixel(default_color(uniform))} {
         const std::string& type = uniform.type.text;
-        sampler_.shape = type.find("Cube") != std::string::npos ? Sampler::Shape::cube
-                         : type.ends_with("Array")              ? Sampler::Shape::array
-                         : type.ends_with("3D")                 ? Sampler::Shape::volume
-                                                                : Sampler::Shape::flat;
+        sampler_.shape = type.contains("Cube")     ? Sampler::Shape::cube
+                         : type.ends_with("Array") ? Sampler::Shape::array
+                         : type.ends_with("3D")    ? Sampler::Shape::volume
+                                                   : Sampler::Shape::flat;
         sampler_.is_whole = !type.starts_with("sampler");
         sampler_.repeats = !uniform.has("repeat_disable");
         sampler_.has_mipmaps = !uniform.has("filter_linear") && !uniform.has("filter_nearest");

@@ -31,12 +31,12 @@ std::vector<double> converted(const Node& value, const Variable& uniform) {
     std::vector<double> numbers;
     if (value.is_list() && (value.text.empty() || value.text.starts_with("Array"))) {
         for (const Node& item : value.items()) {
-            std::ranges::copy(converted(item, uniform), std::back_inserter(numbers));
+            numbers.append_range(converted(item, uniform));
         }
         return numbers;
     }
     const std::vector<double> given = godot_numbers(value);
-    if (value.text.find("Color") != std::string::npos) {
+    if (value.text.contains("Color")) {
         for (size_t i = 0; i < given.size(); ++i) {
             // Godot leaves a project's global colours as they are.
             const bool decodes = i % 4 < 3 && !uniform.has("color_conversion_disabled") && !uniform.is_global;

@@ -93,7 +93,7 @@ std::vector<Sample> sample_colors(FrameSequence& sequence, const Rendition& rend
         });
     }
     std::vector<Sample> all;
-    for (const auto& samples : by_frame) all.insert(all.end(), samples.begin(), samples.end());
+    for (const auto& samples : by_frame) all.append_range(samples);
     tbb::parallel_sort(all, [](const Sample& a, const Sample& b) {
         return std::pair(packed(a.color), a.weight) < std::pair(packed(b.color), b.weight);
     });
