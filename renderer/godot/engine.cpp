@@ -1,6 +1,6 @@
 #include "godot/engine.h"
 
-#include <cstdio>
+#include <charconv>
 #include <cstdlib>
 
 #include <fmt/format.h>
@@ -40,8 +40,10 @@ Engine::Engine(const std::optional<std::string>& program, const std::atomic<bool
     std::pair version(0, 0);
     // A launcher may say things of its own first.
     for (std::string_view rest = said; !rest.empty() && version.first == 0;) {
-        // NOLINTNEXTLINE(cert-err34-c): any other line leaves it at 0
-        std::sscanf(std::string(take_line(rest)).c_str(), "%2d.%2d", &version.first, &version.second);
+        const std::string_view line = take_line(rest);
+        const char *const end = line.data() + line.size(), *const dot =
+                                                               std::from_chars(line.data(), end, version.first).ptr;
+        if (dot != end) std::from_chars(dot + 1, end, version.second);
     }
     if (version >= oldest_version) return;
     throw InputError(fmt::format("{} {}; Godot {}.{} or later is needed", program_,

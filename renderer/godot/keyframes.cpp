@@ -12,10 +12,10 @@ using reading::Form;
 using Pointer = SceneData::json_pointer;
 using Spans = std::vector<const Span*>;
 
-const SceneData& numbers_in(const SceneData& value) { return value.contains("linear") ? value["linear"] : value; }
+SceneData numbers_in(const SceneData& value) { return value.contains("linear") ? value["linear"] : value; }
 
 bool is_blendable(const SceneData& value) {
-    const SceneData& numbers = numbers_in(value);
+    const SceneData numbers = numbers_in(value);
     return numbers.is_number() || (numbers.is_array() && numbers.size() <= 4 && !numbers.empty() &&
                                    std::ranges::all_of(numbers, &SceneData::is_number));
 }

@@ -1,7 +1,9 @@
 #include "platform/threads.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <string>
 
@@ -46,7 +48,8 @@ std::optional<int> cgroup_cpus(const Path& root) {
 int default_threads() {
     const int threads = std::min(tbb::info::default_concurrency(), cgroup_cpus().value_or(max_threads));
     const char* const slurm = std::getenv("SLURM_CPUS_PER_TASK");
-    const int allotted = slurm != nullptr ? std::atoi(slurm) : 0;
+    int allotted = 0;
+    if (slurm != nullptr) std::from_chars(slurm, slurm + std::strlen(slurm), allotted);
     return allotted > 0 ? std::min(threads, allotted) : threads;
 }
 

@@ -82,7 +82,9 @@ class Hoarfrost:
     name = "hoarfrost"
     thresholds: tuple[float, ...] = (0.04, 0.02)
 
-    def __init__(self, program: Path, share_frames: bool = True, clamp: float = 0, coat: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self, program: Path, share_frames: bool = True, clamp: float = 0, coat: dict[str, Any] | None = None
+    ) -> None:
         """`coat` holds keys for the model, in place of the shot's own layers."""
         if not program.exists():
             raise SystemExit(f"There is no {program}: build it first, for instance with scripts/test.sh.")

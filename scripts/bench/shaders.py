@@ -67,7 +67,7 @@ def coats(folder: Path, textures: Coat, frost: Path | None, amount: Any) -> dict
         return {"shader": str(folder / f"{name}.gdshader"), "uniforms": {**textures, "amount": amount}}
 
     masked = {"color_texture": textures["paint"], "opacity_texture": textures["noise"], "alpha_cutoff": 0.425}
-    found = {
+    found: dict[str, Coat] = {
         "An opaque material": {"material": typical("opaque")},
         "A material with holes and a glowing border": {"material": typical("cutout")},
         "The same holes, with no shader": {"material": {**masked, "alpha_mode": "mask", "double_sided": False}},
@@ -85,7 +85,9 @@ def absolute(text: str) -> Path:
 
 def main() -> None:
     parser = common_parser(__doc__)
-    parser.add_argument("--model", type=absolute, default=ROOT / "scenes/assets/rock.glb", help="standing on the origin")
+    parser.add_argument(
+        "--model", type=absolute, default=ROOT / "scenes/assets/rock.glb", help="it stands on the origin"
+    )
     parser.add_argument("--frost", type=absolute, help="the published frost's .gdshader")
     parser.add_argument("--hdri", type=absolute, help="instead of a generated sky")
     parser.add_argument("--size", type=int, default=256, help="pixels on a side")
@@ -121,7 +123,7 @@ def main() -> None:
     with scratch() as name:
         folder = Path(name)
         textures = write_textures(folder)
-        fixed = {"plain": {}, **coats(folder, textures, options.frost, 0.55)}
+        fixed: dict[str, Coat] = {"plain": {}, **coats(folder, textures, options.frost, 0.55)}
         keyed = coats(folder, textures, options.frost, {"keys": {1: 0, GROWTH_FRAMES: 1}})
         rounds = [
             {title: (frame_seconds(coat), check_seconds(folder, coat)) for title, coat in fixed.items()}

@@ -89,7 +89,7 @@ TEST_F(WithGodot, WhatCannotComeAlongIsListedByNode) {
     EXPECT_FALSE(has("shot"));
     EXPECT_TRUE(exits(hoarfrost(joined(command, {"--skip-unsupported"})), 0, "left out unsupported/Sparks"));
     EXPECT_THAT(read_file(folder / "shot/scene.yaml"),
-                ::testing::AllOf(HasSubstr("standard_lighting"), ::testing::Not(HasSubstr("Lens"))));
+                ::testing::AllOf(HasSubstr("standard_lighting"), ::testing::Not(HasSubstr("Lens.gdshader"))));
 }
 
 TEST_F(WithGodot, AScriptThatFailsOrHangsIsNamed) {

@@ -99,7 +99,8 @@ TEST_F(Staged, AnEffectRunsItsCourseWhileTheFrontIsInView) {
             if constexpr (std::is_same_v<T, Animated<float>>) {
                 if (parameter.name != "progress") return;
                 float grown = 0;
-                for (double frame = 1; frame < 9; frame += 0.01) {
+                for (int step = 100; step < 900; ++step) {
+                    const double frame = step / 100.0;
                     const bool faces_us = std::cos(glm::radians(table.rotation.at(frame).y)) > -0.05f;
                     if (faces_us) grown += std::max(progress.at(frame + 0.01) - progress.at(frame), 0.0f);
                 }

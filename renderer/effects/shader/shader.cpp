@@ -50,6 +50,7 @@ std::vector<Setting> Shader::settings() {
 
 std::vector<Parameter> Shader::uniforms() const {
     std::vector<Parameter> parameters;
+    parameters.reserve(declared_.size());
     for (const auto& [name, range] : declared_) parameters.push_back(Parameter(name, "").within(range.x, range.y));
     return parameters;
 }

@@ -223,7 +223,7 @@ std::string encode_exr(const Picture& picture, const OutputSpec& spec, const Pro
     header.attribute("FramesPerSecond", OIIO::TypeRational, frame_rate(picture.fps).data());
     header.attribute("compression", compression_name(spec.compression, has_data));
     // Left out, it would be filled in with the time. With a type that EXR lacks, it is dropped.
-    header.attribute("DateTime", TypeDesc::PTR, &no_date);
+    header.attribute("DateTime", TypeDesc::PTR, static_cast<const void*>(&no_date));
     header.attribute(std::string(stamp_key), blank_stamp(provenance));
     std::string bytes = encode("frame.exr", header, TypeDesc::UNKNOWN, native.data(), OIIO::AutoStride);
     seal(bytes);

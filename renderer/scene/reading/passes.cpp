@@ -47,6 +47,7 @@ void check_shader_keys(const Node& map, std::span<const LayerSpec> passes, Repor
     std::vector<Parameter> uniforms;
     for (const LayerSpec& pass : passes) uniforms.append_range(pass->uniforms());
     std::vector<std::string> names;
+    names.reserve(uniforms.size());
     for (const Parameter& uniform : uniforms) names.emplace_back(uniform.name);
     for (const Node& item : given->items()) {
         if (uniform_named(item.key, uniforms) != nullptr) continue;

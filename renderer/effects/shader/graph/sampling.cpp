@@ -145,6 +145,7 @@ Sampling::Sampling(Graph& graph, std::span<const Sampler> samplers) : graph_(gra
         std::vector<uint32_t>& own = tables_.emplace_back();
         for (int channel = 0; channel < 4; ++channel) {
             std::vector<uint32_t> entries;
+            entries.reserve(sampler.pixels.pixels.size());
             for (const vec4& pixel : sampler.pixels.pixels) entries.push_back(std::bit_cast<uint32_t>(pixel[channel]));
             if (std::ranges::count(entries, entries[0]) == std::ssize(entries)) entries.resize(1);
             own.push_back(graph.add_table(std::move(entries)));

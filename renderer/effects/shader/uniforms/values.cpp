@@ -35,7 +35,7 @@ std::vector<double> converted(const Node& value, const Variable& uniform) {
         }
         return numbers;
     }
-    const std::vector<double> given = godot_numbers(value);
+    std::vector<double> given = godot_numbers(value);
     if (value.text.contains("Color")) {
         for (size_t i = 0; i < given.size(); ++i) {
             // Godot leaves a project's global colours as they are.
