@@ -37,6 +37,8 @@ var textures: Textures
 var shaders: Shaders
 var standard_code := FileAccess.get_file_as_string(get_script().resource_path.get_base_dir().path_join("standard.gdshader"))
 var standard_shaders := {}
+var names := {}
+# Coats, passes and uses of colour, as far as they have been worked out in this frame.
 var this_frame := {}
 ## What Godot draws where there is none.
 var plain := StandardMaterial3D.new()
@@ -58,18 +60,32 @@ func start_frame() -> void:
 
 ## The first pass's keys, with the others as its `layers`. With `is_layer`, they all are.
 func coat(material: Material, node: GeometryInstance3D, is_layer: bool) -> Dictionary:
+	if [material, is_layer] in this_frame:
+		return this_frame[[material, is_layer]]
+	if material not in names:
+		names[material] = Folder.name_of(material if material else plain, node.name if node else "material")
+	var name: String = names[material]
 	var passes: Array[Dictionary] = []
-	var name := Folder.name_of(material if material else plain, node.name if node else "material")
+	var is_shared := true
 	var each := material
 	for count in MOST_PASSES:
 		var keys := pass_keys(each, node, is_layer or count > 0, name) if is_drawn(each) else {}
 		if keys or count == 0 and not is_layer:
 			passes.append(keys if keys else pass_keys(plain, null, false, name))
+		is_shared = is_shared and not reads_the_node(each, name)
 		each = each.next_pass if each else null
 		if each == null:
 			break
 	var whole := {} if is_layer else {"name": name}.merged(passes.pop_front())
-	return whole.merged({"layers": passes}) if passes else whole
+	if passes:
+		whole.layers = passes
+	if is_shared:
+		this_frame[[material, is_layer]] = whole
+	return whole
+
+
+func reads_the_node(material: Material, name: String) -> bool:
+	return material is ShaderMaterial and is_drawn(material) and shaders.reads_the_node(material.shader, name)
 
 
 static func is_drawn(material: Material) -> bool:
@@ -77,15 +93,16 @@ static func is_drawn(material: Material) -> bool:
 
 
 ## Whether the mesh's colours are to be kept, and are in sRGB, for a material's own keys.
-static func color_use(material: Material) -> Dictionary:
-	if material is not BaseMaterial3D or needs_shader(material):
-		return {"keeps": material != null, "decodes": false, "tints": false}
-	var tints: bool = material.vertex_color_use_as_albedo
-	return {"keeps": tints, "decodes": tints and material.vertex_color_is_srgb, "tints": tints}
+func color_use(material: Material) -> Dictionary:
+	if material not in this_frame:
+		var has_own_keys := material is BaseMaterial3D and not needs_shader(material)
+		var tints: bool = has_own_keys and material.vertex_color_use_as_albedo
+		this_frame[material] = {"keeps": tints or material != null and not has_own_keys, "decodes": tints and material.vertex_color_is_srgb, "tints": tints}
+	return this_frame[material]
 
 
 func pass_keys(material: Material, node: GeometryInstance3D, is_layer: bool, name: String) -> Dictionary:
-	var id := [material, is_layer, node if material is ShaderMaterial and shaders.reads_the_node(material.shader, name) else null]
+	var id := [material, is_layer, node if reads_the_node(material, name) else null]
 	if id not in this_frame:
 		if reads_stencil(material) and not material.grow:
 			folder.leave_out("a pass that reads the stencil")

@@ -25,6 +25,7 @@ var folder: Folder
 var materials: Materials
 var models: Models
 var records := {}
+var placements := {}
 var rotations := {}
 var frame: int
 var camera: Camera3D
@@ -79,6 +80,14 @@ func visit(node: Node, parent: String, reports_2d: bool) -> bool:
 
 
 func placement_of(node: Node3D) -> Dictionary:
+	var id := node.get_instance_id()
+	var state := [node.transform, node.rotation]
+	if id not in placements or placements[id][0] != state:
+		placements[id] = [state, new_placement(node)]
+	return placements[id][1]
+
+
+func new_placement(node: Node3D) -> Dictionary:
 	var angles := Basis.from_euler(node.rotation, node.rotation_order).get_euler() if node.rotation_order != EULER_ORDER_YXZ else node.rotation
 	var rebuilt := Basis.from_euler(angles) * Basis.from_scale(node.scale)
 	if (rebuilt.x - node.basis.x).length() + (rebuilt.y - node.basis.y).length() + (rebuilt.z - node.basis.z).length() > 0.01 * node.scale.length():
@@ -101,7 +110,7 @@ func add_drawn(node: Node3D, id: String) -> bool:
 		return false
 	if node is Light3D:
 		lamps.append(node)
-	for kind: String in LEFT_OUT:
+	for kind: String in LEFT_OUT if node.get_class() != "MeshInstance3D" else {}:
 		if node.is_class(kind):
 			if node.get("emitting") != false:
 				folder.leave_out(LEFT_OUT[kind])
@@ -114,7 +123,7 @@ func add_drawn(node: Node3D, id: String) -> bool:
 	var keys := model_keys(node, parts) if parts else {}
 	if not keys.get("mesh"):
 		return false
-	if slots.size() == 1 and not Materials.color_use(slots[0]).tints:
+	if slots.size() == 1 and not materials.color_use(slots[0]).tints:
 		keys.material = materials.coat(slots[0], geometry, false)
 	else:
 		keys.materials = {}
@@ -175,7 +184,7 @@ func surface_use(node: Node3D, mesh: Mesh, surface: int, slots: Array[Material])
 		material = mesh.surface_get_material(surface)
 	if material not in slots:
 		slots.append(material)
-	return Materials.color_use(material).merged({"slot": slots.find(material)})
+	return materials.color_use(material).merged({"slot": slots.find(material)})
 
 
 # Each is a mesh, its place and its tint.

@@ -58,6 +58,7 @@ def write_textures(folder: Path) -> Coat:
     ]
     write_image(folder / "paint.png", np.dstack(waves).clip(0, 1))
     write_image(folder / "noise.png", np.dstack([waves[0]] * 3).clip(0, 1))
+    write_image(folder / "holed.png", np.dstack([*waves, waves[0]]).clip(0, 1))
     return {"paint": str(folder / "paint.png"), "noise": str(folder / "noise.png")}
 
 
@@ -66,7 +67,7 @@ def coats(folder: Path, textures: Coat, frost: Path | None, amount: Any) -> dict
         (folder / f"{name}.gdshader").write_text(HEADER + TYPICAL[name])
         return {"shader": str(folder / f"{name}.gdshader"), "uniforms": {**textures, "amount": amount}}
 
-    masked = {"color_texture": textures["paint"], "opacity_texture": textures["noise"], "alpha_cutoff": 0.425}
+    masked = {"color": "#fff", "color_texture": str(folder / "holed.png"), "alpha_cutoff": 0.425}
     found: dict[str, Coat] = {
         "An opaque material": {"material": typical("opaque")},
         "A material with holes and a glowing border": {"material": typical("cutout")},
