@@ -48,16 +48,15 @@ private:
     // Returns whether any text is left. Code that was copied from a web page has no-break spaces.
     bool skip_blanks(Token& next) {
         for (; !rest_.empty(); next.follows_blank = true) {
-            if (skip("\n")) {
+            if (skip("\n") || skip("\r")) {
                 next.starts_line = true;
             } else if (rest_.starts_with("//")) {
-                take(rest_.find('\n'));
+                take(rest_.find_first_of("\r\n"));
             } else if (rest_.starts_with("/*")) {
                 const size_t end = rest_.find("*/", 2);
                 if (end == std::string::npos) throw Diagnostic{place_, "this comment never ends"};
                 take(end + 2);
-            } else if (!skip(" ") && !skip("\t") && !skip("\r") && !skip("\\\n") && !skip("\\\r\n") &&
-                       !skip("\xc2\xa0")) {
+            } else if (!skip(" ") && !skip("\t") && !skip("\\\n") && !skip("\\\r\n") && !skip("\xc2\xa0")) {
                 return true;
             }
         }
