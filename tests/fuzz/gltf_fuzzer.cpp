@@ -37,7 +37,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         use(model, pose_at(model, nullptr, 0));
         for (const Clip& clip : model.clips) use(model, pose_at(model, &clip, clip.duration / 3));
     } catch (const InputError&) {
-        // A refusal is the right answer to most inputs.
+        // Refusing is the right answer to most inputs.
     }
     return 0;
 }
