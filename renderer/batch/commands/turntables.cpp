@@ -11,6 +11,7 @@
 #include "batch/format.h"
 #include "batch/job/deliverables.h"
 #include "core/error.h"
+#include "core/parallel.h"
 #include "core/text.h"
 #include "output/image/pixels.h"
 #include "platform/atomic_file.h"
@@ -189,11 +190,19 @@ void make_outputs(const TurntableBatch& batch, const std::vector<TurntableVarian
     }
 }
 
+// Each in a process of its own, which a bad model may crash.
+std::vector<ProcessResult> try_imports(const TurntableBatch& batch, const std::atomic<bool>& stop) {
+    std::vector<ProcessResult> results(batch.models.size());
+    for_each_index(results.size(), 1, [&](size_t i) {
+        std::vector<std::string> command = batch.trial_import;
+        command.push_back(absolute(batch.models[i]).string());
+        results[i] = run_process(command, stop);
+    });
+    return results;
+}
+
 // Adds the model's files to the inputs. Returns why it cannot be used, if it cannot.
-std::string try_import(std::vector<std::string> command, const Path& model, Inputs& inputs,
-                       const std::atomic<bool>& stop) {
-    command.push_back(absolute(model).string());
-    const ProcessResult result = run_process(command, stop);
+std::string fault_of(const Path& model, const ProcessResult& result, Inputs& inputs) {
     std::istringstream listed(result.output);
     for (std::string file; std::getline(listed, file, '\0');) inputs.add({file});
     if (result.status == 0) return "";
@@ -259,11 +268,12 @@ void make_each(TurntableBatch batch, Inputs inputs, const std::function<void(con
     // All are read before anything is written, since one model's output may be another's texture.
     progress.note(fmt::format("reading {} models", names.size()));
     Failures failures(progress);
+    const std::vector<ProcessResult> imports = try_imports(batch, stop);
     std::vector<size_t> usable;
     std::vector<Exhibit> outlines;
     for (size_t i = 0; i < names.size(); ++i) {
         failures.attempt(batch.models[i], [&] {
-            const std::string fault = try_import(batch.trial_import, batch.models[i], inputs, stop);
+            const std::string fault = fault_of(batch.models[i], imports[i], inputs);
             if (!fault.empty()) throw InputError(fault);
             if (batch.same_scale || !batch.request.hide.empty()) {
                 AssetLibrary assets;
