@@ -20,7 +20,7 @@ function(hoarfrost_isa name lanes)
     set_property(GLOBAL APPEND PROPERTY HOARFROST_ISAS ${name})
 endfunction()
 
-add_library(hoarfrost_kernel STATIC dispatch.cpp)
+add_library(hoarfrost_kernel STATIC dispatch.cpp sampling.cpp)
 target_link_libraries(hoarfrost_kernel PUBLIC hoarfrost_kernel_data)
 
 # The baseline comes first, so that the linker keeps its copy of any library function that all three use.

@@ -27,8 +27,10 @@ private:
 void render_tile(const TileJob& job) {
     [[maybe_unused]] const FlushDenormals mode;
     thread_local Workspace workspace;
+    thread_local TileState whole;
+    if (job.progress == nullptr) whole.samples = 0, whole.until = job.sampling->max_samples;
     try {
-        Tile(job, workspace).render();
+        Tile(job, workspace, job.progress != nullptr ? *static_cast<TileState*>(job.progress) : whole).render();
     } catch (...) {
         // Its queues still hold the tile's paths.
         workspace = {};
@@ -36,9 +38,13 @@ void render_tile(const TileJob& job) {
     }
 }
 
+TileProgress* new_progress() { return new TileState(); }
+
+void delete_progress(TileProgress* progress) { delete static_cast<TileState*>(progress); }
+
 }  // namespace
 
 extern const Kernel kernel;
-const Kernel kernel{HOARFROST_ISA_NAME, render_tile};
+const Kernel kernel{HOARFROST_ISA_NAME, render_tile, new_progress, delete_progress};
 
 }  // namespace hoarfrost::HOARFROST_ISA

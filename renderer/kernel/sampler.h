@@ -47,6 +47,15 @@ struct Sampler {
                 reverse_bits((turn << run_bits) | (sample & ((1U << run_bits) - 1)))};
     }
 
+    // For the place within the pixel. There a pixel's runs join up however many it takes, which resolves edges better.
+    HOARFROST_INLINE Vec2 in_pixel(int run_bits, int max_samples) const {
+        const UInt index = reverse_bits(reversed_sample);
+        const UInt sample = (index >> (run_bits + 8) << run_bits) | (index & ((1U << run_bits) - 1));
+        const UInt first = ((index >> run_bits) & 255U)
+                           << static_cast<int>(std::bit_width(static_cast<unsigned>(max_samples - 1)));
+        return Sampler{pixel_seed, reverse_bits(first | sample)}.pair(0U);
+    }
+
     HOARFROST_INLINE Vec2 pair(UInt dimension) const {
         const UInt seed = hash(pixel_seed + dimension * 0x9e3779b9U);
         const UInt index = reverse_bits(scramble(reversed_sample, seed));

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/color.h"
 #include "core/error.h"
+#include "core/parallel.h"
 #include "output/dressing/font.h"
-#include "output/image/pixels.h"
 
 namespace hoarfrost::inline output {
 namespace {
@@ -29,24 +28,24 @@ Grid<float> label_of(Font& font, const std::string& text, int size) {
     return coverage;
 }
 
-// Transparent pictures are laid over a chequerboard.
-void place(Image& sheet, const Image& image, ivec2 corner) {
-    for (int y = 0; y < image.height; ++y) {
-        for (int x = 0; x < image.width; ++x) {
-            const vec4 board(vec3((x / 8 + y / 8) % 2 == 0 ? 0.1f : 0.16f), 1);
-            sheet.at(corner.x + x, corner.y + y) = image.at(x, y) + (1 - image.at(x, y).a) * board;
-        }
-    }
+Rgba8 mixed(vec3 below, vec3 above, float share) { return {glm::mix(below, above, share) + 0.5f, 255}; }
+
+// Transparent pictures are laid over a chequerboard, as a browser would.
+void place(Frame& sheet, const Frame& picture, ivec2 corner) {
+    for_each_pixel(picture, [&](int x, int y) {
+        const vec4 pixel(picture.at(x, y));
+        sheet.at(corner.x + x, corner.y + y) = mixed(vec3((x / 8 + y / 8) % 2 == 0 ? 89 : 111), pixel, pixel.a / 255);
+    });
 }
 
 // A label that is too wide loses its beginning, because a sweep's value comes last.
-void print(Image& sheet, const Grid<float>& text, ivec2 corner, int width) {
-    const vec4 ink(0.8f, 0.8f, 0.8f, 1);
+void print(Frame& sheet, const Grid<float>& text, ivec2 corner, int width) {
+    const vec3 ink(231);
     const int shift = text.width > width ? width - text.width : (width - text.width) / 2;
     for (int y = 0; y < text.height; ++y) {
         for (int x = std::max(0, -shift); x < text.width; ++x) {
-            vec4& pixel = sheet.at(corner.x + shift + x, corner.y + y);
-            pixel = glm::mix(pixel, ink, srgb_to_linear(text.at(x, y)));
+            Rgba8& pixel = sheet.at(corner.x + shift + x, corner.y + y);
+            pixel = mixed(vec3(pixel), ink, text.at(x, y));
         }
     }
 }
@@ -55,10 +54,10 @@ void print(Image& sheet, const Grid<float>& text, ivec2 corner, int width) {
 
 void check_label(const std::string& label) { Font(Font::own(false)).width(label, least_text_size); }
 
-Picture contact_sheet(const std::vector<SheetCell>& cells) {
+Frame contact_sheet(const std::vector<SheetCell>& cells) {
     if (cells.empty()) throw InputError("a contact sheet needs at least one picture");
     ivec2 slot(0);
-    for (const SheetCell& cell : cells) slot = glm::max(slot, size_of(cell.picture.display));
+    for (const SheetCell& cell : cells) slot = glm::max(slot, size_of(cell.picture));
     Font font(Font::own(false));
     const int text_size = text_size_for(font, cells, slot.x);
     const ivec2 pitch = slot + ivec2(gap, gap + gap / 2 + label_of(font, "", text_size).height);
@@ -66,15 +65,13 @@ Picture contact_sheet(const std::vector<SheetCell>& cells) {
     const int count = static_cast<int>(cells.size());
     const int rows = count <= 4 ? 1 : static_cast<int>(std::sqrt(count));
     const int columns = (count + rows - 1) / rows;
-    Picture sheet;
-    sheet.display = Image(gap + columns * pitch.x, gap + rows * pitch.y, vec4(Color::srgb(0.1f, 0.1f, 0.11f).rgb, 1));
+    Frame sheet(gap + columns * pitch.x, gap + rows * pitch.y, Rgba8(26, 26, 28, 255));
     for (int i = 0; i < count; ++i) {
-        const Image& image = cells[i].picture.display;
+        const Frame& image = cells[i].picture;
         const ivec2 corner = gap + ivec2(i % columns, i / columns) * pitch;
-        place(sheet.display, image, corner + (slot - size_of(image)) / 2);
-        print(sheet.display, label_of(font, cells[i].label, text_size), corner + ivec2(0, slot.y + gap / 2), slot.x);
+        place(sheet, image, corner + (slot - size_of(image)) / 2);
+        print(sheet, label_of(font, cells[i].label, text_size), corner + ivec2(0, slot.y + gap / 2), slot.x);
     }
-    sheet.scene = sheet.display;
     return sheet;
 }
 

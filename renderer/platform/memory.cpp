@@ -2,10 +2,15 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <memory>
 #include <string>
+
+#include "platform/cgroups.h"
 
 namespace hoarfrost::inline platform {
 namespace {
@@ -22,6 +27,16 @@ MemoryUse memory_use(int process) {
         if (line.starts_with("VmHWM:")) use.peak = 1024 * std::stod(line.substr(6));
     }
     return use;
+}
+
+double memory_allowance(int threads) {
+    const auto system = [](int name) { return static_cast<double>(sysconf(name)); };
+    double bytes =
+        system(_SC_PHYS_PAGES) * system(_SC_PAGESIZE) * std::min(threads / system(_SC_NPROCESSORS_ONLN), 1.0);
+    const char* const slurm = std::getenv("SLURM_MEM_PER_NODE");
+    if (const double mebibytes = slurm != nullptr ? std::strtod(slurm, nullptr) : 0; mebibytes > 0)
+        bytes = std::min(bytes, mebibytes * 0x1p20);
+    return std::min(bytes, cgroup_bytes().value_or(bytes));
 }
 
 void return_large_blocks() {

@@ -41,7 +41,10 @@ uint64_t FrameRenderer::view_hash() const { return state_->view.hash(); }
 uint64_t FrameRenderer::picture_hash(int frame, const std::vector<Pass>& passes) const {
     const State& state = *state_;
     const FrameGrouping::Place place = state.grouping.place_of(frame);
-    Hash hash(state.structure, frame, state.grouping.hash_of(place.block), place.index, state.digest.at(frame).post);
+    const auto hash_of = [&](const FrameList& block) { return state.grouping.hash_of(state.traced_with(block)); };
+    Hash hash(state.structure, frame, hash_of(place.block), place.index, state.digest.at(frame).post);
+    if (const std::optional<int> before = state.lead_in(place.block); before && place.index + 1 < place.block.size())
+        hash.add(hash_of(state.grouping.place_of(*before).block));
     const auto has = [&](Pass pass) { return std::ranges::contains(passes, pass); };
     std::vector<double> times = shutter_times(state.scene.camera, state.sampling, frame);
     for (const double time : times) hash.add(state.grouping.paths_at(time), state.digest.at(time).weights);

@@ -2,12 +2,7 @@
 
 #include <algorithm>
 
-#include <tbb/collaborative_call_once.h>
-#include <tbb/parallel_for.h>
-
 #include "assets/named.h"
-#include "post/catcher.h"
-#include "post/compose.h"
 #include "post/denoiser.h"
 #include "render/quality.h"
 #include "render/state.h"
@@ -15,18 +10,12 @@
 namespace hoarfrost::inline render {
 namespace {
 
-// For one block's films. Two blocks are in memory at once: one being traced and one being written.
+// For one block's films. It shapes the pictures, so it cannot follow the machine's memory.
 constexpr size_t block_bytes = 1'100'000'000;
+
 bool has_catcher(const SceneGraph& graph) {
     return std::ranges::any_of(graph.objects(), [](const SceneObject& object) { return object.spec->shadow_catcher; });
 }
-
-// A traced state, cleaned once however many frames show it.
-struct TracedFrame {
-    Film film;
-    Image catcher;
-    tbb::collaborative_once_flag cleaned;
-};
 
 }  // namespace
 
@@ -44,7 +33,17 @@ FrameRenderer::State::State(const Scene& to_render, AssetLibrary& library, std::
 
 size_t FrameRenderer::State::block_limit() const {
     if (!scene.render.share_frames) return 1;
-    return std::clamp<size_t>(block_bytes / (pixels() * planes.bytes_per_pixel()), 1, max_block);
+    // One place is left for the lead-in.
+    return std::clamp<size_t>(block_bytes / (pixels() * planes.bytes_per_pixel()), 1, max_block - 1);
+}
+
+std::optional<int> FrameRenderer::State::lead_in(const FrameList& block) const {
+    return denoised && block.size() > 1 ? grouping.frame_before(block) : std::nullopt;
+}
+
+FrameList FrameRenderer::State::traced_with(FrameList block) const {
+    if (const std::optional<int> before = lead_in(block)) block.insert(block.begin(), *before);
+    return block;
 }
 
 FrameRenderer::FrameRenderer(const Scene& scene, AssetLibrary& assets, std::set<Pass> passes)
@@ -64,49 +63,6 @@ std::vector<FrameList> FrameRenderer::blocks(const FrameList& frames) const {
 }
 
 void FrameRenderer::decode() { state_->assets.decode(); }
-
-std::vector<FrameRenderer::PostProcess> FrameRenderer::render(const FrameList& block, const std::atomic<bool>& stop,
-                                                              const std::function<void(float)>& progress) {
-    const FrameList traced = state_->grouping.place_of(block[0]).block;
-    std::vector<std::shared_ptr<TracedFrame>> traced_frames(traced.size());
-    std::vector<Film*> films(traced.size());
-    std::vector<PostProcess> post_processes;
-    for (const int frame : block) {
-        const size_t index = state_->grouping.place_of(frame).index;
-        if (!traced_frames[index]) traced_frames[index] = std::make_shared<TracedFrame>();
-        films[index] = &traced_frames[index]->film;
-        const State* const state = state_.get();
-        const auto clean = [state, &stop, traced_frame = traced_frames[index]]() -> const TracedFrame& {
-            tbb::collaborative_call_once(traced_frame->cleaned, [&] {
-                if (state->denoised) denoise(traced_frame->film, state->scene.render.quality == Quality::draft, stop);
-                if (state->planes.catcher) traced_frame->catcher = catcher_effect(traced_frame->film, state->denoised);
-            });
-            return *traced_frame;
-        };
-        const auto finish = [state, clean, frame] {
-            const TracedFrame& cleaned = clean();
-            Picture picture = compose(cleaned.film, cleaned.catcher, state->scene.render, state->view,
-                                      background_of(state->scene), frame);
-            picture.fps = state->scene.fps;
-            for (const Pass pass : state->passes) {
-                picture.passes[pass] = extract_pass(cleaned.film, pass, state->world.matte_names());
-            }
-            return picture;
-        };
-        post_processes.push_back({clean, finish});
-    }
-    tbb::parallel_for(size_t{0}, films.size(), [&](size_t index) {
-        if (films[index] != nullptr) *films[index] = state_->planes.blank(state_->sampling.size);
-    });
-    float done = 0;
-    const auto on_tile = [&](float share) {
-        if (progress) progress(done += share);
-    };
-    trace_block(state_->kernel, state_->world, traced, shutter_times(state_->scene.camera, state_->sampling, traced[0]),
-                state_->sampling, {films, stop, on_tile});
-    if (stop) post_processes.clear();
-    return post_processes;
-}
 
 FrameRenderer::Summary FrameRenderer::summary() const {
     Summary summary{state_->world.camera().bounds()};

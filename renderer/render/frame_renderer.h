@@ -37,16 +37,32 @@ public:
     // Of the view transform, which the other two leave out.
     uint64_t view_hash() const;
 
-    // What is left to do for a traced frame. Safe on any thread, also while the next block is traced.
+    // What is left to do for a traced frame.
     struct PostProcess {
         std::function<void()> denoise;  // may be run first, where few run at once
         std::function<Picture()> finish;
     };
 
-    // Traces one of `blocks`, or a part of one, in parallel, and gives a PostProcess for each frame in it.
-    // Once `stop` is set it soon returns nothing. `progress` gets the share done, from any thread.
-    std::vector<PostProcess> render(const FrameList& block, const std::atomic<bool>& stop,
-                                    const std::function<void(float)>& progress = {});
+    // One of `blocks`. Its steps are safe on any thread and in any order, since each first does what it needs of the
+    // others. Images are held only for the steps that still exist.
+    struct BlockWork {
+        FrameList frames;
+        size_t films = 0;  // that it holds once it is traced
+        std::function<void()> trace;
+        std::vector<PostProcess> post_processes;  // for each frame
+    };
+
+    // Does none of the work. Once `stop` is set, steps soon end, and their pictures are not to be used. Frames are
+    // added to `traced` a part at a time, as they are traced.
+    std::vector<BlockWork> plan(const FrameList& frames, const std::atomic<bool>& stop, std::atomic<double>& traced);
+
+    // In one frame.
+    struct Bytes {
+        double film;       // from its tracing on
+        double tracing;    // on top of that while it is traced
+        double finishing;  // and while it is finished
+    };
+    Bytes frame_bytes() const;
 
     struct Summary {
         Bounds bounds;  // over the scene's frames, without ground planes
@@ -64,10 +80,8 @@ public:
         double building_seconds = 0;  // once for the job
         double tracing_seconds = 0;
         double tracing_core_seconds = 0;
-        size_t states = 1;           // distinct frames in the block
-        double film_bytes = 0;       // in each pixel of a traced frame
-        double finishing_bytes = 0;  // and on top of those while it is finished
-        double denoised_share = 0;   // of the picture
+        size_t states = 1;          // distinct frames in the block
+        double denoised_share = 0;  // of the picture
     };
     Trial try_fullest(const std::vector<FrameList>& blocks);
 
@@ -80,8 +94,9 @@ public:
     // Such as "Embree 3.13.5" and "Open Image Denoise 2.5.1".
     static std::vector<std::string> libraries();
 
-private:
     struct State;
+
+private:
     std::unique_ptr<State> state_;
 };
 

@@ -3,7 +3,7 @@
 #include "post/passes.h"
 #include "post/view_transform.h"
 #include "render/frame_renderer.h"
-#include "render/tracing.h"
+#include "render/motion_blur.h"
 #include "world/frame_grouping.h"
 
 namespace hoarfrost::inline render {
@@ -26,6 +26,11 @@ struct FrameRenderer::State {
     State(const Scene& to_render, AssetLibrary& library, std::set<Pass> wanted);
 
     size_t pixels() const { return static_cast<size_t>(scene.render.size.x) * scene.render.size.y; }
+
+    // The last frame of the block before, if this block's denoising leads on from that frame's.
+    std::optional<int> lead_in(const FrameList& block) const;
+    // The block, after its lead-in if it has one.
+    FrameList traced_with(FrameList block) const;
 
 private:
     size_t block_limit() const;

@@ -7,19 +7,20 @@
 #include "render/state.h"
 
 namespace hoarfrost::inline render {
-namespace {
 
-// Besides the film, in each pixel of a frame that is being finished.
-double finishing_bytes(const Scene& scene, const std::set<Pass>& passes, const FilmPlanes& planes) {
-    constexpr double image_bytes = sizeof(vec4);
-    double bytes =
-        2 * image_bytes + sizeof(float) + (planes.catcher ? image_bytes : 0) + (planes.unlit ? image_bytes : 0);
-    if (scene.render.bloom.ever([](float bloom) { return bloom > 0; })) bytes += image_bytes * 4 / 3;
-    for (const Pass pass : passes) bytes += sizeof(float) * channel_count(pass);
-    return bytes;
+FrameRenderer::Bytes FrameRenderer::frame_bytes() const {
+    const FilmPlanes& planes = state_->planes;
+    constexpr double image = sizeof(vec4);
+    double finishing = 2 * image + sizeof(float) + (planes.catcher ? image : 0) + (planes.unlit ? image : 0);
+    if (state_->scene.render.bloom.ever([](float bloom) { return bloom > 0; })) finishing += image * 4 / 3;
+    for (const Pass pass : state_->passes) finishing += sizeof(float) * channel_count(pass);
+    const auto pixels = static_cast<double>(state_->pixels());
+    const auto film = static_cast<double>(planes.bytes_per_pixel());
+    // Two sums for each of the film's images, and one for the emission.
+    const bool blurs = state_->scene.camera.shutter.ever([](float shutter) { return shutter > 0; });
+    const double tracing = blurs ? std::min<double>(pixels, blurred_pixels_at_once) * 2 * (film + image) : 0;
+    return {pixels * film, tracing, pixels * finishing};
 }
-
-}  // namespace
 
 FrameRenderer::Trial FrameRenderer::try_fullest(const std::vector<FrameList>& blocks) {
     constexpr double most_pixels = 40'000, most_paths = 2e6;
@@ -31,17 +32,18 @@ FrameRenderer::Trial FrameRenderer::try_fullest(const std::vector<FrameList>& bl
         FrameList block = state.grouping.place_of(blocks[(i + blocks.size() / 2) % blocks.size()][0]).block;
         if (block.size() > traced.size()) traced = std::move(block);
     }
-    const size_t moments = shutter_times(state.scene.camera, state.sampling, traced[0]).size();
+    const std::vector<double> times = shutter_times(state.scene.camera, state.sampling, traced[0]);
     const std::vector<double> frames(traced.begin(), traced.end());
-    Trial trial{.states = traced.size(),
-                .film_bytes = static_cast<double>(state.planes.bytes_per_pixel()),
-                .finishing_bytes = finishing_bytes(state.scene, state.passes, state.planes)};
+    Trial trial{.states = traced.size()};
 
-    Sampling small = state.sampling;
+    const Stopwatch building;
+    state.world.at(frames);
+    trial.building_seconds = building.seconds();
+
+    Sampling small = times.empty() ? state.sampling : blurred_sampling(state.world, times, state.sampling);
     const double fewer_samples = std::max(1.0, static_cast<double>(small.max_samples) / most_samples);
     small.max_samples = std::min(small.max_samples, most_samples);
     small.min_samples = std::max(1, static_cast<int>(small.min_samples / fewer_samples));
-    if (moments > 0) small.noise_threshold = 0;
     const double pixels = static_cast<double>(state.pixels());
     const double shrink = std::sqrt(std::min({pixels, most_pixels, most_paths / small.max_samples}) / pixels);
     small.size = glm::max(ivec2(glm::round(glm::dvec2(small.size) * shrink)), 1);
@@ -50,12 +52,9 @@ FrameRenderer::Trial FrameRenderer::try_fullest(const std::vector<FrameList>& bl
     std::vector<Film*> films(traced.size());
     films[0] = &film;
 
-    const Stopwatch building;
-    state.world.at(frames);
-    trial.building_seconds = building.seconds();
     const Stopwatch updating;
     const std::shared_ptr<const FrameData> data = state.world.at(frames);
-    trial.tracing_seconds = updating.seconds() * static_cast<double>(std::max<size_t>(moments, 1));
+    trial.tracing_seconds = updating.seconds() * static_cast<double>(std::max<size_t>(times.size(), 1));
     trial.tracing_core_seconds = trial.tracing_seconds;
     const Stopwatch tracing;
     const std::clock_t started = std::clock();

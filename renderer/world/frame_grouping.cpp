@@ -1,6 +1,7 @@
 #include "world/frame_grouping.h"
 
 #include <algorithm>
+#include <span>
 
 #include <tbb/parallel_for.h>
 
@@ -12,6 +13,11 @@ namespace {
 // Paths split wherever frames disagree about a hole. With longer blocks, one frame rendered alone would cost more
 // than 2.5 unshared ones.
 constexpr size_t block_with_holes = 6;
+
+// The noise changes over the length of a block, so a very short one at the end would flicker.
+size_t next_block_size(size_t left, size_t limit) {
+    return left > limit && left < limit + limit / 2 ? (left + 1) / 2 : std::min(left, limit);
+}
 
 }  // namespace
 
@@ -33,16 +39,18 @@ FrameGrouping::FrameGrouping(const Scene& scene, const SceneDigest& digest, cons
     const FrameList keyed = digest.shareable_frames();
     std::vector<State> states(keyed.size());
     tbb::parallel_for(size_t{0}, states.size(), [&](size_t i) { states[i] = state_of(keyed[i]); });
-    std::map<std::pair<uint64_t, uint64_t>, size_t> open_blocks;
+    std::map<std::pair<uint64_t, uint64_t>, FrameList> alike;
     for (size_t i = 0; i < states.size(); ++i) {
-        if (places_.contains(states[i])) continue;
-        const auto [open, added] = open_blocks.try_emplace(states[i].shared(), blocks_.size());
-        if (added || blocks_[open->second].size() >= block_limit_) {
-            open->second = blocks_.size();
-            blocks_.emplace_back();
+        if (places_.try_emplace(states[i]).second) alike[states[i].shared()].push_back(keyed[i]);
+    }
+    for (const auto& [shared, frames] : alike) {
+        for (size_t first = 0; first < frames.size(); first += blocks_.back().size()) {
+            const FrameList& block = blocks_.emplace_back(
+                std::from_range,
+                std::span(frames).subspan(first, next_block_size(frames.size() - first, block_limit_)));
+            for (size_t index = 0; index < block.size(); ++index)
+                places_[state_of(block[index])] = {blocks_.size() - 1, index};
         }
-        places_[states[i]] = {open->second, blocks_[open->second].size()};
-        blocks_[open->second].push_back(keyed[i]);
     }
 }
 
@@ -73,6 +81,15 @@ uint64_t FrameGrouping::hash_of(const FrameList& block) const {
     Hash hash(timed_.empty() ? 0 : scene_.fps);
     for (const int frame : block) hash.add(state_of(frame).paths, state_of(frame).weights);
     return hash.value();
+}
+
+std::optional<int> FrameGrouping::frame_before(const FrameList& block) const {
+    // Shots begin there, so what came before would be traced in vain.
+    if (block[0] == 0 || block[0] == 1) return std::nullopt;
+    const int before = block[0] - 1;
+    if (state_of(before).shared() != state_of(block[0]).shared()) return std::nullopt;
+    const Place place = place_of(before);
+    return place.block != block && place.index + 1 == place.block.size() ? std::optional(before) : std::nullopt;
 }
 
 FrameGrouping::Place FrameGrouping::place_of(int frame) const {

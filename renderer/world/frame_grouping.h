@@ -26,6 +26,9 @@ public:
     };
     Place place_of(int frame) const;
 
+    // The frame before a block, if that ends another block and differs from this one's frames only as they do.
+    std::optional<int> frame_before(const FrameList& block) const;
+
     // Of all that tracing the block takes from the values that may move. Safe from any thread.
     uint64_t hash_of(const FrameList& block) const;
     // Of all that moves the paths at a time.

@@ -12,7 +12,7 @@
 #include "batch/job/deliverables.h"
 #include "batch/job/shard.h"
 #include "core/error.h"
-#include "platform/threads.h"
+#include "platform/cgroups.h"
 #include "support/temp_folder.h"
 
 namespace hoarfrost {
@@ -57,6 +57,7 @@ TEST(Shards, CoverEveryFrameOnceAndSplitBlocksOnlyWhenTheyMust) {
 TEST(Shards, AreBalanced) {
     EXPECT_EQ(shard_frames(blocks_of({16, 4, 4}), {1, 2}), parse_frames("17-24"));
     EXPECT_EQ(shard_frames(blocks_of({1, 1, 1, 1, 1, 1}), {1, 3}), parse_frames("2,5"));
+    EXPECT_EQ(shard_frames(blocks_of({8, 8, 8, 8, 8, 8}), {1, 2}), parse_frames("25-48"));
     for (int index = 0; index < 6; ++index) EXPECT_EQ(shard_frames(blocks_of({16, 8}), {index, 6}).size(), 4U);
     EXPECT_TRUE(shard_frames(blocks_of({16, 8}), {1'999'999'999, 2'000'000'000}).empty());
 }
@@ -86,6 +87,17 @@ TEST(Threads, FollowAContainersVersion1Quota) {
     EXPECT_EQ(cgroup_cpus(root.path()), std::nullopt);
     root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
     EXPECT_EQ(cgroup_cpus(root.path()), 1);
+}
+
+TEST(MemoryLimits, AreTheTightestOfEitherVersion) {
+    const TempFolder root;
+    root.write("proc/self/cgroup", "5:memory:/docker/abc\n0::/farm/job\n");
+    root.write("sys/fs/cgroup/farm/job/memory.max", "max\n");
+    EXPECT_EQ(cgroup_bytes(root.path()), std::nullopt);
+    root.write("sys/fs/cgroup/farm/memory.max", "8589934592\n");
+    EXPECT_EQ(cgroup_bytes(root.path()), 0x1p33);
+    root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "1073741824\n");
+    EXPECT_EQ(cgroup_bytes(root.path()), 0x1p30);
 }
 
 TEST(Sweeps, SplitAtCommasOutsideBracketsAndQuotes) {

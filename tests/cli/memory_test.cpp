@@ -72,6 +72,15 @@ TEST_F(Memory, CheckIsWithinAQuarterOfThePeak) {
     }
 }
 
+TEST_F(Memory, ManyThreadsKeepWithinWhatSlurmAllows) {
+    const Words job =
+        program({"render", "shot.yaml", "--threads=32", "--set=frames=1-40", "--set=camera.fov={keys: {1: 30, 40: 50}}",
+                 "--set=render={size: 600, samples: 1, denoise: false}"});
+    Process process(folder.path(), joined({"SLURM_MEM_PER_NODE=200"}, job));
+    ASSERT_TRUE(exits(process.wait(), 0));
+    EXPECT_LT(static_cast<double>(process.peak_kilobytes()) * 1024 / 1e6 - peak_megabytes({"--version"}), 200);
+}
+
 TEST_F(Memory, CheckTakesNoMoreForAHugeJob) {
     const double huge = peak_megabytes({"check", "shot.yaml", "--set", "render={size: 16384, samples: 1000000}"});
     EXPECT_LT(huge, peak_megabytes({"check", "shot.yaml"}) + 20);

@@ -211,11 +211,11 @@ TEST(ContactSheet, ShowsEachPictureAndItsLabel) {
     const auto sheet_with = [](const std::string& label) {
         std::vector<SheetCell> cells;
         cells.reserve(5);
-        for (int i = 0; i < 5; ++i) cells.push_back({picture_of(Image(60, 40, vec4(1, 0.1f * i, 0, 1))), label});
-        return contact_sheet(cells).display;
+        for (int i = 0; i < 5; ++i) cells.push_back({Frame(60, 40, Rgba8(255, 20 * i, 0, 255)), label});
+        return contact_sheet(cells);
     };
-    const Image sheet = sheet_with("a label far too long for its picture = 1");
-    for (int i = 0; i < 5; ++i) EXPECT_EQ(std::ranges::count(sheet.pixels, vec4(1, 0.1f * i, 0, 1)), 60 * 40);
+    const Frame sheet = sheet_with("a label far too long for its picture = 1");
+    for (int i = 0; i < 5; ++i) EXPECT_EQ(std::ranges::count(sheet.pixels, Rgba8(255, 20 * i, 0, 255)), 60 * 40);
     EXPECT_NE(sheet.pixels, sheet_with("a label far too long for its picture = 2").pixels);
     EXPECT_NE(sheet_with("").pixels, sheet_with("é").pixels);
 }

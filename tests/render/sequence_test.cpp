@@ -95,6 +95,7 @@ TEST_F(Sequence, BlocksFollowWhatCanBeShared) {
     using Sizes = std::vector<size_t>;
     EXPECT_EQ(sizes("layers: [frost]"), Sizes{40});
     EXPECT_EQ(sizes("layers: [frost: {frost_amount: {keys: {1: 0, 40: 1}}}]"), (Sizes{16, 16, 8}));
+    EXPECT_EQ(sizes("layers: [frost: {frost_amount: {keys: {1: 0, 34: 1}}}]"), (Sizes{16, 9, 9 + 6}));
     EXPECT_EQ(sizes("layers: [frost: {frost_amount: {keys: {1: 0, 11: 1}, repeat: ping_pong}}]"), Sizes{40});
     EXPECT_EQ(sizes("layers: [dissolve]"), (Sizes{6, 6, 6, 6, 6, 6, 4}));
     EXPECT_EQ(sizes("layers: [frost: {frost_scale: {keys: {1: 5, 40: 9}}}]"), Sizes(40, 1));

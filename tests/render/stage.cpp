@@ -22,9 +22,9 @@ std::vector<Picture> Stage::render_frames(const std::string& yaml, const FrameLi
     FrameRenderer renderer(scene, assets, passes);
     const std::atomic<bool> stop = false;
     std::map<int, Picture> by_frame;
-    for (const FrameList& block : renderer.blocks(frames)) {
-        const auto post_processes = renderer.render(block, stop);
-        for (size_t i = 0; i < block.size(); ++i) by_frame[block[i]] = post_processes[i].finish();
+    std::atomic<double> traced = 0;
+    for (const FrameRenderer::BlockWork& block : renderer.plan(frames, stop, traced)) {
+        for (size_t i = 0; i < block.frames.size(); ++i) by_frame[block.frames[i]] = block.post_processes[i].finish();
     }
     std::vector<Picture> pictures;
     for (const int frame : frames) pictures.push_back(by_frame.at(frame));

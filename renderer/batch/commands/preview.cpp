@@ -132,21 +132,18 @@ void preview(const PreviewRequest& request, Progress& progress, const std::atomi
             if (label.empty() || frames.size() > 1)
                 label += fmt::format("{}frame {}", label.empty() ? "" : ", ", report.frame);
             const size_t column = std::ranges::lower_bound(frames, report.frame) - frames.begin();
-            if (!dressings[i].empty()) {
-                Frame dressed = to_srgb8(picture.display);
-                dressings[i].apply(dressed, report.frame);
-                picture.display = to_display(dressed);
-            }
-            cells[i * frames.size() + column] = {std::move(picture), label};
+            Frame shown = to_srgb8(picture.display);
+            if (!dressings[i].empty()) dressings[i].apply(shown, report.frame);
+            cells[i * frames.size() + column] = {std::move(shown), label};
             progress.frame_written(report);
         };
         run_pipeline(
-            *renderers[i], variants[i].scene.render.size, frames, keep,
-            [&](double done) { progress.advance(i * frames.size() + done); }, stop);
+            *renderers[i], frames, keep, [&](double done) { progress.advance(i * frames.size() + done); }, stop);
         renderers[i].reset();
     }
     require_replaceable({request.sheet}, request.force);
-    write_still(sheet, contact_sheet(cells), {.path = sheet}, {.source = request.sheet.source()});
+    write_still(sheet, contact_sheet(std::exchange(cells, {})), true, {.path = sheet},
+                {.source = request.sheet.source()});
     progress.finish();
 }
 

@@ -56,8 +56,7 @@ void trace_pending(Job& job, const RenderPlan& plan, Progress& progress, const s
         progress.frame_written(report);
     };
     run_pipeline(
-        job.renderer(), job.scene().render.size, frames_of(plan.pending_frames), write,
-        [&](double frames) { progress.advance(frames); }, stop);
+        job.renderer(), frames_of(plan.pending_frames), write, [&](double frames) { progress.advance(frames); }, stop);
 }
 
 std::vector<const OutputSpec*> movies_to_make(const Job& job, const Force& force) {

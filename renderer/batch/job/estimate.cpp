@@ -53,22 +53,25 @@ Estimate estimate_job(Job& job) {
 
     // Core seconds for each frame. The stages hold threads in these proportions.
     const double tracing = trial.tracing_core_seconds / states;
-    const double denoising = denoising_seconds * pixels * trial.denoised_share;
+    const double denoising = denoising_seconds * pixels * trial.denoised_share / states;
     const double finishing = finishing_seconds * pixels;
     const double work = tracing + denoising + finishing;
 
-    const double in_flight = std::min(static_cast<double>(frames_in_flight(size)), frames);
-    // A block's frames arrive all at once, and then only the denoiser spaces them out.
-    const double burst = denoising > 0 ? 1 : std::min(states, threads);
-    const double being_finished = std::min(std::max(burst, threads * finishing / work), in_flight);
-    const double behind =
-        states > 1 && denoising > 0 ? in_flight - 1 : (threads - 1) * denoising / work + (threads > 1 ? 1 : 0);
-    const double traced_frames = std::min(states + std::min(behind, in_flight - 1), frames);
+    const FrameRenderer::Bytes bytes = job.renderer().frame_bytes();
+    const PipelineWidth width = pipeline_width(bytes, trial.states);
+    // A block's frames arrive all at once.
+    const double being_finished =
+        std::min({std::max(states, threads * finishing / work), static_cast<double>(width.finishing), frames});
+    const double being_traced = states * static_cast<double>(width.blocks);
+    const double behind = (threads - 1) * denoising / work + (threads > 1 ? 1 : 0);
+    const double traced_frames =
+        std::min({being_traced + behind, static_cast<double>(width.waiting) - 1 + states, frames});
     const double denoisers = denoising > 0 ? std::min<double>(FrameRenderer::denoisers(), frames) : 0;
 
     constexpr double writers_bytes = 6e6;
     const double throughout = loaded.now + writers_bytes + denoisers * denoiser_bytes(pixels * trial.denoised_share);
-    const double rendering = pixels * (traced_frames * trial.film_bytes + being_finished * trial.finishing_bytes);
+    const double rendering =
+        traced_frames * bytes.film + std::min(being_traced, frames) * bytes.tracing + being_finished * bytes.finishing;
     const bool encodes = job.makes_movies() && !job.movies().empty();
     return {.seconds = trial.building_seconds + trial.tracing_seconds * block_count +
                        (denoising * std::min(frames, states * block_count) + finishing * frames) /

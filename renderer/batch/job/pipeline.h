@@ -11,12 +11,17 @@ namespace hoarfrost::inline batch {
 // Takes a finished frame, on any thread. The report holds its number and the times so far.
 using Deliver = std::function<void(Picture&&, FrameReport&&)>;
 
-// How many frames may be between tracing and delivery on the current threads.
-size_t frames_in_flight(ivec2 size);
+// How much may be under way at once on the current threads, and within their share of the memory.
+struct PipelineWidth {
+    size_t blocks;     // being traced
+    size_t finishing;  // frames
+    size_t waiting;    // films: another block starts while fewer than this are held
+};
+PipelineWidth pipeline_width(const FrameRenderer::Bytes& frame, size_t films_in_block);
 
-// Traces the frames block by block while earlier ones are post-processed and delivered. Besides the block in hand it
-// holds a bounded number of frames. `advance` gets the work done, in frames. Throws the first failure, or Stopped.
-void run_pipeline(FrameRenderer& renderer, ivec2 size, const FrameList& frames, const Deliver& deliver,
+// Traces blocks of frames while earlier ones are post-processed and delivered. `advance` gets the work done, in frames.
+// Throws the first failure, or Stopped.
+void run_pipeline(FrameRenderer& renderer, const FrameList& frames, const Deliver& deliver,
                   const std::function<void(double)>& advance, const std::atomic<bool>& stop);
 
 }  // namespace hoarfrost::inline batch

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <queue>
 #include <utility>
 
@@ -14,6 +15,23 @@ namespace {
 
 // Tracing a block costs about as much as shading, post-processing and writing this many of its frames.
 constexpr size_t tracing_cost = 3;
+
+// A block of several frames may need the one before it traced too, so neighbours stay together in that many runs.
+std::vector<FrameList> join_shared(const std::vector<FrameList>& blocks, size_t runs) {
+    const auto is_shared = [](const FrameList& block) { return block.size() > 1; };
+    const size_t shared = std::ranges::count_if(blocks, is_shared);
+    std::vector<FrameList> joined;
+    std::map<size_t, size_t> places;
+    size_t seen = 0;
+    for (const FrameList& block : blocks) {
+        const size_t place = is_shared(block)
+                                 ? places.try_emplace((++seen * runs - 1) / shared, joined.size()).first->second
+                                 : joined.size();
+        if (place == joined.size()) joined.emplace_back();
+        joined[place].append_range(block);
+    }
+    return joined;
+}
 
 // The largest block goes to the shard with the least work. Equal blocks go round in turn, which also evens out
 // a shot that grows dearer with time.
@@ -68,7 +86,8 @@ Shard parse_shard(std::string_view text) {
 }
 
 FrameList shard_frames(const std::vector<FrameList>& blocks, Shard shard) {
-    return std::cmp_less_equal(shard.count, blocks.size()) ? deal_blocks(blocks, shard) : split_blocks(blocks, shard);
+    return std::cmp_less_equal(shard.count, blocks.size()) ? deal_blocks(join_shared(blocks, shard.count), shard)
+                                                           : split_blocks(blocks, shard);
 }
 
 }  // namespace hoarfrost::inline batch

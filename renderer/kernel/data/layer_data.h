@@ -8,7 +8,7 @@
 namespace hoarfrost::inline kernel_data {
 
 // The most frames that share one set of paths, and the most overlays on one surface.
-inline constexpr int max_block = 16;
+inline constexpr int max_block = 17;
 inline constexpr int max_overlays = 8;
 
 // Where a point lies at rest, so that patterns stick to it: in its model, in its mesh's own coordinates, or in the

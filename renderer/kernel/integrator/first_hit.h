@@ -32,7 +32,7 @@ inline Vec2 screen_motion(const Wavefront& wave, const SurfaceInteraction& point
 
 // The passes that cannot be averaged: depth, motion and Cryptomatte.
 inline void record_hit_data(const Wavefront& wave, const Paths& paths, const SurfaceInteraction& point, Mask active) {
-    const Vec2 offset = sample_filter(wave.sampling.filter, paths.ray.sampler.pair(0U));
+    const Vec2 offset = wave.offset_in_pixel(paths.ray.sampler);
     const Floats distances(sqr(offset.x) + sqr(offset.y));
     const Floats depths(camera_depth(wave.data.camera, point.position));
     const Vec2 previous = screen_motion(wave, point, 0), next = screen_motion(wave, point, 1);

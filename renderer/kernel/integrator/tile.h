@@ -7,55 +7,63 @@
 
 namespace hoarfrost::HOARFROST_ISA {
 
+// Noise is judged over several pixels, because one pixel's estimate of it is too noisy itself.
+struct Patch {
+    int x, y, width, height;
+};
+inline constexpr int patch_size = 4;
+
+struct TileState : TileProgress {
+    TileFilm film;
+    std::vector<Patch> patches;  // that are still noisy
+};
+
 class Tile {
 public:
-    Tile(const TileJob& job, Workspace& workspace) : wave_(job, workspace), sampling_(*job.sampling) {
+    Tile(const TileJob& job, Workspace& workspace, TileState& state)
+        : wave_(job, workspace, state.film), sampling_(*job.sampling), state_(state) {
+        state.film.attach(job);
+        if (state.samples > 0) return;
+        state.film.clear();
+        state.patches.clear();
         const int width = std::min(sampling_.tile_size, sampling_.size.x - job.corner.x);
         const int height = std::min(sampling_.tile_size, sampling_.size.y - job.corner.y);
         for (int y = 0; y < height; y += patch_size) {
             for (int x = 0; x < width; x += patch_size) {
-                patches_.push_back({x, y, std::min(patch_size, width - x), std::min(patch_size, height - y)});
+                state.patches.push_back({x, y, std::min(patch_size, width - x), std::min(patch_size, height - y)});
             }
         }
     }
 
     void render() {
-        int done = 0;
-        int target = sampling_.noise_threshold > 0 ? std::min(int{backdrop_samples}, sampling_.min_samples)
-                                                   : sampling_.max_samples;
-        while (!patches_.empty()) {
-            add_samples(sampling_.first_sample + done, target - done);
-            done = target;
-            target = std::clamp(2 * done, sampling_.min_samples, sampling_.max_samples);
-            std::erase_if(patches_, [&](const Patch& patch) {
-                const bool finished = done == target || is_quiet(patch, done);
+        int& done = state_.samples;
+        int round_end = 0;
+        while (!state_.patches.empty() && done < state_.until) {
+            while (round_end <= done) round_end = sampling_.round_end(round_end);
+            const int count = std::min(round_end, state_.until) - done;
+            add_samples(done, count);
+            done += count;
+            if (done < round_end) break;
+            std::erase_if(state_.patches, [&](const Patch& patch) {
+                const bool finished = done == sampling_.max_samples || is_quiet(patch, done);
                 if (finished) resolve(patch, done);
                 return finished;
             });
         }
+        state_.is_finished = state_.patches.empty();
     }
 
 private:
-    // Noise is judged over several pixels, because one pixel's estimate of it is too noisy itself.
-    static constexpr int patch_size = 4;
-
-    // Enough for pixels that show only the backdrop, or a shadow catcher with little on it.
-    static constexpr int backdrop_samples = 8;
-
-    struct Patch {
-        int x, y, width, height;
-    };
-
     template <class Visit>
     void for_each_pixel(const Patch& patch, const Visit& visit) const {
         for (int y = patch.y; y < patch.y + patch.height; ++y) {
-            for (int x = patch.x; x < patch.x + patch.width; ++x) visit(y * sampling_.tile_size + x, x, y);
+            for (int x = patch.x; x < patch.x + patch.width; ++x) visit(y * sampling_.tile_size + x);
         }
     }
 
     bool is_quiet(const Patch& patch, int samples) const {
         float variance = 0;
-        for_each_pixel(patch, [&](int pixel, int, int) {
+        for_each_pixel(patch, [&](int pixel) {
             variance += samples < sampling_.min_samples && wave_.film.shows_object(pixel)
                             ? infinity
                             : wave_.film.variance(pixel, samples);
@@ -65,19 +73,18 @@ private:
     }
 
     void resolve(const Patch& patch, int samples) const {
-        for_each_pixel(patch, [&](int pixel, int x, int y) {
-            const size_t index =
-                static_cast<size_t>(wave_.job.corner.y + y) * sampling_.size.x + wave_.job.corner.x + x;
-            wave_.film.resolve(pixel, index, samples);
-        });
+        for (int y = patch.y; y < patch.y + patch.height; ++y) {
+            const size_t row = static_cast<size_t>(wave_.job.corner.y + y) * sampling_.size.x + wave_.job.corner.x;
+            wave_.film.resolve(y * sampling_.tile_size + patch.x, row + patch.x, patch.width, samples);
+        }
     }
 
     // A packet holds samples of one pixel where it can, which makes it as coherent as a packet can be.
     void add_samples(int first, int count) {
         UInts pixels{UInt(0U)}, samples{UInt(0U)};
         int filled = 0;
-        for (const Patch& patch : patches_) {
-            for_each_pixel(patch, [&](int pixel, int, int) {
+        for (const Patch& patch : state_.patches) {
+            for_each_pixel(patch, [&](int pixel) {
                 for (int sample = first; sample < first + count && !wave_.job.stop->load(std::memory_order_relaxed);) {
                     if (filled == 0 && sample + lanes <= first + count) {
                         start_paths(UInt(pixel), UInt::lane_numbers() + sample, Mask::of(true));
@@ -99,7 +106,7 @@ private:
     void start_paths(UInt pixel, UInt sample, Mask active) {
         const auto [x, y] = wave_.place_of(pixel);
         const Sampler sampler = Sampler::at(x, y, sample, sampling_.seed, sampling_.run_bits);
-        const Vec2 offset = sample_filter(sampling_.filter, sampler.pair(0U));
+        const Vec2 offset = wave_.offset_in_pixel(sampler);
         const CameraData& camera = wave_.data.camera;
         CameraRay ray =
             camera_ray(camera, {(to_float(x) + offset.x + 0.5f) * (2 / static_cast<float>(sampling_.size.x)) - 1.0f,
@@ -143,7 +150,7 @@ private:
 
     Wavefront wave_;
     const Sampling& sampling_;
-    std::vector<Patch> patches_;
+    TileState& state_;
 };
 
 }  // namespace hoarfrost::HOARFROST_ISA

@@ -20,13 +20,15 @@ struct Sum {
     float r, g, b, w;
 
     float total() const { return r + g + b; }
+    Sum operator+(const Sum& other) const { return {r + other.r, g + other.g, b + other.b, w + other.w}; }
+    Sum operator*(float factor) const { return {r * factor, g * factor, b * factor, w * factor}; }
 };
 
 // The sums of one tile, small enough to stay in cache. Each pixel has two cells that take half of its samples each;
 // their difference measures the noise.
 class TileFilm {
 public:
-    void reset(const TileJob& job) {
+    void attach(const TileJob& job) {
         job_ = &job;
         frames_ = job.data->frames;
         int frame = 0;
@@ -39,7 +41,10 @@ public:
                                 : has_guides_                       ? slot_normal
                                                                     : slot_backdrop);
         slots_ = first_pass_slot_ + static_cast<uint32_t>(film.layer_passes.size());
-        const auto size = static_cast<size_t>(job.sampling->tile_size);
+    }
+
+    void clear() {
+        const auto size = static_cast<size_t>(job_->sampling->tile_size);
         sums_.assign(size * size * 2 * slots_ * frames_, Sum{});
     }
 
@@ -51,11 +56,19 @@ public:
     // value(frame) gives what to add to that frame.
     template <class Value>
     HOARFROST_INLINE void add(const Ray& ray, UInt slot, Mask active, const Value& value) {
-        const UInts first((ray.cell * slots_ + slot) * frames_);
+        const UInt place = (ray.cell * slots_ + slot) * frames_;
+        // As they do until their first bounce, which is when most is added.
+        const bool share_cells = is_even_by_fours(place);
+        const UInts first(place);
         for (uint32_t frame = 0; frame < frames_; ++frame) {
             const Quad values = value(static_cast<int>(frame));
             const Mask finite = abs(values.x + values.y + values.z + values.w) < 1e30f;
-            add_quads(values, active & finite, [&](int lane) { return sums_.data() + frame + first[lane]; });
+            const auto address = [&](int lane) { return sums_.data() + frame + first[lane]; };
+            if (share_cells) {
+                add_quads_by_fours(values, active & finite, address);
+            } else {
+                add_quads(values, active & finite, address);
+            }
         }
     }
 
@@ -72,6 +85,7 @@ public:
     float variance(int pixel, int samples) const {
         const float scale = 1 / static_cast<float>(samples);
         const float exposed = scale * job_->data->exposure;
+        const float strictness = job_->sampling->strictness;
         float worst = 0;
         for (uint32_t frame = 0; frame < frames_; ++frame) {
             const Half a = half(2 * pixel, frame), b = half(2 * pixel + 1, frame);
@@ -84,44 +98,49 @@ public:
                                           : 0;
             // The slope of a square root, which stands for the display's curve, flattened above white.
             const float slope_squared = 0.25f / ((level + 0.02f) * (1 + level * level));
-            worst = std::fmax(worst, light * light * slope_squared + clear * clear + 0.3f * shadow * shadow);
+            const float error =
+                (light * light * slope_squared + clear * clear) * strictness * strictness + 0.3f * shadow * shadow;
+            if (error > worst) worst = error;
         }
         return worst;
     }
 
-    void resolve(int pixel, size_t film_index, int samples) const {
-        const float scale = job_->sampling->share / static_cast<float>(samples);
+    // Puts a run of pixels from one row on the films. It only writes to them, so it never waits for their memory.
+    void resolve(int first_pixel, size_t first_index, int count, int samples) const {
+        const float scale = 1 / static_cast<float>(samples);
         for (uint32_t frame = 0; frame < frames_; ++frame) {
             Film* film = job_->films[frame];
-            if (film == nullptr) continue;
-            const auto add_to = [&](Image& plane, Slot slot, float w_sign) {
-                if (plane.pixels.empty()) return;
-                const Sum &a = at(2 * pixel, slot, frame), &b = at(2 * pixel + 1, slot, frame);
-                vec4& target = plane.pixels[film_index];
-                target.x += (a.r + b.r) * scale;
-                target.y += (a.g + b.g) * scale;
-                target.z += (a.b + b.b) * scale;
-                target.w += (a.w + b.w) * scale * w_sign;
-            };
-            Image& direct = film->direct.pixels.empty() ? film->color : film->direct;
-            add_to(film->color, slot_light, 0);
-            add_to(direct, slot_emission, 0);
-            add_to(direct, slot_backdrop, 0);
-            const float clear = at(2 * pixel, slot_backdrop, frame).w + at(2 * pixel + 1, slot_backdrop, frame).w;
-            film->color.pixels[film_index].w += (1 - clear / static_cast<float>(samples)) * job_->sampling->share;
-            add_to(film->emission, slot_emission, 1);
-            add_to(film->albedo, slot_albedo, 1);
-            add_to(film->normal, slot_normal, 1);
-            add_to(film->catcher_glow, slot_catcher_glow, 1);
-            add_to(film->catcher_shade, slot_catcher_shade, 1);
-            add_to(film->unlit, slot_unlit, 1);
-            for (int pass = 0; pass < layer_passes(); ++pass) {
-                if (film->layer_passes[pass].pixels.empty()) continue;
-                film->layer_passes[pass].pixels[film_index] +=
-                    (at(2 * pixel, pass_slot(pass), frame).w + at(2 * pixel + 1, pass_slot(pass), frame).w) * scale;
+            for (int i = 0; film != nullptr && i < count; ++i) {
+                const int cell = 2 * (first_pixel + i);
+                const size_t index = first_index + i;
+                const auto mean = [&](Slot slot) {
+                    return (at(cell, slot, frame) + at(cell + 1, slot, frame)) * scale;
+                };
+                const auto put = [&](Image& plane, const Sum& value) {
+                    if (!plane.pixels.empty())
+                        std::memcpy(static_cast<void*>(&plane.pixels[index]), &value, sizeof value);
+                };
+                const auto put_mean = [&](Image& plane, Slot slot) {
+                    if (!plane.pixels.empty()) put(plane, mean(slot));
+                };
+                const Sum direct = mean(slot_emission) + mean(slot_backdrop);
+                const Sum color = film->direct.pixels.empty() ? mean(slot_light) + direct : mean(slot_light);
+                const float clear = at(cell, slot_backdrop, frame).w + at(cell + 1, slot_backdrop, frame).w;
+                put(film->color, {color.r, color.g, color.b, 1 - clear / static_cast<float>(samples)});
+                put(film->direct, {direct.r, direct.g, direct.b, 0});
+                put_mean(film->emission, slot_emission);
+                put_mean(film->albedo, slot_albedo);
+                put_mean(film->normal, slot_normal);
+                put_mean(film->catcher_glow, slot_catcher_glow);
+                put_mean(film->catcher_shade, slot_catcher_shade);
+                put_mean(film->unlit, slot_unlit);
+                for (int pass = 0; pass < layer_passes(); ++pass) {
+                    if (!film->layer_passes[pass].pixels.empty())
+                        film->layer_passes[pass].pixels[index] = mean(pass_slot(pass)).w;
+                }
+                if (!film->mattes.pixels.empty())
+                    film->mattes.pixels[index].total_samples = static_cast<float>(samples);
             }
-            if (!film->mattes.pixels.empty())
-                film->mattes.pixels[film_index].total_samples += static_cast<float>(samples);
         }
     }
 

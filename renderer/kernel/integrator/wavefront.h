@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "kernel/camera.h"
 #include "kernel/integrator/rays.h"
 #include "kernel/integrator/tile_film.h"
 #include "kernel/sprite.h"
@@ -23,7 +24,6 @@ struct Workspace {
     // Emptied queues hand their storage on, so that it follows the paths in flight and not the scene's materials.
     std::vector<Queue> spare;
     std::vector<Entry> full, started;
-    TileFilm film;
     MetSprites met_sprites;
 };
 
@@ -38,16 +38,15 @@ public:
     Rays rays;
     TileFilm& film;
 
-    Wavefront(const TileJob& tile, Workspace& workspace)
+    Wavefront(const TileJob& tile, Workspace& workspace, TileFilm& sums)
         : job(tile),
           data(*tile.data),
           sampling(*tile.sampling),
           frames(data.frames),
           rays(data),
-          film(workspace.film),
+          film(sums),
           work_(workspace),
           beam_(2 * data.camera.half_size.y / static_cast<float>(sampling.size.y)) {
-        film.reset(job);
         // Every layer stack has a surface of its own, so there are never more layer stacks than surfaces.
         if (work_.queues.size() < data.surfaces.size() * stage_count)
             work_.queues.resize(data.surfaces.size() * stage_count);
@@ -115,6 +114,10 @@ public:
     HOARFROST_INLINE Place place_of(UInt pixel) const {
         return {(pixel & (sampling.tile_size - 1)) + job.corner.x,
                 (pixel >> std::countr_zero(static_cast<unsigned>(sampling.tile_size))) + job.corner.y};
+    }
+
+    HOARFROST_INLINE Vec2 offset_in_pixel(const Sampler& sampler) const {
+        return sample_filter(sampling.filter, sampler.in_pixel(sampling.run_bits, sampling.max_samples));
     }
 
     MetSprites& met_sprites() { return work_.met_sprites; }

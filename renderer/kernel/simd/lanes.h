@@ -226,4 +226,22 @@ HOARFROST_INLINE void add_quads(const Quad& values, Mask mask, const Address& ad
     });
 }
 
+// Whether the lanes agree within each group of four.
+HOARFROST_INLINE bool is_even_by_fours(UInt x) {
+    return hn::AllTrue(UIntTag(), hn::Eq(x.raw, hn::Broadcast<0>(x.raw)));
+}
+
+// As add_quads, where each group of four lanes has one address.
+template <class Address>
+HOARFROST_INLINE void add_quads_by_fours(const Quad& values, Mask mask, const Address& address) {
+    const auto kept = [&](Float value) { return hn::IfThenElseZero(mask.raw, value.raw); };
+    const Quad rows = transpose({kept(values.x), kept(values.y), kept(values.z), kept(values.w)});
+    const Floats totals((rows.x + rows.y) + (rows.z + rows.w));
+    const hn::FixedTag<float, 4> tag;
+    for (int lane = 0; lane < lanes; lane += 4) {
+        auto* sum = reinterpret_cast<float*>(address(lane));
+        hn::StoreU(hn::LoadU(tag, sum) + hn::Load(tag, totals.values + lane), tag, sum);
+    }
+}
+
 }  // namespace hoarfrost::HOARFROST_ISA

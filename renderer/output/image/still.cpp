@@ -48,7 +48,9 @@ std::string write_still(const Path& file, Frame frame, bool opaque, const Output
     OutputSpec target = spec;
     target.path = file;
     if (format_of(spec.path) == Format::jpeg) return write_jpeg(std::move(frame), target, provenance).given_up;
-    write_lossless(target, encode_png(frame, opaque, provenance));
+    write_lossless(target, format_of(spec.path) == Format::exr
+                               ? encode_exr({.scene = to_display(frame)}, spec, provenance)
+                               : encode_png(frame, opaque, provenance));
     return {};
 }
 

@@ -15,7 +15,7 @@ namespace hoarfrost::inline output {
 // Throws IoError, or InputError if the limit cannot be met.
 std::string write_still(const Path& file, const Picture& picture, const OutputSpec& spec, const Provenance& provenance,
                         const Dressing* dressing = nullptr, int frame = 0);
-// The same for an 8-bit PNG or a JPEG.
+// The same for a picture that has only 8 bits.
 std::string write_still(const Path& file, Frame frame, bool opaque, const OutputSpec& spec,
                         const Provenance& provenance);
 
