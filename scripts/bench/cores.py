@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """Measures how well three long jobs use the cores, and the time in which only one of their threads could run."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -15,9 +16,9 @@ from bench.options import common_parser, names_from
 from bench.system import CACHE, ROOT, hardware, scratch, table
 
 ASSETS = ROOT / "scenes/assets"
-GROWTH = f"""frames: 1-32
+GROWTH = f"""frames: 1-16
 render: {{size: [3840, 2160]}}
-objects: [{{mesh: {ASSETS}/statue.glb, layers: [frost: {{progress: {{keys: {{1: 0, 32: 1}}}}}}]}}]
+objects: [{{mesh: {ASSETS}/statue.glb, layers: [frost: {{progress: {{keys: {{1: 0, 16: 1}}}}}}]}}]
 """
 
 
@@ -38,17 +39,14 @@ def batch(folder: Path) -> list[object]:
 JOBS = {"turntable": turntable, "4k": shared, "batch": batch}
 
 
-def running_threads() -> int:
-    """Of every hoarfrost process, since a batch tries its models in children."""
+def running_threads(process: str) -> int:
+    """With those of its children, in which a batch tries its models."""
     count = 0
-    for process in Path("/proc").glob("[0-9]*"):
-        try:
-            if b"hoarfrost" not in (process / "cmdline").read_bytes() or int(process.name) == os.getpid():
-                continue
-            states = [(task / "stat").read_text().rpartition(") ")[2][0] for task in (process / "task").iterdir()]
-            count += states.count("R")
-        except OSError:
-            continue  # it has just ended
+    with contextlib.suppress(OSError):  # it has just ended
+        for task in Path("/proc", process, "task").iterdir():
+            count += (task / "stat").read_text().rpartition(") ")[2].startswith("R")
+            with contextlib.suppress(OSError):
+                count += sum(map(running_threads, (task / "children").read_text().split()))
     return count
 
 
@@ -57,8 +55,8 @@ def watch(command: Sequence[object]) -> list[str]:
     start = last = time.perf_counter()
     serial = 0.0
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-        time.sleep(0.005)
-        is_serial = running_threads() <= 1
+        time.sleep(0.02)
+        is_serial = running_threads(str(process.pid)) <= 1
         now = time.perf_counter()
         serial += (now - last) * is_serial
         last = now
@@ -72,14 +70,16 @@ def watch(command: Sequence[object]) -> list[str]:
 def main() -> None:
     parser = common_parser(__doc__)
     parser.add_argument("--jobs", type=names_from(JOBS), default=",".join(JOBS), help="which to run")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), help="at most the cores")
     options = parser.parse_args()
     CACHE.mkdir(exist_ok=True)
     rows = []
     for name in options.jobs:
         with scratch() as folder:
-            rows.append([name, *watch([options.program.resolve(), *JOBS[name](Path(folder))])])
+            command = [options.program.resolve(), *JOBS[name](Path(folder)), "--threads", options.threads]
+            rows.append([name, *watch(command)])
     header = ["Job", "Time", "Cores busy", "Serial time over CPU time", "Peak memory"]
-    print(f"{hardware()}\n\n{table(header, rows)}")
+    print(f"{options.threads} threads on {hardware()}\n\n{table(header, rows)}")
 
 
 if __name__ == "__main__":

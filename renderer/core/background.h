@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <future>
+
+#include <tbb/task_group.h>
+
+namespace hoarfrost::inline core {
+
+// Work that runs on the current threads when one is free, and at the latest when its result is taken.
+template <class Result>
+class Background {
+public:
+    explicit Background(std::function<Result()> work) : work_(std::move(work)) {
+        group_.run([this] { work_(); });
+    }
+    Background(const Background&) = delete;
+    Background& operator=(const Background&) = delete;
+    ~Background() { group_.wait(); }
+
+    // Throws what the work threw.
+    Result take() {
+        group_.wait();
+        return work_.get_future().get();
+    }
+
+private:
+    std::packaged_task<Result()> work_;
+    tbb::task_group group_;
+};
+
+}  // namespace hoarfrost::inline core
