@@ -47,8 +47,9 @@ def quality(program: Path, job: Job, folder: Path) -> tuple[float, float]:
     import numpy as np
 
     from modelling.images import read_rgb
+    from modelling.mesh import Array
 
-    def pair(settings: list[str]) -> list[np.typing.NDArray[np.float64]]:
+    def pair(settings: list[str]) -> list[Array]:
         options = set_options([*job.settings, f"render.size={job.small}", *(f"render.{each}" for each in settings)])
         frames = f"{job.judged}-{job.judged + 1}"
         run([program, "render", job.scene, "-f", frames, "-o", folder / "#.png", "--force", *options])
