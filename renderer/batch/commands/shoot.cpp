@@ -1,7 +1,6 @@
 #include "batch/commands/shoot.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include <fmt/format.h>
 
@@ -155,6 +154,7 @@ Shoot prepare_shoot(const TurntableBatch& batch, const std::vector<TurntableVari
     }
     inputs.protect_from(shoot.files);
     batch_inputs.protect_from(shoot.files);
+    require_replaceable(shoot.scene_claims(), batch.force);
     // So that a later variant is not refused after an earlier one was rendered.
     for (const auto& job : shoot.jobs) shoot.plans.push_back(plan_render(*job, {.force = batch.force}, stop));
     return shoot;
@@ -162,7 +162,8 @@ Shoot prepare_shoot(const TurntableBatch& batch, const std::vector<TurntableVari
 
 void make_outputs(Shoot shoot, const Force& force, const std::function<void(const Path&)>& made, Progress& progress,
                   const std::atomic<bool>& stop) {
-    require_replaceable(shoot.scenes | std::views::keys | std::ranges::to<std::vector>(), force);
+    // It may have been a while since they were first claimed.
+    require_replaceable(shoot.scene_claims(), force);
     prepare_folders(shoot.files);
     for (const auto& [claim, yaml] : shoot.scenes) save_scene(claim, yaml);
     for (size_t i = 0; i < shoot.jobs.size(); ++i) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ranges>
+
 #include "batch/commands/render.h"
 #include "batch/commands/turntables.h"
 #include "scene/limits.h"
@@ -35,6 +37,8 @@ struct Shoot {
     std::vector<RenderPlan> plans;
     std::vector<std::pair<Claim, std::string>> scenes;  // to save, if any
     std::vector<Path> files;
+
+    std::vector<Claim> scene_claims() const { return {std::from_range, std::views::keys(scenes)}; }
 };
 
 Shoot prepare_shoot(const TurntableBatch& batch, const std::vector<TurntableVariant>& variants, const Subject& subject,
