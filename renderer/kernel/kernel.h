@@ -48,7 +48,7 @@ struct TileJob {
 // The path tracer, compiled for one instruction set.
 struct Kernel {
     const char* name;
-    // Adds a tile to the films. Its result depends on the job alone, never on the thread or on earlier tiles.
+    // Puts a tile on the films. Its result depends on the job alone, never on the thread or on earlier tiles.
     void (*render_tile)(const TileJob& job);
     TileProgress* (*new_progress)();
     void (*delete_progress)(TileProgress* progress);

@@ -16,8 +16,8 @@ constexpr float widest_step = 3;
 // Blur puts noise in the alpha and the denoiser's guides too, where nothing removes it.
 constexpr float strictness = 4;
 
-// Where some vertices of each instance, and the point that `first` looks at, lie in a camera's view. The unit is half
-// the picture's height, and they are measured as angles so that those beside or behind the camera count too.
+// Where some vertices of each instance, and the top of `first`'s plane of focus, lie in a camera's view. The unit is
+// half the picture's height, and they are measured as angles so that those beside or behind the camera count too.
 std::vector<vec2> landmarks(const SceneGraph& graph, const FrameData& data, const CameraData& first) {
     constexpr size_t vertices_of_each = 64;
     const CameraData& camera = data.camera;

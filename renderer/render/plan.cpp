@@ -26,6 +26,7 @@ struct TracedBlock {
     Shot shot;
     FrameList frames;
     std::vector<std::weak_ptr<TracedFrame>> wanted;  // for each of those
+    bool has_lead_in = false;                        // as the first of them
     size_t frames_asked = 0;
     tbb::collaborative_once_flag done;
 
@@ -107,22 +108,21 @@ public:
         if (!block) {
             block = std::make_shared<TracedBlock>(shot_, shot_.state.traced_with(place.block));
             block->wanted.resize(block->frames.size());
+            block->has_lead_in = block->frames.size() > place.block.size();
         }
-        const bool has_lead_in = block->frames.size() > place.block.size();
-        return traced_frame(block, place.index + (has_lead_in ? 1 : 0), has_lead_in);
+        return traced_frame(block, place.index + (block->has_lead_in ? 1 : 0));
     }
 
 private:
-    std::shared_ptr<TracedFrame> traced_frame(const std::shared_ptr<TracedBlock>& block, size_t index,
-                                              bool has_lead_in) {
+    std::shared_ptr<TracedFrame> traced_frame(const std::shared_ptr<TracedBlock>& block, size_t index) {
         if (auto known = block->wanted[index].lock()) return known;
         const auto traced = std::make_shared<TracedFrame>(block);
         block->wanted[index] = traced;
         const size_t last = block->frames.size() - 1;
-        if (index == 0 && has_lead_in) traced->original = traced_frame(block->frames[0]);
+        if (index == 0 && block->has_lead_in) traced->original = traced_frame(block->frames[0]);
         if (index == 0 || index == last || !shot_.state.denoised) return traced;
-        traced->key_before = traced_frame(block, 0, has_lead_in);
-        traced->key_after = traced_frame(block, last, has_lead_in);
+        traced->key_before = traced_frame(block, 0);
+        traced->key_after = traced_frame(block, last);
         traced->key_before->has_inbetweens = traced->key_after->has_inbetweens = true;
         traced->between = static_cast<float>(index) / static_cast<float>(last);
         return traced;

@@ -10,8 +10,8 @@
 namespace hoarfrost::inline world {
 namespace {
 
-// Paths split wherever frames disagree about a hole. With longer blocks, one frame rendered alone would cost more
-// than 2.5 unshared ones.
+// Paths split wherever frames disagree about a hole. A longer block would cost more than 2.5 unshared frames,
+// however few of its own were asked for.
 constexpr size_t block_with_holes = 6;
 
 // The noise changes over the length of a block, so a very short one at the end would flicker.

@@ -57,7 +57,7 @@ public:
     template <class Value>
     HOARFROST_INLINE void add(const Ray& ray, UInt slot, Mask active, const Value& value) {
         const UInt place = (ray.cell * slots_ + slot) * frames_;
-        // As they do until their first bounce, which is when most is added.
+        // Lanes mostly share cells up to their first bounce, which is when most is added.
         const bool share_cells = is_even_by_fours(place);
         const UInts first(place);
         for (uint32_t frame = 0; frame < frames_; ++frame) {
