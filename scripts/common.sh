@@ -38,6 +38,28 @@ install_from_conda() {
     return 1
 }
 
+# make_debian_root SUITE FOLDER: a bare system of that release, from the mirror that this one uses.
+make_debian_root() {
+    local mirror
+    install_packages debootstrap
+    echo "Making a Debian $1 root" >&2
+    # shellcheck disable=SC2016 # apt expands it
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | head -1)
+    as_root debootstrap --variant=minbase "$1" "$2" ${mirror:+"$mirror"} >/dev/null
+    # Nothing in the root has to survive a power cut.
+    echo force-unsafe-io | as_root tee "$2/etc/dpkg/dpkg.cfg.d/unsafe-io" >/dev/null
+}
+
+# in_debian_root FOLDER WORKING_FOLDER [NAME=VALUE...] COMMAND...
+in_debian_root() {
+    local settings
+    mapfile -t settings < <(env | grep -E '^(HOARFROST_|CMAKE_|https?_proxy=)')
+    # The mounts belong to the namespace, so none outlives the command.
+    # shellcheck disable=SC2016 # the inner shell expands them
+    as_root unshare --mount sh -ec 'mount --rbind /dev "$0/dev"; mount -t proc proc "$0/proc"; exec chroot "$0" "$@"' \
+        "$1" env -i -C "$2" PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root "${settings[@]}" "${@:3}"
+}
+
 # Ninja is only the default, so a build folder made with another generator keeps working.
 configure() {
     CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S . -B build --log-level=WARNING \

@@ -6,7 +6,7 @@ Each PNG shows hoarfrost, Cycles, and their difference four times enlarged about
 
 from dataclasses import replace
 
-from bench.options import add_scene_options, common_parser
+from bench.options import add_blender_option, add_scene_options, common_parser
 from bench.system import install_tools, table
 
 NOTICEABLE = 0.03
@@ -16,13 +16,15 @@ PATCH = 8
 def main() -> None:
     parser = common_parser(__doc__)
     add_scene_options(parser, "compare")
+    add_blender_option(parser)
     parser.add_argument("--samples", type=int, default=256, help="for each picture")
     options = parser.parse_args()
-    install_tools("blender")
+    install_tools()
 
     import numpy as np
 
-    from bench.cycles import Cycles, staged
+    from bench.blender import Blender
+    from bench.cycles import Cycles
     from bench.error import distance, tone_mapped
     from bench.hoarfrost import Hoarfrost
     from bench.measure import converged
@@ -31,11 +33,12 @@ def main() -> None:
     from modelling.images import write_image
 
     options.out.mkdir(parents=True, exist_ok=True)
-    renderers: list[Renderer] = [Hoarfrost(options.program), Cycles()]
+    blender = Blender(options.blender)
+    renderers: list[Renderer] = [Hoarfrost(options.program), Cycles(blender)]
     patches = options.size // PATCH
     rows = []
     for subject in choose_subjects(options.scenes, options.models, ["prop", "statue", "glass", "foliage", "skinned"]):
-        shot = replace(staged(subject, options.hdri or default_hdri(), patches * PATCH), matte_floor=True)
+        shot = replace(blender.staged(subject, options.hdri or default_hdri(), patches * PATCH), matte_floor=True)
         halves = [converged(renderer, shot, (2,), options.samples)[0] for renderer in renderers]
         ours, theirs = (np.mean(pair, axis=0) for pair in halves)
         difference = tone_mapped(ours) - tone_mapped(theirs)

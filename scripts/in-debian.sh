@@ -14,14 +14,9 @@ if [[ -z $roots ]]; then
 fi
 root=$roots/$1
 
-install_packages debootstrap rsync
+install_packages rsync
 if [[ ! -d $root/hoarfrost ]]; then
-    echo "Making a Debian $1 root" >&2
-    # shellcheck disable=SC2016 # apt expands it
-    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | head -1)
-    debootstrap --variant=minbase "$1" "$root" ${mirror:+"$mirror"} >/dev/null
-    # Nothing in the root has to survive a power cut.
-    echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/unsafe-io"
+    make_debian_root "$1" "$root"
     mkdir "$root/hoarfrost"
 fi
 shift
@@ -33,8 +28,4 @@ if [[ $(realpath "$(command -v cmake)") =~ ^(/.*)/bin/cmake$ && ${BASH_REMATCH[1
     rsync --archive --relative "${BASH_REMATCH[1]}"/./{bin/{cmake,ctest,cpack},share/cmake-*} "$root/usr/local"
 fi
 
-mapfile -t settings < <(env | grep -E '^(HOARFROST_|CMAKE_|https?_proxy=)')
-# The mounts belong to the namespace, so none outlives the command.
-# shellcheck disable=SC2016 # the inner shell expands them
-unshare --mount sh -ec 'mount --rbind /dev "$0/dev"; mount -t proc proc "$0/proc"; exec chroot "$0" "$@"' "$root" \
-    env -i -C /hoarfrost PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root "${settings[@]}" "$@"
+in_debian_root "$root" /hoarfrost "$@"

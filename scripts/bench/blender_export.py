@@ -12,8 +12,8 @@ FACTORS = {
     "Alpha": "opacity",
     "Metallic": "metallic",
     "Roughness": "roughness",
-    "Transmission": "transmission",
-    "Clearcoat": "coat",
+    "Transmission Weight": "transmission",
+    "Coat Weight": "coat",
 }
 # Blender's socket, OSPRay's parameter, the channels that glTF keeps it in, and how they are encoded.
 MAPS = [
@@ -71,21 +71,21 @@ class Exporter:
     def object(self, source: Any) -> None:
         mesh = source.data
         mesh.calc_loop_triangles()
-        mesh.calc_normals_split()
         # The glTF importer keeps the file's vertices, so all the corners at one vertex agree.
         vertex_of_corner = read(mesh.loops, "vertex_index", 1, np.int32)[:, 0]
         corner = np.zeros(len(mesh.vertices), np.int32)
         corner[vertex_of_corner] = np.arange(len(vertex_of_corner))
         matrix = Y_UP @ np.array(source.matrix_world)[:3]
-        normals = read(mesh.loops, "normal", 3)[corner] @ np.linalg.inv(matrix[:, :3])
+        normals = read(mesh.corner_normals, "vector", 3)[corner] @ np.linalg.inv(matrix[:, :3])
         attributes = {
             "position": read(mesh.vertices, "co", 3) @ matrix[:, :3].T + matrix[:, 3],
             "normal": normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-20),
         }
         if mesh.uv_layers:
             attributes["texcoord"] = read(mesh.uv_layers[0].data, "uv", 2)[corner]
-        if mesh.vertex_colors:
-            attributes["color"] = read(mesh.color_attributes[0].data, "color", 4)[corner]
+        if mesh.color_attributes:
+            colors = mesh.color_attributes[0]
+            attributes["color"] = read(colors.data, "color", 4)[corner if colors.domain == "CORNER" else slice(None)]
         triangles = read(mesh.loop_triangles, "vertices", 3, np.int32)
         slots = read(mesh.loop_triangles, "material_index", 1, np.int32)[:, 0]
         for slot in np.unique(slots):

@@ -16,19 +16,15 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from bench.blender_export import Y_UP, export_meshes
 from bench.blender_scene import Request, add_effect, add_stage, configure_cycles, from_y_up
 
-LARGE_FILE = 50_000_000
-
 
 def import_model(request: Request) -> None:
-    vars(np).setdefault("bool", bool)  # Blender 3.4's importer uses a name that Debian's numpy has dropped
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.context.scene.render.fps = request["fps"]
-    # Storing a dense mesh's own normals takes Blender minutes, and the ones it computes are the same.
-    dense = Path(request["model"]).stat().st_size > LARGE_FILE
     if not request["animated"]:  # the importer has no option for it, and would leave the model in its first clip's pose
-        importer = importlib.import_module("io_scene_gltf2.blender.imp.gltf2_blender_scene")
+        importer = importlib.import_module("io_scene_gltf2.blender.imp.scene")
         importer.BlenderScene.create_animations = staticmethod(lambda gltf: None)
-    bpy.ops.import_scene.gltf(filepath=request["model"], import_shading="SMOOTH" if dense else "NORMALS")
+    # The shape that it draws bones with is a mesh, and would count as part of the model.
+    bpy.ops.import_scene.gltf(filepath=request["model"], disable_bone_shape=True)
     for item in list(bpy.data.objects):
         if item.type in ("LIGHT", "CAMERA"):
             bpy.data.objects.remove(item)
@@ -40,7 +36,7 @@ def prepare(request: Request) -> Any:
     folder = Path(request["folder"])
     meshes = [item for item in bpy.context.evaluated_depsgraph_get().objects if item.type == "MESH"]
     corners = np.array([item.matrix_world @ Vector(corner) for item in meshes for corner in item.bound_box]) @ Y_UP.T
-    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "model.blend"))
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "model.blend"), compress=False)
     export_meshes(folder)
     return [corners.min(axis=0).tolist(), corners.max(axis=0).tolist()]
 

@@ -46,14 +46,15 @@ class Graph:
 def frost(graph: Graph, below: Any, amount: Any, request: Request) -> Any:
     """Two built-in noises stand in for the shader's eight, and look much like them."""
     position = graph.node("NewGeometry").outputs["Position"]
-    scale = request["frost_scale"]
-    noise = graph.node("TexNoise", {"Vector": position, "Scale": scale, "Detail": 3}).outputs["Fac"]
+    # Blender's noise is finer at the same scale, and more edges would count against it as error.
+    scale = 0.55 * request["frost_scale"]
+    noise = graph.node("TexNoise", {"Vector": position, "Scale": scale, "Detail": 3}).outputs["Factor"]
     ridge = graph.math("MULTIPLY_ADD", graph.math("ABSOLUTE", graph.math("SUBTRACT", noise, 0.5)), -5, 0.85)
-    blotch = graph.node("TexNoise", {"Vector": position, "Scale": 0.35 * scale, "Detail": 2}).outputs["Fac"]
+    blotch = graph.node("TexNoise", {"Vector": position, "Scale": 0.35 * scale, "Detail": 2}).outputs["Factor"]
     field = graph.math("MULTIPLY_ADD", ridge, 0.72, graph.math("MULTIPLY_ADD", blotch, 0.28, amount))
-    coverage = graph.math("MULTIPLY", graph.ramp(field, 0.92, 1.18), graph.ramp(ridge, 0.46, 0.8, 0.12, 0.95))
+    coverage = graph.math("MULTIPLY", graph.ramp(field, 0.92, 1.18), graph.ramp(ridge, 0.46, 0.8, 0.12, 0.8))
     color = (0.6, 0.8, 1, 1)
-    layer = {"Base Color": color, "Roughness": 0.4, "Specular": 0.55, "Emission": color}
+    layer = {"Base Color": color, "Roughness": 0.4, "Specular IOR Level": 0.55, "Emission Color": color}
     surface = graph.node("BsdfPrincipled", {**layer, "Emission Strength": 0.22 * request["frost_emission"]})
     return graph.mix(coverage, below, surface.outputs[0])
 
@@ -63,7 +64,7 @@ def dissolve(graph: Graph, below: Any, offset: Any, request: Request) -> Any:
     geometry = graph.node("NewGeometry")
     position = geometry.outputs["Position"]
     scale = 0.7 / settings["noise_influence"]
-    noise = graph.node("TexNoise", {"Vector": position, "Scale": scale, "Detail": 1}).outputs["Fac"]
+    noise = graph.node("TexNoise", {"Vector": position, "Scale": scale, "Detail": 1}).outputs["Factor"]
     height = graph.node("SeparateXYZ", {0: position}).outputs["Z"]
     above_cut = graph.math("SUBTRACT", graph.math("MULTIPLY_ADD", noise, settings["noise_influence"], height), offset)
     color = (*request["border_color"], 1)
@@ -87,7 +88,7 @@ def add_effect(request: Request) -> list[Any]:
         effect = frost if request["effect"] == "frost" else dissolve
         graph.feed(surface, effect(graph, surface.links[0].from_socket, controls[-1], request))
         # Cycles would sample the whole mesh to find its thin border, which leaves more noise than not trying.
-        material.cycles.sample_as_light = False
+        material.cycles.emission_sampling = "NONE"
     return controls
 
 
@@ -95,7 +96,6 @@ def add_stage(request: Request) -> None:
     scene = bpy.context.scene
     bpy.ops.mesh.primitive_plane_add(size=request["floor_size"], location=from_y_up(request["floor_centre"]))
     floor = bpy.data.materials.new("floor")
-    floor.use_nodes = True
     surface = floor.node_tree.nodes["Principled BSDF"].inputs
     surface["Base Color"].default_value = [request["floor_grey"]] * 3 + [1]
     surface["Roughness"].default_value = request["floor_roughness"]
@@ -107,7 +107,6 @@ def add_stage(request: Request) -> None:
     bpy.context.object.data.materials.append(floor)
 
     scene.world = bpy.data.worlds.new("sky")
-    scene.world.use_nodes = True
     graph = Graph(scene.world.node_tree)
     # Blender centres the image on +X. We centre it on -Z, which is Blender's +Y.
     turned = graph.node("Mapping", {0: graph.node("TexCoord").outputs["Generated"], "Rotation": (0, 0, -math.pi / 2)})
@@ -129,9 +128,14 @@ def configure_cycles(request: Request) -> None:
     render.resolution_percentage = 100
     render.use_persistent_data = True
     render.use_compositing = render.use_sequencer = False
+    render.image_settings.media_type = "MULTI_LAYER_IMAGE"
+    render.image_settings.use_exr_interleave = True  # all passes in one part
     render.image_settings.file_format = "OPEN_EXR_MULTILAYER"
     render.image_settings.exr_codec = "NONE"
     cycles.use_denoising = cycles.use_auto_tile = False
+    cycles.use_light_tree = False  # it costs time, and gains nothing where the sky is the one light
+    if request["defaults"]:
+        return
     cycles.pixel_filter_type = "BOX"
     cycles.sample_clamp_direct = cycles.sample_clamp_indirect = cycles.blur_glossy = 0
     cycles.transparent_max_bounces = 128

@@ -2,12 +2,12 @@
 """Times every command, model format, pass and output format, small and large, to show where the worst gap is."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from bench.options import common_parser, names_from
+from bench.options import add_blender_option, common_parser, names_from
 from bench.system import ROOT, CommandError, hardware, install_tools, note, run, scratch, table
 
 Case = tuple[str, list[object]]
@@ -46,18 +46,19 @@ def commands(folder: Path) -> Iterator[Case]:
         yield f"turntable, {size}, {frames} frames", [*turn, "-o", f"turn-{size}-{frames}.gif"]
 
 
-def models(folder: Path) -> Iterator[Case]:
-    from bench.cycles import ask_blender
+def models(folder: Path, program: str) -> Iterator[Case]:
+    from bench.blender import Blender
     from modelling.glb import write_glb
     from modelling.mesh import Material
     from modelling.rock import rock
 
+    blender = Blender(program)
     for triangles in (10_000, 300_000):
         source = folder / f"rock-{triangles}.glb"
         write_glb(source, [(mesh, Material("plain")) for mesh, _ in rock(triangles)])
         files = {"glb": source, "fbx": folder / f"{source.stem}.fbx"}
         # Assimp cannot read the binary FBX that it writes.
-        ask_blender(folder, {"task": "write_fbx", "model": source, "animated": False, "file": files["fbx"]})
+        blender.ask(folder, {"task": "write_fbx", "model": source, "animated": False, "file": files["fbx"]})
         for suffix, exporter in MODEL_FORMATS.items():
             files[suffix] = folder / f"{source.stem}.{suffix}"
             run(["assimp", "export", source, files[suffix], f"-f{exporter}"])
@@ -94,20 +95,28 @@ def tracing(folder: Path) -> Iterator[Case]:
         )
 
 
-GROUPS = {"commands": commands, "models": models, "passes": passes, "outputs": outputs, "isa": tracing}
+GROUPS = ["commands", "models", "passes", "outputs", "isa"]
 
 
 def main() -> None:
     parser = common_parser(__doc__)
     parser.add_argument("--groups", type=names_from(GROUPS), default=",".join(GROUPS), help="what to time")
     parser.add_argument("--skip", nargs="+", default=[], metavar="TEXT", help="leave out cases with this in their name")
+    add_blender_option(parser)
     options = parser.parse_args()
-    install_tools("assimp-utils", "blender")
+    install_tools("assimp-utils")
+    cases: dict[str, Callable[[Path], Iterator[Case]]] = {
+        "commands": commands,
+        "models": lambda folder: models(folder, options.blender),
+        "passes": passes,
+        "outputs": outputs,
+        "isa": tracing,
+    }
     rows, failures = [], []
     for group in options.groups:
         environments: list[dict[str, str]] = [{}, {"HOARFROST_ISA": "avx2"}] if group == "isa" else [{}]
         with scratch() as folder:
-            for name, words in GROUPS[group](Path(folder)):
+            for name, words in cases[group](Path(folder)):
                 if any(text in name for text in options.skip):
                     continue
                 for environment in environments:

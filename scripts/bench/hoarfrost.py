@@ -32,15 +32,19 @@ def layers(shot: Shot) -> list[dict[str, Any]]:
 
 
 def scene(shot: Shot, job: Job) -> dict[str, Any]:
-    frames = shots.GROWTH_FRAMES if shot.growing else shots.FRAMES_PER_TURN
-    eye = shot.eye(1) if shot.growing else {"keys": {frame: shot.eye(frame) for frame in range(1, frames + 1)}}
+    eye = shot.eye(1) if shot.growing else {"keys": {frame: shot.eye(frame) for frame in range(1, shot.frames + 1)}}
     floor = {"color": {"linear": [shots.FLOOR_GREY] * 3}, "roughness": shots.FLOOR_ROUGHNESS}
     floor["specular"] = 0 if shot.matte_floor else 1
     model = {"mesh": str(shot.subject.model), "lights": False, "layers": layers(shot)}
     if shot.subject.animated:
         model["animation"] = {"loop": True}
+    render: dict[str, Any] = {"size": shot.size, "seed": job.seed}
+    if job.samples:
+        render.update(samples=job.samples, noise_threshold=job.threshold, denoise=job.denoise)
+    if not shot.defaults:
+        render.update(bounces=shots.BOUNCES, filter="box")
     return {
-        "frames": f"1-{frames}",
+        "frames": f"1-{shot.frames}",
         "fps": shots.FPS,
         "camera": {"position": eye, "look_at": shot.centre, "fov": shots.FOV},
         "environment": {"image": str(shot.hdri)},
@@ -49,15 +53,7 @@ def scene(shot: Shot, job: Job) -> dict[str, Any]:
             {"shape": "plane", "size": shot.floor_size, "position": shot.floor_centre, "material": floor},
             model,
         ],
-        "render": {
-            "size": shot.size,
-            "samples": job.samples,
-            "noise_threshold": job.threshold,
-            "denoise": job.denoise,
-            "seed": job.seed,
-            "bounces": shots.BOUNCES,
-            "filter": "box",
-        },
+        "render": render,
     }
 
 
@@ -100,7 +96,9 @@ class Hoarfrost:
 
     def run(self, folder: Path, shot: Shot, job: Job, frames: str, *options: object) -> Finished:
         settings = scene(shot, job)
-        settings["render"].update(share_frames=self.share_frames, clamp=self.clamp)
+        settings["render"].update(share_frames=self.share_frames)
+        if not shot.defaults:
+            settings["render"].update(clamp=self.clamp)
         settings["objects"][1].update(self.coat)
         settings["output"] = [{"path": "####.exr", "compression": "none"}]
         file = write_scene(folder / "scene.yaml", settings)
@@ -128,10 +126,10 @@ class Hoarfrost:
         with scratch() as name:
             return seconds_per_frame(self.run(Path(name), shot, job, f"{job.frame}-{job.frame + frames - 1}", *options))
 
-    def film(self, shot: Shot, frames: int, samples: int, gif: Path) -> float:
-        """The seconds from the model's file to a denoised GIF."""
+    def whole_job(self, shot: Shot, gif: Path) -> float:
+        """The seconds from the model's file to a GIF, at default quality."""
         with scratch() as name:
             folder = Path(name)
-            finished = self.run(folder, shot, Job(1, samples, denoise=True), f"1-{frames}", "-o", folder / gif.name)
+            finished = self.run(folder, shot, Job(1, 0), f"1-{shot.frames}", "-o", folder / gif.name)
             gif.write_bytes((folder / gif.name).read_bytes())
             return finished.seconds

@@ -16,7 +16,6 @@ class Plan:
     frames: tuple[int, ...]  # those whose error is measured
     samples: tuple[int, ...]
     adaptive_limit: int = 0  # the most samples that adaptive sampling may take; 0 leaves it untried
-    denoise: bool = False
 
 
 def converged(renderer: Renderer, shot: Shot, frames: Sequence[int], samples: int) -> list[Halves]:
@@ -50,7 +49,7 @@ class Meter:
             settings = [(samples, 0.0) for samples in plan.samples]
             if plan.adaptive_limit:
                 settings += [(plan.adaptive_limit, threshold) for threshold in renderer.thresholds]
-            jobs = [Job(frame, *setting, denoise=plan.denoise) for setting in settings for frame in plan.frames]
+            jobs = [Job(frame, *setting) for setting in settings for frame in plan.frames]
             results = renderer.render(shot, jobs)
             points = []
             for index, (samples, _) in enumerate(settings):

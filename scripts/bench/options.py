@@ -26,6 +26,11 @@ def common_parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def add_blender_option(parser: argparse.ArgumentParser) -> None:
+    ours = str(ROOT / "scripts/bench/blender.sh")
+    parser.add_argument("--blender", default=ours, metavar="PROGRAM", help="your own, instead of Debian unstable's")
+
+
 def add_scene_options(parser: argparse.ArgumentParser, out: str) -> None:
     parser.add_argument("--scenes", type=lambda text: text.split(","), metavar="A,B", help="only these scenes")
     parser.add_argument("--models", type=Path, metavar="FOLDER", help="add a scene for each glTF file under it")

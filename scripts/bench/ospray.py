@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from bench import shots
-from bench.cycles import prepared
+from bench.blender import Blender
 from bench.renderer import Job, Rendered
 from bench.shots import Shot
 from bench.system import CACHE, ROOT, file_hash, run, scratch
@@ -54,9 +54,10 @@ class Ospray:
     name = "OSPRay"
     thresholds: tuple[float, ...] = ()
 
-    def __init__(self) -> None:
+    def __init__(self, blender: Blender) -> None:
+        self.blender = blender
         self.version = "OSPRay " + next(PREFIX.glob("lib/cmake/ospray-*")).name.removeprefix("ospray-")
-        self.identity = self.version + file_hash(Path(__file__), SOURCE)
+        self.identity = self.version + blender.identity + file_hash(Path(__file__), SOURCE)
         self.driver = CACHE / f"ospray-driver-{file_hash(SOURCE)}"
         if not self.driver.exists():
             library = [f"-I{PREFIX}/include", f"-L{PREFIX}/lib", f"-Wl,-rpath,{PREFIX}/lib", "-lospray"]
@@ -69,7 +70,7 @@ class Ospray:
         return subject.effect == "none" and not subject.animated and not has_sheen
 
     def render(self, shot: Shot, jobs: Sequence[Job]) -> list[Rendered]:
-        model = prepared(shot.subject)
+        model = self.blender.prepared(shot.subject)
         with scratch() as name:
             folder = Path(name)
             commands = [(model / "model.txt").read_text(), *stage_commands(shot, folder)]

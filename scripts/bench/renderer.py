@@ -11,7 +11,7 @@ from modelling.mesh import Array
 @dataclass(frozen=True)
 class Job:
     frame: int
-    samples: int
+    samples: int  # 0 leaves sampling and denoising to hoarfrost's default quality
     threshold: float = 0  # of adaptive sampling, on the renderer's own scale
     denoise: bool = False
     seed: int = 0

@@ -1,6 +1,5 @@
 """The rows of the benchmark's table, each a goal and how it is measured."""
 
-import math
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import geometric_mean
@@ -8,13 +7,15 @@ from statistics import geometric_mean
 import numpy as np
 
 from bench import denoiser
-from bench.cycles import Cycles, staged
-from bench.error import Curves, cost_at, tone_mapped
+from bench.blender import Blender
+from bench.cycles import Cycles
+from bench.error import Curves, tone_mapped
 from bench.hoarfrost import Hoarfrost
 from bench.measure import Meter, Plan
 from bench.renderer import Job, Renderer
 from bench.shots import FRAMES_PER_TURN, OWN_SUBJECTS, Shot, Subject
-from bench.system import cached, note, table
+from bench.system import note, table
+from bench.whole_job import race
 from modelling.images import write_image
 
 JUDGED_TURN_FRAMES = (2,)
@@ -26,19 +27,21 @@ TINY = (64, 64)
 @dataclass
 class Bench:
     ours: Hoarfrost
+    blender: Blender
     peers: dict[str, Renderer]
     meter: Meter
     subjects: list[Subject]
+    job_subjects: list[Subject]
     hdri: Path
     size: int
     samples: int  # Cycles' error at this many samples is the one that all must reach
-    film_frames: int
+    job_size: int
     folder: Path
     verdicts: list[list[str]] = field(default_factory=list)
     scenes: dict[str, dict[str, Curves]] = field(default_factory=dict)
 
     def shot(self, name: str) -> Shot:
-        return staged(OWN_SUBJECTS[name](), self.hdri, self.size)
+        return self.blender.staged(OWN_SUBJECTS[name](), self.hdri, self.size)
 
     def at_least(self, work: str, ratio: float, goal: float, detail: str = "") -> None:
         self.record(work, f"{ratio:.2f}x", f"{goal:g}x", ratio >= goal, detail)
@@ -51,6 +54,23 @@ class Bench:
         note(f"  {work}: {measured} ({detail})")
 
 
+def whole_jobs(bench: Bench) -> None:
+    cycles = bench.peers.get("Cycles")
+    if not isinstance(cycles, Cycles) or not denoiser.library() or "Open Image Denoise" not in bench.ours.version:
+        note("Skipping the whole jobs, which need Cycles and Open Image Denoise.")
+        return
+    for subject in bench.job_subjects:
+        turn = replace(bench.blender.staged(subject, bench.hdri, bench.job_size), defaults=True)
+        frosted = replace(turn, subject=replace(subject, effect="frost"), growing=True)
+        for name, shot in (("turn", turn), ("frost growth", frosted)):
+            stem = bench.folder / f"{subject.name}-{name.replace(' ', '-')}"
+            ours, theirs = race(bench.ours, cycles, shot, bench.meter, stem)
+            detail = f"{ours.seconds:.1f} s against {theirs.seconds:.0f} s at {theirs.sampling}"
+            errors = f"error {ours.error:.3%} against {theirs.error:.3%}"
+            work = f"Whole {shot.frames}-frame {name} of {subject.name}, speed over Cycles"
+            bench.at_least(work, theirs.seconds / ours.seconds, 30, f"{detail}; {errors}")
+
+
 def seconds_at_equal_error(results: dict[str, Curves]) -> tuple[float, dict[str, float]]:
     target = results.get("Cycles", results["hoarfrost"]).fixed[-1].error
     return target, {name: curves.seconds_at(target) for name, curves in results.items()}
@@ -60,7 +80,7 @@ def turntable_frames(bench: Bench) -> None:
     samples = bench.samples
     plan = Plan(JUDGED_TURN_FRAMES, (max(samples // 16, 1), samples // 4, samples), adaptive_limit=2 * samples)
     for subject in bench.subjects:
-        shot = staged(subject, bench.hdri, bench.size)
+        shot = bench.blender.staged(subject, bench.hdri, bench.size)
         able = [renderer for renderer in (bench.ours, *bench.peers.values()) if renderer.can_render(shot)]
         bench.scenes[subject.name] = {renderer.name: bench.meter.curves(renderer, shot, plan) for renderer in able}
         if "OSPRay" in bench.scenes[subject.name] and b"KHR_materials_transmission" in subject.model.read_bytes():
@@ -118,26 +138,6 @@ def thread_scaling(bench: Bench) -> None:
         bench.at_least(f"Speed of 2 threads over 1, {size[0]}x{size[1]}", one / two, 1.9, against(two, one))
 
 
-def whole_film(bench: Bench) -> None:
-    if "Cycles" not in bench.peers or not denoiser.library():
-        note("Skipping the denoised turntable, which needs Cycles and Open Image Denoise.")
-        return
-    cycles = Cycles()
-    shot, frames, samples = bench.shot("frost"), bench.film_frames, bench.samples // 4
-    target = bench.meter.curves(cycles, shot, Plan(JUDGED_TURN_FRAMES, (samples,), denoise=True)).fixed[0].error
-    ladder = tuple(sorted({max(samples // 4, 1), samples, 2 * samples}))
-    points = bench.meter.curves(bench.ours, shot, Plan(JUDGED_TURN_FRAMES, ladder, denoise=True)).fixed
-    needed = math.ceil(cost_at(target, [point.error for point in points], ladder))
-    theirs = cached(
-        ("film", cycles.identity, shot.key, frames, samples),
-        lambda: cycles.film(shot, frames, samples, bench.folder / "cycles.gif"),
-        reuse=bench.meter.may_reuse(cycles),
-    )
-    ours = bench.ours.film(shot, frames, needed, bench.folder / "hoarfrost.gif")
-    detail = f"{frames} frames, {ours:.1f} s at {needed} samples against {theirs:.1f} s at {samples}"
-    bench.at_least("Denoised turntable to GIF, speed over Cycles", theirs / ours, 5, detail)
-
-
 def seconds_alone(renderer: Hoarfrost, shot: Shot, samples: int) -> float:
     """Of one frame, less the time that building the scene takes whatever is rendered."""
     frame = JUDGED_GROWTH_FRAMES[0]
@@ -165,8 +165,8 @@ def growth(bench: Bench) -> None:
 
 
 ROWS = {
+    "jobs": whole_jobs,
     "frames": turntable_frames,
-    "film": whole_film,
     "layers": layer_costs,
     "threads": thread_scaling,
     "growth": growth,

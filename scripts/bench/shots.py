@@ -48,6 +48,11 @@ class Shot:
     size: tuple[int, int]
     growing: bool = False
     matte_floor: bool = False  # Lambert's, on which the renderers have no room to disagree
+    defaults: bool = False  # each renderer keeps its own bounces, clamp and pixel filter
+
+    @property
+    def frames(self) -> int:
+        return GROWTH_FRAMES if self.growing else FRAMES_PER_TURN
 
     @property
     def key(self) -> object:
