@@ -56,6 +56,11 @@ struct Sampler {
         return Sampler{pixel_seed, reverse_bits(first | sample)}.pair(0U);
     }
 
+    // One of 2^bits samples that take this one's place, and are stratified with those of all the others.
+    HOARFROST_INLINE Sampler split(int bits, uint32_t part) const {
+        return {pixel_seed, (reversed_sample >> bits) | UInt(part << (32 - bits))};
+    }
+
     HOARFROST_INLINE Vec2 pair(UInt dimension) const {
         const UInt seed = hash(pixel_seed + dimension * 0x9e3779b9U);
         const UInt index = reverse_bits(scramble(reversed_sample, seed));

@@ -41,7 +41,8 @@ bool is_denoised(const Scene& scene) {
 
 Sampling sampling_of(const Scene& scene) {
     const RenderSpec& render = scene.render;
-    const Level level = (is_denoised(scene) ? denoised_levels : plain_levels)[static_cast<int>(render.quality)];
+    const bool denoised = is_denoised(scene);
+    const Level level = (denoised ? denoised_levels : plain_levels)[static_cast<int>(render.quality)];
 
     const int max_samples = render.samples.value_or(level.max_samples);
     // Small pictures get small tiles, to keep every core busy. The size must not depend on the thread count.
@@ -49,13 +50,15 @@ Sampling sampling_of(const Scene& scene) {
     // In eights, which the two halves of a pixel share evenly.
     const int min_samples = std::min(std::max(level.min_samples, max_samples / 512 * 8), max_samples);
     const float threshold = render.noise_threshold.value_or(level.noise_threshold);
-    const unsigned usual_samples = threshold > 0 && is_denoised(scene) ? min_samples : max_samples;
+    const unsigned usual_samples = threshold > 0 && denoised ? min_samples : max_samples;
     return {.size = render.size,
             .tile_size = render.size.x * render.size.y <= small_picture ? 16 : 32,
+            .backdrop_samples = min_samples > 16 || !denoised ? 8 : 4,
             .min_samples = min_samples,
             .max_samples = max_samples,
             .run_bits = static_cast<int>(std::bit_width(usual_samples - 1)),
             .noise_threshold = threshold,
+            .shadow_weight = denoised ? 0.1f : 0.3f,
             .bounces = render.bounces,
             .seed = static_cast<uint32_t>(render.seed),
             .edge_fade = render.edge_fade * static_cast<float>(render.size.y),

@@ -177,6 +177,7 @@ void World::set_lights(const ScenePose& scene_pose, double frame, Snapshot& snap
     for (const LightData& lamp : data.lights) nearby += irradiance_near(lamp, subject) / pi;
     nearby +=
         find_emitters(graph_, data, level + nearby, snapshot.grids) / (4 * pi * view_height * view_height + 1e-20f);
+    sky.is_oversampled = sky_ && !sky_map_.row_table.empty() && !sky_map_.has_sun && nearby < level;
     data.exposure = scene_.render.judged_exposure(frame);
     data.light_level = std::max(level + std::min(nearby, 1 / data.exposure), 1e-9f / data.exposure);
     data.glow_cap = scene_.render.clamp > 0 ? caustic_limit * data.light_level : infinity;

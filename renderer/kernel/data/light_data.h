@@ -30,8 +30,9 @@ struct EnvironmentMap {
 
     const Image* image = nullptr;
     float mean = 0;  // luminance over the sphere
-    Image cells;     // mean radiance, and the sampling density over the image's unit square
-    Image coarse;    // mean radiance, and whether any cell within is sampled
+    bool has_sun = false;
+    Image cells;   // mean radiance, and the sampling density over the image's unit square
+    Image coarse;  // mean radiance, and whether any cell within is sampled
 
     // Each entry is equally likely and names a row or a column of `cells`, so that a sample costs two look-ups, keeps
     // its stratification and has an exactly known density. Empty when the sky is so even that BSDF rays find it best.
@@ -43,7 +44,8 @@ struct EnvironmentData {
     const EnvironmentMap* map = nullptr;  // null for a plain colour
     vec3 tint{0};
     float turn = 0;
-    float glass_cap = infinity;  // light above this luminance passes glass as straight shadow rays, not as caustics
+    bool is_oversampled = false;  // at the first hit: it is the main light, and too wide for one sample
+    float glass_cap = infinity;   // light above this luminance passes glass as straight shadow rays, not as caustics
 };
 
 // A small glowing triangle: a piece of a mesh's own.

@@ -48,9 +48,8 @@ struct Ray {
     HOARFROST_INLINE Mask has(uint32_t flags) const { return (state & flags) == flags; }
     HOARFROST_INLINE Mask has_passed() const { return state > UInt(one_pass - 1); }
     HOARFROST_INLINE void set(uint32_t flag, Mask value) { state = select(value, state | flag, state & ~flag); }
-    HOARFROST_INLINE Vec2 random(Draw draw) const {
-        return sampler.pair(bounces() * UInt(draws_per_bounce) + (2 + draw));
-    }
+    HOARFROST_INLINE UInt dimension(Draw draw) const { return bounces() * UInt(draws_per_bounce) + (2 + draw); }
+    HOARFROST_INLINE Vec2 random(Draw draw) const { return sampler.pair(dimension(draw)); }
     // The same all along a path. Red, green and blue are at -1, 0 and 1.
     HOARFROST_INLINE Float wavelength() const { return mul_add(sampler.pair(wavelength_dimension).x, 3.0f, -1.5f); }
 };

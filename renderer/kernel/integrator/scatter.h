@@ -3,6 +3,7 @@
 // The two ways on from a surface, weighted against each other: towards a light, and along the BSDF.
 
 #include "kernel/bsdf/overlay_mix.h"
+#include "kernel/integrator/light_draw.h"
 #include "kernel/integrator/trace.h"
 #include "kernel/lights/emitters.h"
 
@@ -12,6 +13,8 @@ namespace hoarfrost::HOARFROST_ISA {
 inline constexpr float rough_pdf = 20;
 // Shadow rays that bring less than this share of a lit surface's radiance are thinned out by roulette.
 inline constexpr float faint_light = 0.04f;
+// The same for an oversampled sky, where other rays make up for the lost one.
+inline constexpr float faint_extra_light = 0.08f;
 // Samples of glowing meshes cost several times as much.
 inline constexpr float faint_emitter = 0.2f;
 // Paths are thinned out once their weight falls below this.
@@ -19,16 +22,6 @@ inline constexpr float faint_first_bounce = 0.05f;
 inline constexpr float faint_later_bounce = 0.1f;
 // This many lamps get a shadow ray each; more share them.
 inline constexpr size_t lamp_rays = 3;
-
-// The random numbers that pick the lights, drawn before the surface is shaded.
-struct LightDraw {
-    Vec2 random;
-    SkyDraw sky;
-
-    LightDraw(const FrameData& data, const Ray& ray) : random(ray.random(draw_light)) {
-        if (is_sampled(data.environment)) sky = {*data.environment.map, random};
-    }
-};
 
 class Scatter {
 public:
@@ -58,14 +51,17 @@ public:
     void sample_lights(const LightDraw& draw) {
         const FrameData& data = wave_.data;
         const Vec2& random = draw.random;
-        if (is_sampled(data.environment)) {
-            const LightSample sky = draw.sky.sample(data.environment);
-            connect_distant(sky, refracted_share(data.environment.glass_cap, sky.weight * sky.pdf));
+        sky_share_ = 1 / static_cast<float>(std::max(draw.sky_count, 1));
+        for (int i = 0; i < draw.sky_count; ++i) {
+            LightSample sky = draw.skies[i].sample(data.environment);
+            const Float refracts = refracted_share(data.environment.glass_cap, sky.weight * sky.pdf);
+            sky.weight *= sky_share_;
+            connect_distant(sky, refracts, draw.sky_count > 1 ? faint_extra_light : faint_light);
         }
         for (size_t first = 0; first < lamp_rays && first < data.lights.size(); ++first) {
             connect_distant(
                 sample_lamps(data.lights, first, lamp_rays, point_.position, bsdf_.base().normal(), random, choice_.x),
-                0.0f);
+                0.0f, faint_light);
         }
         if (!data.emitters.cells.empty())
             connect_emitter(sample_emitter(data.emitters, point_.position, choice_.x, random));
@@ -96,7 +92,7 @@ private:
         next.origin = point_.position + select(scattered.crosses, -offset_, offset_);
         next.direction = scattered.direction;
         next.end = infinity;
-        next.pdf = responses.pdf;
+        next.pdf = responses.pdf * sky_share_;
         cross_if(scattered.crosses);
         next.set(camera_path, ray.has(camera_path) & scattered.passes);
         const Mask rough = responses.pdf < rough_pdf, bent = scattered.passes | (trapped_ & rough);
@@ -105,15 +101,19 @@ private:
         trace(wave_, next_, alive);
     }
 
-    // Sets the next weights, and returns the lanes that survive a roulette on those below `faint`.
-    HOARFROST_INLINE Mask weigh(const OverlayMix::BsdfEvals& responses, const Vec3& factor, Float faint, Float random) {
+    // Sets the next weights, and returns the lanes that survive a roulette on those below `faint`. It moves `random`
+    // on, so that the survivors of several roulettes are stratified.
+    HOARFROST_INLINE Mask weigh(const OverlayMix::BsdfEvals& responses, const Vec3& factor, Float faint,
+                                Float& random) {
         for (int frame = 0; frame < wave_.frames; ++frame) {
             next_.weights[frame] = paths_.weights[frame] * bsdf_.blend(responses, frame) * factor;
         }
         const Float survival = min(next_.strongest(wave_.frames) / faint, 1.0f);
         const Float gain = 1.0f / survival;
         for (int frame = 0; frame < wave_.frames; ++frame) next_.weights[frame] *= gain;
-        return active_ & (random < survival);
+        const Mask survives = random < survival;
+        random = fract(random - only(survival > 0.0f, survival));
+        return active_ & survives;
     }
 
     HOARFROST_INLINE Mask passes(const Vec3& direction) const {
@@ -136,13 +136,12 @@ private:
     }
 
     // `refracts` is the share of this light that refracted paths carry through glass.
-    void connect_distant(const LightSample& light, Float refracts) {
+    void connect_distant(const LightSample& light, Float refracts, float faint) {
         const OverlayMix::BsdfEvals responses = bsdf_.evaluate(light.direction);
-        const Float mis = mis_weight(light.pdf, responses.pdf);
+        const Float mis = mis_weight(light.pdf, responses.pdf * sky_share_);
         const Mask through = passes(light.direction);
         const Float share = select(through & paths_.ray.has(rough_bounce), refracts, 1.0f);
-        const Mask alive =
-            weigh(responses, light.weight * (mis * share), faint_light * wave_.data.light_level, roulette_.y);
+        const Mask alive = weigh(responses, light.weight * (mis * share), faint * wave_.data.light_level, roulette_.y);
         if (!any(alive)) return;
         aim(light, through);
         next_.ray.pdf = only(~(through | trapped_) & (responses.pdf < rough_pdf), (1.0f - refracts) / max(mis, 0.1f));
@@ -157,7 +156,7 @@ private:
         // On a catcher the glow stands alone, often against a dark page.
         const Float faint =
             select(paths_.ray.has(on_catcher), Float(0.05f * faint_emitter), faint_emitter) * wave_.data.light_level;
-        const Float mis = mis_weight(light.pdf, responses.pdf);
+        const Float mis = mis_weight(light.pdf, responses.pdf * sky_share_);
         const Mask alive = weigh(responses, light.weight * mis, faint / sample.likely_radiance, roulette_.y);
         const Mask through = passes(light.direction);
         aim(light, through);
@@ -190,6 +189,7 @@ private:
     Vec2 roulette_, choice_;
     UInt media_beyond_;
     Paths next_;
+    float sky_share_ = 1;  // of each of its samples; the BSDF's density counts for that much against any light's
 };
 
 }  // namespace hoarfrost::HOARFROST_ISA

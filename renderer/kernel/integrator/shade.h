@@ -98,7 +98,9 @@ inline void add_overlay(const LayerData& layer, const Overlay& overlay, const Sh
 inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask active) {
     Ray& ray = paths.ray;
     const Material& material = surface.material;
-    LightDraw lights(wave.data, ray);
+    // A catcher's light is smoothed later, and clear glass has next to none to sample.
+    const bool needs_care = surface.role != Surface::Role::catcher && !is_clear_glass(surface);
+    LightDraw lights(wave.data.environment, ray, needs_care && any(active & (ray.bounces() == 0U)));
     SurfaceInteraction point(wave.data, surface.attributes, paths.hit, ray.direction, wave.beam_width(paths));
     active = pass_culled(wave, surface, paths, point, active);
     Mask first = active & (ray.bounces() == 0U);
@@ -135,7 +137,7 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
         ray.state = ray.state | UInt(skips_object);
         ray.ignored = point.triangles.field(&KernelInstance::object);
     }
-    if (is_sampled(wave.data.environment)) lights.sky.find_column(*wave.data.environment.map);
+    lights.find_columns(wave.data.environment);
     const Bsdf base =
         surface.shader >= 0
             ? run_shader(wave.data, {surface, point, smooth.normal, smooth.normal, color, wo, active, wave.frames}, ray,

@@ -1,36 +1,42 @@
 #pragma once
 
-// One tile from first sample to film: camera rays in rounds, until each block of pixels is quiet enough.
+// One tile from first sample to film: camera rays in rounds, until each pixel is quiet enough.
 
 #include "kernel/integrator/any_hit.h"
+#include "kernel/integrator/noise_map.h"
 #include "kernel/integrator/shade.h"
 
 namespace hoarfrost::HOARFROST_ISA {
 
-// Noise is judged over several pixels, because one pixel's estimate of it is too noisy itself.
-struct Patch {
-    int x, y, width, height;
-};
-inline constexpr int patch_size = 4;
-
 struct TileState : TileProgress {
     TileFilm film;
-    std::vector<Patch> patches;  // that are still noisy
+    NoiseMap noise;
+    std::vector<int> noisy_pixels;
+    std::vector<int> pixel_samples;
 };
 
 class Tile {
 public:
     Tile(const TileJob& job, Workspace& workspace, TileState& state)
-        : wave_(job, workspace, state.film), sampling_(*job.sampling), state_(state) {
+        : wave_(job, workspace, state.film),
+          sampling_(*job.sampling),
+          state_(state),
+          width_(std::min(sampling_.tile_size, sampling_.size.x - job.corner.x)),
+          height_(std::min(sampling_.tile_size, sampling_.size.y - job.corner.y)) {
         state.film.attach(job);
         if (state.samples > 0) return;
         state.film.clear();
-        state.patches.clear();
-        const int width = std::min(sampling_.tile_size, sampling_.size.x - job.corner.x);
-        const int height = std::min(sampling_.tile_size, sampling_.size.y - job.corner.y);
-        for (int y = 0; y < height; y += patch_size) {
-            for (int x = 0; x < width; x += patch_size) {
-                state.patches.push_back({x, y, std::min(patch_size, width - x), std::min(patch_size, height - y)});
+        state.noise.reset(sampling_.tile_size, width_, height_);
+        state.pixel_samples.assign(static_cast<size_t>(sampling_.tile_size) * height_, 0);
+        state.noisy_pixels.clear();
+        // In squares, so that rays that follow each other meet the same triangles and texels.
+        constexpr int square = 4;
+        for (int top = 0; top < height_; top += square) {
+            for (int left = 0; left < width_; left += square) {
+                for (int y = top; y < std::min(top + square, height_); ++y) {
+                    for (int x = left; x < std::min(left + square, width_); ++x)
+                        state.noisy_pixels.push_back(y * sampling_.tile_size + x);
+                }
             }
         }
     }
@@ -38,66 +44,55 @@ public:
     void render() {
         int& done = state_.samples;
         int round_end = 0;
-        while (!state_.patches.empty() && done < state_.until) {
+        while (!state_.noisy_pixels.empty() && done < state_.until) {
             while (round_end <= done) round_end = sampling_.round_end(round_end);
             const int count = std::min(round_end, state_.until) - done;
             add_samples(done, count);
             done += count;
-            if (done < round_end) break;
-            std::erase_if(state_.patches, [&](const Patch& patch) {
-                const bool finished = done == sampling_.max_samples || is_quiet(patch, done);
-                if (finished) resolve(patch, done);
-                return finished;
-            });
+            if (done == round_end) retire_quiet_pixels(done);
         }
-        state_.is_finished = state_.patches.empty();
+        state_.is_finished = state_.noisy_pixels.empty();
+        for (int y = 0; state_.is_finished && y < height_; ++y) {
+            const size_t row = static_cast<size_t>(wave_.job.corner.y + y) * sampling_.size.x + wave_.job.corner.x;
+            const int first = y * sampling_.tile_size;
+            wave_.film.resolve(first, row, &state_.pixel_samples[first], width_);
+        }
     }
 
 private:
-    template <class Visit>
-    void for_each_pixel(const Patch& patch, const Visit& visit) const {
-        for (int y = patch.y; y < patch.y + patch.height; ++y) {
-            for (int x = patch.x; x < patch.x + patch.width; ++x) visit(y * sampling_.tile_size + x);
+    void retire_quiet_pixels(int samples) {
+        for (const int pixel : state_.noisy_pixels) state_.pixel_samples[pixel] = samples;
+        if (samples == sampling_.max_samples) return state_.noisy_pixels.clear();
+        const auto count = static_cast<float>(samples);
+        const int enough = wave_.data.environment.is_oversampled ? sampling_.min_samples / 2 : sampling_.min_samples;
+        for (const int pixel : state_.noisy_pixels) {
+            const bool too_few = samples < enough && wave_.film.shows_object(pixel);
+            state_.noise.set(pixel, too_few ? infinity : wave_.film.variance(pixel, samples) * count);
         }
-    }
-
-    bool is_quiet(const Patch& patch, int samples) const {
-        float variance = 0;
-        for_each_pixel(patch, [&](int pixel) {
-            variance += samples < sampling_.min_samples && wave_.film.shows_object(pixel)
-                            ? infinity
-                            : wave_.film.variance(pixel, samples);
-        });
-        return variance <=
-               sampling_.noise_threshold * sampling_.noise_threshold * static_cast<float>(patch.width * patch.height);
-    }
-
-    void resolve(const Patch& patch, int samples) const {
-        for (int y = patch.y; y < patch.y + patch.height; ++y) {
-            const size_t row = static_cast<size_t>(wave_.job.corner.y + y) * sampling_.size.x + wave_.job.corner.x;
-            wave_.film.resolve(y * sampling_.tile_size + patch.x, row + patch.x, patch.width, samples);
-        }
+        state_.noise.pool();
+        // A pixel that stops short of the minimum must be quieter still, since so few samples tell little of its noise.
+        const float caution = samples < sampling_.min_samples ? 0.5f : 1;
+        const float tolerated = sampling_.noise_threshold * sampling_.noise_threshold * count * caution;
+        std::erase_if(state_.noisy_pixels, [&](int pixel) { return state_.noise.pooled(pixel) <= tolerated; });
     }
 
     // A packet holds samples of one pixel where it can, which makes it as coherent as a packet can be.
     void add_samples(int first, int count) {
         UInts pixels{UInt(0U)}, samples{UInt(0U)};
         int filled = 0;
-        for (const Patch& patch : state_.patches) {
-            for_each_pixel(patch, [&](int pixel) {
-                for (int sample = first; sample < first + count && !wave_.job.stop->load(std::memory_order_relaxed);) {
-                    if (filled == 0 && sample + lanes <= first + count) {
-                        start_paths(UInt(pixel), UInt::lane_numbers() + sample, Mask::of(true));
-                        sample += lanes;
-                        continue;
-                    }
-                    pixels[filled] = pixel;
-                    samples[filled] = sample++;
-                    if (++filled < lanes) continue;
-                    start_paths(UInt::load(pixels.values), UInt::load(samples.values), Mask::of(true));
-                    filled = 0;
+        for (const int pixel : state_.noisy_pixels) {
+            for (int sample = first; sample < first + count && !wave_.job.stop->load(std::memory_order_relaxed);) {
+                if (filled == 0 && sample + lanes <= first + count) {
+                    start_paths(UInt(pixel), UInt::lane_numbers() + sample, Mask::of(true));
+                    sample += lanes;
+                    continue;
                 }
-            });
+                pixels[filled] = pixel;
+                samples[filled] = sample++;
+                if (++filled < lanes) continue;
+                start_paths(UInt::load(pixels.values), UInt::load(samples.values), Mask::of(true));
+                filled = 0;
+            }
         }
         if (filled > 0) start_paths(UInt::load(pixels.values), UInt::load(samples.values), Mask::first(filled));
         drain(true);
@@ -113,6 +108,8 @@ private:
                                 1.0f - (to_float(y) + offset.y + 0.5f) * (2 / static_cast<float>(sampling_.size.y))});
         if (camera.lens_radius > 0) ray = defocus(camera, ray, sampler.pair(1U));
 
+        // A pixel's two cells take turns by fours, which are added at once. The first eight must fill both sooner.
+        const UInt half = select(sample < 8U, sample >> 1, sample >> 2) & 1U;
         Paths paths;
         paths.ray = {.origin = ray.origin,
                      .direction = ray.direction,
@@ -120,7 +117,7 @@ private:
                      .end = infinity,
                      .pdf = 1e30f,
                      .width = wave_.first_beam_width(),
-                     .cell = (pixel << 1) + ((sample >> 2) & 1U),
+                     .cell = (pixel << 1) + half,
                      .state = UInt(camera_path),
                      .ignored = 0U,
                      .media = 0U,
@@ -151,6 +148,7 @@ private:
     Wavefront wave_;
     const Sampling& sampling_;
     TileState& state_;
+    int width_, height_;
 };
 
 }  // namespace hoarfrost::HOARFROST_ISA

@@ -58,7 +58,7 @@ public:
     HOARFROST_INLINE void add(const Ray& ray, UInt slot, Mask active, const Value& value) {
         const UInt place = (ray.cell * slots_ + slot) * frames_;
         // Lanes mostly share cells up to their first bounce, which is when most is added.
-        const bool share_cells = is_even_by_fours(place);
+        const bool share_cells = is_uniform_by_fours(place);
         const UInts first(place);
         for (uint32_t frame = 0; frame < frames_; ++frame) {
             const Quad values = value(static_cast<int>(frame));
@@ -85,7 +85,7 @@ public:
     float variance(int pixel, int samples) const {
         const float scale = 1 / static_cast<float>(samples);
         const float exposed = scale * job_->data->exposure;
-        const float strictness = job_->sampling->strictness;
+        const float strictness = job_->sampling->strictness, shadow_weight = job_->sampling->shadow_weight;
         float worst = 0;
         for (uint32_t frame = 0; frame < frames_; ++frame) {
             const Half a = half(2 * pixel, frame), b = half(2 * pixel + 1, frame);
@@ -98,21 +98,22 @@ public:
                                           : 0;
             // The slope of a square root, which stands for the display's curve, flattened above white.
             const float slope_squared = 0.25f / ((level + 0.02f) * (1 + level * level));
-            const float error =
-                (light * light * slope_squared + clear * clear) * strictness * strictness + 0.3f * shadow * shadow;
+            const float error = (light * light * slope_squared + clear * clear) * strictness * strictness +
+                                shadow_weight * shadow * shadow;
             if (error > worst) worst = error;
         }
         return worst;
     }
 
     // Puts a run of pixels from one row on the films. It only writes to them, so it never waits for their memory.
-    void resolve(int first_pixel, size_t first_index, int count, int samples) const {
-        const float scale = 1 / static_cast<float>(samples);
+    void resolve(int first_pixel, size_t first_index, const int* pixel_samples, int count) const {
         for (uint32_t frame = 0; frame < frames_; ++frame) {
             Film* film = job_->films[frame];
             for (int i = 0; film != nullptr && i < count; ++i) {
                 const int cell = 2 * (first_pixel + i);
                 const size_t index = first_index + i;
+                const auto samples = static_cast<float>(pixel_samples[i]);
+                const float scale = 1 / samples;
                 const auto mean = [&](Slot slot) {
                     return (at(cell, slot, frame) + at(cell + 1, slot, frame)) * scale;
                 };
@@ -126,7 +127,7 @@ public:
                 const Sum direct = mean(slot_emission) + mean(slot_backdrop);
                 const Sum color = film->direct.pixels.empty() ? mean(slot_light) + direct : mean(slot_light);
                 const float clear = at(cell, slot_backdrop, frame).w + at(cell + 1, slot_backdrop, frame).w;
-                put(film->color, {color.r, color.g, color.b, 1 - clear / static_cast<float>(samples)});
+                put(film->color, {color.r, color.g, color.b, 1 - clear / samples});
                 put(film->direct, {direct.r, direct.g, direct.b, 0});
                 put_mean(film->emission, slot_emission);
                 put_mean(film->albedo, slot_albedo);
@@ -138,8 +139,7 @@ public:
                     if (!film->layer_passes[pass].pixels.empty())
                         film->layer_passes[pass].pixels[index] = mean(pass_slot(pass)).w;
                 }
-                if (!film->mattes.pixels.empty())
-                    film->mattes.pixels[index].total_samples = static_cast<float>(samples);
+                if (!film->mattes.pixels.empty()) film->mattes.pixels[index].total_samples = samples;
             }
         }
     }

@@ -227,7 +227,7 @@ HOARFROST_INLINE void add_quads(const Quad& values, Mask mask, const Address& ad
 }
 
 // Whether the lanes agree within each group of four.
-HOARFROST_INLINE bool is_even_by_fours(UInt x) {
+HOARFROST_INLINE bool is_uniform_by_fours(UInt x) {
     return hn::AllTrue(UIntTag(), hn::Eq(x.raw, hn::Broadcast<0>(x.raw)));
 }
 

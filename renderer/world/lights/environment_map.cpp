@@ -92,6 +92,15 @@ void fill_tables(EnvironmentMap& map, const std::vector<float>& row_weights) {
     });
 }
 
+// Whether most samples go to a source so small that one of them tells as much as several.
+bool has_sun(const Image& cells) {
+    // Of samples, over that of even ones. It is that of a disc about 6 degrees wide.
+    constexpr float sun_density = 1500;
+    double share = 0;
+    for (const vec4& cell : cells.pixels) share += cell.w > sun_density ? cell.w : 0;
+    return share > 0.5 * static_cast<double>(cells.pixels.size());
+}
+
 Image coarsened(const Image& cells) {
     const int step = cells.width / coarse_columns;
     Image coarse(coarse_columns, coarse_columns / 2);
@@ -113,6 +122,7 @@ EnvironmentMap make_environment_map(const Image& image) {
     map.mean = total(excess_of_rows(map.cells, 0));
     const std::vector<float> row_weights = excess_of_rows(map.cells, compensation * map.mean);
     if (total(row_weights) > least_sampled * map.mean) fill_tables(map, row_weights);
+    map.has_sun = has_sun(map.cells);
     map.coarse = coarsened(map.cells);
     return map;
 }
