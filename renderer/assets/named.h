@@ -25,7 +25,8 @@ std::vector<int> find_nodes(const std::string& where, const Model& model, const 
 
 // An empty name is the first clip.
 inline const Clip& find_clip(const std::string& where, const Model& model, const std::string& name) {
-    return model.clips[find_by_name(where, "clip", name.empty() ? "0" : name, names_of(model.clips))];
+    if (name.empty() && !model.clips.empty()) return model.clips.front();
+    return model.clips[find_by_name(where, "clip", name, names_of(model.clips))];
 }
 
 }  // namespace hoarfrost::inline assets

@@ -10,6 +10,7 @@
 #include "core/error.h"
 #include "platform/threads.h"
 #include "scene/names.h"
+#include "scene/reading/values.h"
 
 namespace hoarfrost::inline cli {
 namespace {
@@ -232,10 +233,11 @@ void add_turntable(CLI::App& program, Arguments& a) {
     options.value(
         "--motion", "KIND", "turn, sway or still (default: sway with an effect, else to suit the model)",
         [&batch](Text text) { batch.request.motion = static_cast<Motion>(choice(text, {"turn", "sway", "still"})); });
-    options.value("--frames", "N", "Frames in one loop (default: 75, or to suit the clip)", [&batch](Text text) {
-        batch.request.frames = number(text, 1, max_frame_count);
-        batch.frames_given = true;
-    });
+    options.value("--frames", "N", "Frames in one loop (default: 75, or to suit the clip; 50 in a reel, 16 in a sheet)",
+                  [&batch](Text text) {
+                      batch.request.frames = number(text, 1, max_frame_count);
+                      batch.frames_given = true;
+                  });
     options.value("--fps", "N", "Frames a second (default: 25)",
                   [&batch](Text text) { batch.request.fps = number(text, 0.01f, 1000.0f); });
     options.value("--at", "FRAME", "The frame that a still shows (default: 1)",
@@ -364,10 +366,8 @@ void check_optional_values(std::span<const char* const> words, const Arguments& 
          ++i) {
         const std::string option = words[i], next = words[i + 1];
         if ((option != "--frost" && option != "--dissolve" && option != "--clip") || next.starts_with('-')) continue;
-        const std::string extension = normalized_key(Path(next).extension().string());
         std::error_code missing;
-        const bool is_preset = extension == ".yaml" || extension == ".yml" || extension == ".tres";
-        if (!is_preset &&
+        if (!reading::is_preset_file(next) &&
             (next.starts_with(resource_scheme) || exists(status_of(arguments.directory.value_or(".") / next, missing))))
             continue;
         throw InputError(fmt::format("there is no model '{1}'; to give {0} a value, write {0}={1}", option, next));

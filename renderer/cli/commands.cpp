@@ -33,6 +33,12 @@ public:
     int render() {
         Job job(arguments_.job, assets_);
         RenderPlan plan = plan_render(job, arguments_.render, stop_);
+        if (!plan.with_movies && !job.movies().empty()) {
+            progress_.note(
+                job.makes_movies()
+                    ? "movies are left to a last run without --shard or --frames-only"
+                    : "movies are left to a run of all the scene's frames; for a movie of only these, name it with -o");
+        }
         for (const Path& result : render_job(job, std::move(plan), progress_, stop_)) print_path(result);
         return 0;
     }

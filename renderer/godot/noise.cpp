@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "godot/engine.h"
 #include "platform/atomic_file.h"
+#include "platform/signals.h"
 #include "scene/limits.h"
 #include "scene/reading/godot_file.h"
 #include "scene/writing.h"
@@ -28,8 +29,7 @@ SceneData description_of(const reading::Node& resource) {
 }
 
 Image bake(const std::string& description) {
-    static const std::atomic<bool> never = false;
-    const Engine engine(std::nullopt, never);
+    const Engine engine(std::nullopt, stop_flag());
     const Path given = engine.folder() / "noise.json", made = engine.folder() / "pixels";
     write_file(engine.project() / "project.godot", "config_version=5\n");
     write_file(given, description);

@@ -89,7 +89,7 @@ Path Deliverable::path(const Path& base) const {
 
 Store load_store(const std::string& name_or_file) {
     const Path given = name_or_file;
-    const std::string extension = normalized_key(given.extension().string());
+    const std::string extension = extension_of(given);
     const bool own = given.has_parent_path() || extension == ".yaml" || extension == ".yml";
     const Path file = own ? given : data_folder() / "stores.yaml";
     reading::Source source{file.string(), read_file(file)};

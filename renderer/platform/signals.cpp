@@ -61,6 +61,8 @@ const std::atomic<bool>& watch_signals() {
     return stop;
 }
 
+const std::atomic<bool>& stop_flag() { return stop; }
+
 int stopping_signal() { return received; }
 
 const char* signal_name(int number) { return strsignal(number); }

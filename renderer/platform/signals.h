@@ -8,6 +8,9 @@ namespace hoarfrost::inline platform {
 // A closed pipe or a limit on file size becomes a failed write.
 const std::atomic<bool>& watch_signals();
 
+// That flag, for work that no caller can hand it to.
+const std::atomic<bool>& stop_flag();
+
 // The first such signal, or 0.
 int stopping_signal();
 

@@ -66,8 +66,9 @@ void FrameRenderer::decode() { state_->assets.decode(); }
 
 FrameRenderer::Summary FrameRenderer::summary() const {
     Summary summary{state_->world.camera().bounds()};
-    for (const Instance& instance : state_->world.graph().instances())
-        summary.triangles += instance.primitive->triangles.size();
+    for (const Instance& instance : state_->world.graph().instances()) {
+        if (instance.shell < 0) summary.triangles += instance.primitive->triangles.size();
+    }
     return summary;
 }
 
@@ -79,7 +80,7 @@ std::pair<std::string, size_t> FrameRenderer::subject(const std::string& where, 
     for (const Instance& instance : graph.instances()) {
         int above = instance.object;
         while (above >= 0 && above != chosen) above = objects[above].parent;
-        if (above == chosen && !objects[instance.object].spec->shadow_catcher)
+        if (above == chosen && instance.shell < 0 && !objects[instance.object].spec->shadow_catcher)
             triangles += instance.primitive->triangles.size();
     }
     if (chosen >= 0) return {objects[chosen].name, triangles};

@@ -71,7 +71,8 @@ public:
     Summary summary() const;
 
     // The name and the triangles of the objects with a name, and their children. With none given, they are the first
-    // model's name and all the triangles. Shadow catchers do not count. Throws InputError, which starts with `where`.
+    // model's name and all the triangles. Shells and shadow catchers do not count. Throws InputError, which starts with
+    // `where`.
     std::pair<std::string, size_t> subject(const std::string& where, const std::string& object) const;
 
     // What the block with the most distinct frames costs, from a small picture of it on the current threads. The world

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
-#include "scene/names.h"
+#include "core/text.h"
 #include "scene/reading/reader.h"
 #include "scene/reading/yaml.h"
 
@@ -23,7 +23,7 @@ std::string leading_comments(const std::string& yaml) {
 
 Scene load_scene(const Path& file, const Overrides& overrides) {
     constexpr std::array<std::string_view, 7> models{".glb", ".gltf", ".fbx", ".obj", ".dae", ".ply", ".stl"};
-    if (std::ranges::contains(models, normalized_key(file.extension().string()))) {
+    if (std::ranges::contains(models, extension_of(file))) {
         throw InputError(
             fmt::format("{} is a model, not a scene; give it to 'hoarfrost turntable', or name it in a scene: "
                         "'objects: [{{mesh: FILE}}]'",

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "scene/layer.h"
 #include "scene/names.h"
 
@@ -30,7 +31,7 @@ Format format_of(const Path& file) {
         {".exr", Format::exr},   {".png", Format::png},   {".jpg", Format::jpeg},  {".jpeg", Format::jpeg},
         {".gif", Format::gif},   {".webp", Format::webp}, {".apng", Format::apng}, {".mp4", Format::mp4},
         {".webm", Format::webm}, {".mov", Format::mov},   {".json", Format::sheet}};
-    const auto found = formats.find(normalized_key(file.extension().string()));
+    const auto found = formats.find(extension_of(file));
     if (found != formats.end()) return found->second;
     if (!file.has_filename()) {
         throw InputError(fmt::format("'{0}' is a folder; name the files too, as in '{0}shot.####.png'", file.string()));
@@ -41,7 +42,7 @@ Format format_of(const Path& file) {
 }
 
 std::vector<Path> files_of(const Path& output) {
-    if (normalized_key(output.extension().string()) != ".json") return {output};
+    if (extension_of(output) != ".json") return {output};
     return {output, Path(output).replace_extension(".png")};
 }
 

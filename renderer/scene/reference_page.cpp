@@ -70,6 +70,7 @@ private:
         switch (form.kind) {
             case Kind::anything:
                 if (parameter.name == "uniforms") return "values ◆";
+                if (parameter.name == "set") return "values";
                 if (parameter.name == "next_pass") return "list of [layer](#layer)";
                 return parameter.name == "global_transform" ? "anything" : "name or path";
             case Kind::number:

@@ -41,7 +41,8 @@ Exhibit exhibit_of(const TurntableRequest& request, const Path& file, const std:
     if (request.up_axis) exhibit.object["up_axis"] = *request.up_axis;
     if (request.clip && !(request.in_pack && model->clips.empty())) {
         exhibit.shown.clip = &find_clip(file.string(), *model, *request.clip);
-        exhibit.object["animation"] = {{"clip", request.clip->empty() ? "0" : *request.clip}};
+        exhibit.object["animation"] = SceneData::object();
+        if (!request.clip->empty()) exhibit.object["animation"]["clip"] = *request.clip;
     }
     std::vector<std::optional<bool>> asked(model->nodes.size());
     for (const std::string& pattern : request.hide) {

@@ -2,6 +2,7 @@
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <meshoptimizer.h>
 
+#include "assets/named.h"
 #include "gltf_fixture.h"
 
 namespace hoarfrost::testing {
@@ -245,6 +246,14 @@ TEST_F(Gltf, BadGeometryIsNamed) {
     expect_refused_with("/nodes/0/scale", "[1e30, 1, 1]", "below");
     expect_refused_with("/nodes/0/children", "[0]", "cycle");
     expect_refused_with("/nodes", R"([{"mesh": 0, "children": [1]}, {"children": [2]}, {"children": [1]}])", "cycle");
+}
+
+TEST(Clips, AnEmptyNameIsTheFirstEvenIfAnotherIsNamedZero) {
+    Model model;
+    EXPECT_THROW(find_clip("a.glb", model, ""), InputError);
+    for (const char* name : {"walk", "0"}) model.clips.emplace_back().name = name;
+    EXPECT_EQ(find_clip("a.glb", model, "").name, "walk");
+    EXPECT_EQ(find_clip("a.glb", model, "0").name, "0");
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "batch/commands/preview.h"
 #include "batch/commands/turntables.h"
 #include "batch/job/deliverables.h"
+#include "batch/job/estimate.h"
 #include "batch/job/shard.h"
 #include "core/error.h"
 #include "platform/cgroups.h"
@@ -106,6 +107,38 @@ TEST(Sweeps, SplitAtCommasOutsideBracketsAndQuotes) {
     EXPECT_EQ(sweep.values, (Names{"[1, 2]", "{keys: {1: 0, 2: 1}}", "'x,y'", "it's"}));
     for (const char* text : {"a", "=1", "a=", "a=1,,2", "a=[1,2", "a='1"})
         EXPECT_THROW(parse_sweep(text), InputError) << text;
+}
+
+TEST(Sweeps, DoNotSayThatTheirMovieIsLeftToAnotherRun) {
+    const TempFolder folder;
+    const PreviewRequest request{
+        .scene = folder.write("a.yaml", "objects: [{shape: box}]\nrender: {size: 48, samples: 1, denoise: false}"),
+        .sweep = parse_sweep("render.seed=1,2"),
+        .sheet = {folder / "a.gif"}};
+    Progress progress(ProgressStyle::plain);
+    ::testing::internal::CaptureStderr();
+    EXPECT_NO_THROW(preview(request, progress, std::atomic(false)));
+    const std::string said = ::testing::internal::GetCapturedStderr();
+    EXPECT_FALSE(said.contains("movies are left")) << said;
+}
+
+TEST(Triangles, AreCountedWithoutShells) {
+    const TempFolder folder;
+    AssetLibrary assets;
+    const Job bare({folder.write("a.yaml", "objects: [{shape: box}]")}, assets);
+    const Job coated({folder.write("b.yaml", "objects: [{shape: box, layers: [force_field]}]")}, assets);
+    const size_t triangles = bare.renderer().summary().triangles;
+    EXPECT_EQ(coated.renderer().summary().triangles, triangles);
+    EXPECT_EQ(coated.renderer().subject("", "").second, triangles);
+}
+
+TEST(Estimates, CountNoFfmpegForASpriteSheet) {
+    const TempFolder folder;
+    AssetLibrary assets;
+    Job job({folder.write("a.yaml",
+                          "objects: [{shape: box}]\nframes: 1-2\nrender: {size: 16, denoise: false}\noutput: a.json")},
+            assets);
+    EXPECT_EQ(estimate_job(job).encoder_bytes, 0);
 }
 
 TEST(FoundFrames, MatchThePatternExactly) {

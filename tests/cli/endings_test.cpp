@@ -20,6 +20,27 @@ TEST_F(Endings, AKilledOrLyingEncoderIsAFailure) {
     }
 }
 
+TEST_F(Endings, AStoppedNoiseBakeLeavesNoFiles) {
+    mock("godot4", "case $1 in --version) exec echo 4.4;; esac\nkill -TERM $PPID; exec sleep 10\n");
+    folder.write("noisy.gdshader",
+                 "shader_type spatial;\nuniform sampler2D noise;\n"
+                 "void fragment() { ALPHA = texture(noise, UV).r; }");
+    folder.write("noisy.tres", R"tres([gd_resource type="ShaderMaterial"]
+[ext_resource path="noisy.gdshader" id=1]
+[sub_resource type="FastNoiseLite" id=2]
+[sub_resource type="NoiseTexture2D" id=3]
+noise = SubResource(2)
+[resource]
+shader = ExtResource(1)
+shader_parameter/noise = SubResource(3)
+)tres");
+    create_directory(folder / "tmp");
+    const Words variables = joined(on_path(), {"HOARFROST_GODOT=godot4", "TMPDIR=" + (folder / "tmp").string()});
+    const Result result = run(program({"check", "shot.yaml", "--set", "objects.0.layers=[noisy.tres]"}, variables));
+    EXPECT_TRUE(exits(result, 128 + SIGTERM));
+    EXPECT_EQ(files("tmp"), Files());
+}
+
 TEST_F(Endings, APassingErrorAsksForARetryWhicheverFileItHits) {
     folder.write("base.yaml", "objects: [{mesh: card.obj, layers: [frost: hoar]}]\n");
     folder.write("s.yaml", "include: base.yaml\nrender: {size: 8}\n");

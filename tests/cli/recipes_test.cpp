@@ -112,6 +112,12 @@ TEST_F(Recipes, ASheetKeepsAUsersPictureAndABadModelIsSkipped) {
     EXPECT_EQ(probe("out/pack.png"), "48,40,1");
 }
 
+TEST_F(Recipes, AModelGivenAsAGodotPathIsNotTakenForAFolder) {
+    folder.write("project.godot", "");
+    EXPECT_TRUE(exits(hoarfrost(joined({"catalog", "res://wedge.obj"}, tiny)), 0));
+    EXPECT_TRUE(has("out/catalog.png"));
+}
+
 TEST_F(Recipes, InspectCountsWhatIsThere) {
     const auto models = nlohmann::json::parse(hoarfrost({"inspect", "pack", "--json"}).out);
     ASSERT_EQ(models.size(), 2U);

@@ -29,6 +29,11 @@ TEST_F(ShaderOptions, AnimateRunsAUniformOverItsHintedOrGivenRange) {
                       "did you mean 'heat'?"));
 }
 
+TEST_F(ShaderOptions, AShaderAfterAnEffectIsNotTakenForAModel) {
+    EXPECT_TRUE(
+        exits(hoarfrost(turntable({"--frost", "lava.gdshader", "wedge.obj"})), 2, "write --frost=lava.gdshader"));
+}
+
 TEST_F(ShaderOptions, AUniformCanBeSwept) {
     EXPECT_TRUE(exits(hoarfrost({"preview", "shot.yaml", "--set", "objects.0.layers=[lava.gdshader]", "--sweep",
                                  "objects.0.layers.0.uniforms.heat=0,1,2", "-o", "sweep.png"}),

@@ -247,6 +247,8 @@ TEST_F(Godot, StandardAndOrmMaterialsKeepWhatGodotDraws) {
     expect("SpatialMaterial", "flags_transparent = true", "alpha_mode: blend, roughness: 1, metallic: 0");
     expect("StandardMaterial3D", "albedo_color = Color(1, 1, 1, 0.5)", "alpha_mode: opaque, roughness: 1, metallic: 0");
     EXPECT_FALSE(read(box("material: {preset: m.tres, opacity: 0.2}")).objects.at(0).material->alpha_mode);
+    folder.write("scenes/LOUD.TRES", read_file(folder / "scenes/m.tres"));
+    EXPECT_FALSE(read(box("material: {preset: LOUD.TRES, opacity: 0.2}")).objects.at(0).material->alpha_mode);
 }
 
 TEST_F(Godot, NoOtherShaderIsTakenForOurs) {
@@ -271,6 +273,8 @@ TEST_F(Godot, MistakesPointIntoTheFile) {
     expect("[resource]\nshader_param/waveFrequency = 0.0", "bad.tres:3:1: error: the dissolve divides");
     expect("[resource]\nshader_param/borderColor = Color(1, 0", "ends too soon");
     expect("[resource]\nshader_param/blendTexture = ExtResource(9)", "no such resource");
+    expect("[ext_resource path=\"A.TRES\" id=1]\n[resource]\nshader_param/blendTexture = ExtResource(1)",
+           "save it as an image");
     expect("[resource]\nshader_param/blendTexture = SubResource(1)", "save it as an image");
     EXPECT_EQ(errors(layer("dissolve: {preset: bad.tres, blend_texture: '#fff'}")), "");
     expect(

@@ -121,6 +121,7 @@ TEST_F(Reading, TellsScenesApartByWhatShapesThePicture) {
 TEST(Outputs, KnowFormatsAndSizes) {
     EXPECT_EQ(format_of("a.b.JPEG"), Format::jpeg);
     EXPECT_THROW(format_of("a.tiff"), InputError);
+    EXPECT_THROW(format_of("a.p_n-g"), InputError);
     EXPECT_EQ(parse_byte_size("3MB"), 3'000'000U);
     EXPECT_EQ(parse_byte_size("500 kB"), 500'000U);
     EXPECT_EQ(parse_byte_size("1234"), 1234U);
@@ -196,6 +197,8 @@ TEST_F(Mistakes, InValuesNameTheirCause) {
     expect_error(box("scale: {1: 1, 2: 2}"), "under 'keys'");
     expect_error(box("scale: {keys: {}}"), "one or more frames");
     expect_error(box("material: {color_texture: {scale: 2}}"), "'image' is missing");
+    expect_error("objects: [{mesh: crate.glb, nodes: {a: {material: {color_texture: {nearest: true}}}}}]",
+                 "'image' is missing");
 }
 
 TEST_F(Mistakes, IncludeContradictions) {

@@ -42,11 +42,15 @@ void find_models(const Path& folder, std::vector<Path>& found) {
 
 }  // namespace
 
+Path resolve_argument(const Path& argument) {
+    if (!argument.string().starts_with(resource_scheme)) return argument;
+    return resolve_resource(argument.string(), std::filesystem::current_path());
+}
+
 std::vector<Path> expand_models(const std::vector<Path>& arguments) {
     std::vector<Path> models;
-    for (Path argument : arguments) {
-        if (argument.string().starts_with(resource_scheme))
-            argument = resolve_resource(argument.string(), std::filesystem::current_path());
+    for (const Path& given : arguments) {
+        const Path argument = resolve_argument(given);
         std::error_code ignored;
         if (!is_directory(status_of(argument, ignored))) {
             models.push_back(argument);

@@ -8,6 +8,9 @@
 
 namespace hoarfrost::inline batch {
 
+// The file or folder that a res:// path means here. Any other path stays as it is.
+Path resolve_argument(const Path& argument);
+
 // With each folder replaced by the models in and below it. Of one model in several formats, the best is taken.
 // Throws InputError for a folder that has none.
 std::vector<Path> expand_models(const std::vector<Path>& arguments);

@@ -111,12 +111,6 @@ std::vector<Path> render_job(Job& job, RenderPlan plan, Progress& progress, cons
         make_movie(job, *movie, progress, stop);
     }
     if (!plan.movies.empty()) drop_spare_frames(job);
-    if (!with_movies && !job.movies().empty()) {
-        progress.note(
-            job.makes_movies()
-                ? "movies are left to a last run without --shard or --frames-only"
-                : "movies are left to a run of all the scene's frames; for a movie of only these, name it with -o");
-    }
 
     // A worker may have been killed beside us, or in a folder where nothing was left to do.
     std::set<Path> folders;

@@ -63,8 +63,9 @@ void make_pack(const TurntableBatch& batch, const std::vector<Path>& arguments, 
     if (exhibits.empty()) failures.finish(names.size());
     require_hidden_nodes(batch.request, exhibits);
     inputs.add(assets.files_read());
-    const bool is_folder = arguments.size() == 1 && arguments[0] != batch.models[0];
-    const Path source = is_folder ? tidied(arguments[0] / "x").parent_path() : batch.models[0];
+    const Path given = resolve_argument(arguments[0]);
+    const bool is_folder = arguments.size() == 1 && given != batch.models[0];
+    const Path source = is_folder ? tidied(given / "x").parent_path() : batch.models[0];
     const std::string name = is_folder ? source.filename().string() : is_reel ? "reel" : "catalog";
     const auto scene = [&](const TurntableRequest& request) {
         return is_reel ? reel_scene(request, exhibits) : catalog_scene(request, batch.layout, exhibits, name);

@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include "batch/job/pipeline.h"
+#include "output/movie/movie.h"
 #include "platform/memory.h"
 #include "platform/threads.h"
 
@@ -32,7 +33,7 @@ double ffmpeg_bytes(const Job& job, double pixels) {
     for (const OutputSpec& movie : job.movies()) {
         const Format format = format_of(movie.path);
         const double per_pixel = format >= Format::mp4 ? 175 : 22;
-        if (format != Format::gif) most = std::max(most, 60e6 + per_pixel * pixels);
+        if (needs_ffmpeg(format)) most = std::max(most, 60e6 + per_pixel * pixels);
     }
     return most;
 }

@@ -143,7 +143,7 @@ ProcessResult run_ffmpeg(Format format, FrameSequence& sequence, const Rendition
 }  // namespace
 
 void require_encoder(Format format) {
-    if (!is_movie(format) || format == Format::gif || format == Format::sheet) return;
+    if (!needs_ffmpeg(format)) return;
     const Codec codec = codec_for(format);
     if (!find_program("ffmpeg")) {
         throw InputError(

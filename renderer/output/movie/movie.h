@@ -33,7 +33,9 @@ struct Written {
     std::string given_up;  // a sentence on what fitting max_size cost, or empty
 };
 
-// Throws InputError if the program or codec that this format needs is not installed. Stills and GIF need none.
+inline bool needs_ffmpeg(Format format) { return is_movie(format) && format != Format::gif && format != Format::sheet; }
+
+// Throws InputError if the format needs ffmpeg, and that or its codec is not installed.
 void require_encoder(Format format);
 
 // Throws InputError for a frame rate, a duration or a picture that the movie cannot have. write_movie checks this too.

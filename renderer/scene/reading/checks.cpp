@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
+#include "scene/reading/values.h"
 #include "scene/scene_tables.h"
 
 namespace hoarfrost::inline scene::reading {
@@ -80,7 +81,7 @@ void complete(const Check& check, MaterialSpec& material) {
     move_alpha_to_opacity(check, material);
     // Godot's default is to ignore alpha, which must not undo what a scene lays over its material.
     if (material.alpha_mode == AlphaMode::opaque && (material.may_be_clear() || material.alpha_cutoff.given) &&
-        check.map.find("alpha_mode")->place.source->name.ends_with(".tres")) {
+        is_godot_resource(check.map.find("alpha_mode")->place.source->name)) {
         material.alpha_mode.reset();
     }
 }

@@ -40,7 +40,7 @@ Node converted(const GodotResource& pass, const Node& property) {
     }
     if (!property.text.ends_with("Resource")) return value;
     const Path file = pass.file_of(property);
-    if (!file.empty() && file.extension() != ".tres" && file.extension() != ".res") {
+    if (is_image_file(file)) {
         value.assign(scalar(property.place, file.string()));
     } else {
         value.assign({Node::Kind::unusable, property.place,

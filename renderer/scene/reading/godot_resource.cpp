@@ -58,8 +58,8 @@ Node GodotResource::resolved(const Node& value) const {
     }
     try {
         const Path file = file_of(value);
-        const bool is_image = !file.empty() && !is_godot_resource(file) && extension_of(file) != ".res";
-        result.assign(is_image ? Node(Node::Kind::scalar, value.place, file.string()) : follow(value).with_sources());
+        result.assign(is_image_file(file) ? Node(Node::Kind::scalar, value.place, file.string())
+                                          : follow(value).with_sources());
     } catch (const Diagnostic& mistake) {
         result.assign({Node::Kind::unusable, mistake.place, mistake.message});
     }

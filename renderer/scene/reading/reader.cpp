@@ -256,7 +256,7 @@ private:
         for (const Node& item : node.items()) {
             if (item.kind == Node::Kind::unset) continue;
             Spec& spec = out.emplace_back(item.key, Spec{}).second;
-            in_override_ = true;
+            in_override_ = std::is_same_v<Spec, MaterialSpec>;
             report_.attempt([&] { read(item, Parameter(item.key, ""), form.element(), spec); });
             in_override_ = false;
         }

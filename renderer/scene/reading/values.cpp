@@ -285,6 +285,10 @@ Path read_input_path(const Node& node, std::string_view name) {
 bool is_shader_file(const Path& file) { return extension_of(file) == ".gdshader" || extension_of(file) == ".shader"; }
 bool is_godot_resource(const Path& file) { return extension_of(file) == ".tres"; }
 
+bool is_image_file(const Path& file) {
+    return !file.empty() && !is_godot_resource(file) && extension_of(file) != ".res";
+}
+
 bool is_preset_file(const Path& file) {
     return extension_of(file) == ".yaml" || extension_of(file) == ".yml" || is_godot_resource(file) ||
            is_shader_file(file);

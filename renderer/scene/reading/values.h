@@ -46,6 +46,8 @@ Path read_input_path(const Node& node, std::string_view name);
 bool is_shader_file(const Path& file);
 bool is_godot_resource(const Path& file);
 bool is_preset_file(const Path& file);
+// Whether a texture's file holds its pixels, and is no resource that Godot generates them from.
+bool is_image_file(const Path& file);
 
 // A constant or a `keys` map. Mistakes in single keys go to the report.
 template <class T>

@@ -93,8 +93,10 @@ std::vector<uint32_t> to_spirv(const Glsl& glsl) {
     static std::map<std::string, std::string> results;
     const std::lock_guard lock(mutex);
     std::string& result = results[hash_text(glsl.text)];
+    // A throw, such as for want of memory, counts as returning but leaves no result.
     if (result.empty() &&
-        trial_run([&] { return compile(glsl.text); }, compiler_limits, result) != TrialEnd::returned) {
+        (trial_run([&] { return compile(glsl.text); }, compiler_limits, result) != TrialEnd::returned ||
+         result.empty())) {
         result.clear();
         throw Diagnostic{glsl.start,
                          fmt::format("the shader is too large or too deeply nested to compile in {} s and {} GB",
