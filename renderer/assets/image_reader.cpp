@@ -164,8 +164,7 @@ Image decode_environment(std::string_view bytes, const std::string& name) {
     const bool srgb = !reader.is_floating_point();
     for_each_index(image.pixels.size(), vertex_grain, [&](size_t i) {
         vec4& pixel = image.pixels[i];
-        pixel = srgb ? vec4(srgb_to_linear(pixel.r), srgb_to_linear(pixel.g), srgb_to_linear(pixel.b), 1)
-                     : vec4(vec3(pixel), 1);
+        pixel = srgb ? vec4(srgb_to_linear(vec3(pixel)), 1) : vec4(vec3(pixel), 1);
     });
     return image;
 }

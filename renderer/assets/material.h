@@ -4,6 +4,7 @@
 #include <string>
 
 #include "assets/texture.h"
+#include "core/error.h"
 
 namespace hoarfrost::inline assets {
 
@@ -77,5 +78,12 @@ struct Material {
         return alpha_mode == AlphaMode::mask ? opacity < alpha_cutoff : alpha_mode == AlphaMode::blend && opacity == 0;
     }
 };
+
+// Throws InputError for the first of its textures that holds a mistake.
+inline void require_textures(Material material) {
+    for (const TextureSlot* slot : material.slots()) {
+        if (*slot && !slot->texture->mistake.empty()) throw InputError(slot->texture->mistake);
+    }
+}
 
 }  // namespace hoarfrost::inline assets

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -13,10 +14,7 @@ size_t find_by_name(const std::string& where, const std::string& kind, const std
 
 template <class Item>
 std::vector<std::string> names_of(const std::vector<Item>& items) {
-    std::vector<std::string> names;
-    names.reserve(items.size());
-    for (const Item& item : items) names.push_back(item.name);
-    return names;
+    return {std::from_range, std::views::transform(items, &Item::name)};
 }
 
 // Those whose names match. The second throws InputError if there are none, unless the pattern is an index.

@@ -118,7 +118,7 @@ void PhongMaterials::fit(Primitive& primitive) {
     // These formats store the colours that a screen shows, some as bytes.
     for (vec4& color : primitive.colors) {
         color /= brightest > 16 ? 255.0f : 1.0f;
-        color = vec4(Color::srgb(color.r, color.g, color.b).rgb, 1);
+        color = vec4(srgb_to_linear(vec3(color)), 1);
     }
     if (added.is_placeholder && !primitive.colors.empty()) model_.materials[primitive.material].color = vec3(1);
 }

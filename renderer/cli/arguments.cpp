@@ -1,6 +1,5 @@
 #include "cli/arguments.h"
 
-#include <charconv>
 #include <map>
 #include <span>
 
@@ -8,6 +7,7 @@
 #include <CLI/CLI.hpp>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "platform/threads.h"
 #include "scene/names.h"
 #include "scene/reading/values.h"
@@ -20,9 +20,8 @@ using Text = const std::string&;
 // Decimal only: CLI11's own conversion would read "010" as 8.
 template <class Number>
 Number number(Text text, Number least, Number most) {
-    Number value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error == std::errc() && end == text.data() + text.size() && value >= least && value <= most) return value;
+    const std::optional<Number> value = parse_number<Number>(text);
+    if (value && *value >= least && *value <= most) return *value;
     throw InputError(fmt::format("'{}' is not a {}number from {} to {}", text,
                                  std::is_integral_v<Number> ? "whole " : "", least, most));
 }

@@ -146,6 +146,14 @@ PatternParts split_pattern(const Path& pattern) {
     return {plain.substr(0, best_start), plain.substr(best_start + best.length), best.digits};
 }
 
+FrameList spread_evenly(const FrameList& frames, size_t most) {
+    const size_t count = std::min(frames.size(), most);
+    FrameList chosen;
+    for (size_t i = 0; i < count; ++i)
+        chosen.push_back(frames[i * (frames.size() - 1) / std::max<size_t>(count - 1, 1)]);
+    return chosen;
+}
+
 bool has_frame_number(const Path& pattern) { return split_pattern(pattern).digits > 0; }
 
 Path frame_path(const Path& pattern, int frame) {

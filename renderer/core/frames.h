@@ -20,6 +20,9 @@ FrameList parse_frames(std::string_view text);
 // A short text that parse_frames reads back.
 std::string format_frames(const FrameList& frames);
 
+// Up to `most` of them, from the first to the last.
+FrameList spread_evenly(const FrameList& frames, size_t most);
+
 // Whether the file name holds a frame number: "####", "%04d" or "$F4". Of several, the longest (then the last) counts.
 // Folders are always taken literally.
 bool has_frame_number(const Path& pattern);

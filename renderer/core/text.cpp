@@ -40,4 +40,18 @@ std::string_view take_line(std::string_view& text) {
     return trimmed(line);
 }
 
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+        text.replace(at, from.size(), to);
+    return text;
+}
+
+uint64_t unsigned_from(std::string_view bytes, bool big_endian) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < bytes.size(); ++i) {
+        value = value << 8 | static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
+    }
+    return value;
+}
+
 }  // namespace hoarfrost::inline core

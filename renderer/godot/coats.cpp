@@ -102,9 +102,10 @@ bool Coats::can_run(SceneData& pass) {
     if (verdict.refusal.empty()) return true;
     for (const SceneData& consent : {SceneData{{"standard_lighting", true}}, SceneData{{"depth_test", true}},
                                      SceneData{{"standard_lighting", true}, {"depth_test", true}}}) {
+        if (!is_new || verdict.consent) break;
         SceneData with = pass;
         with.update(consent);
-        if (is_new && !verdict.consent && refusal_of(with).empty()) verdict.consent = consent;
+        if (refusal_of(with).empty()) verdict.consent = consent;
     }
     const std::string line = fmt::format("{}: {}", node_, verdict.refusal);
     if (recording_.left_out.empty() || recording_.left_out.back() != line) recording_.left_out.push_back(line);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/text.h"
+
 namespace hoarfrost::inline image {
 namespace {
 
@@ -23,17 +25,8 @@ public:
         bytes_.remove_prefix(passed.size());
         return passed;
     }
-    uint64_t big_endian(size_t length) {
-        uint64_t value = 0;
-        for (const char byte : skip(length)) value = value << 8 | static_cast<uint8_t>(byte);
-        return value;
-    }
-    uint64_t little_endian(size_t length) {
-        uint64_t value = 0;
-        const std::string_view field = skip(length);
-        for (size_t i = 0; i < field.size(); ++i) value |= uint64_t{static_cast<uint8_t>(field[i])} << 8 * i;
-        return value;
-    }
+    uint64_t big_endian(size_t length) { return unsigned_from(skip(length), true); }
+    uint64_t little_endian(size_t length) { return unsigned_from(skip(length), false); }
     // Whether there was any text before the zero.
     bool skip_text() { return skip(std::min(bytes_.find('\0'), bytes_.size()) + 1).size() > 1; }
 

@@ -40,8 +40,7 @@ std::string chunk_crc(std::string_view bytes, std::string_view stamp) {
     const size_t lead = std::string_view("tEXt").size() + stamp_key.size() + 1;
     if (!bytes.starts_with("\x89PNG") || stamp.data() - bytes.data() < static_cast<ptrdiff_t>(lead)) return {};
     const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(stamp.data() - lead), lead + stamp.size());
-    return {static_cast<char>(crc >> 24), static_cast<char>(crc >> 16), static_cast<char>(crc >> 8),
-            static_cast<char>(crc)};
+    return big_endian(crc);
 }
 
 // Of everything but the checksum itself and the CRC that depends on it.
@@ -56,6 +55,11 @@ uint64_t checksum(std::string_view bytes, std::string_view stamp) {
 }
 
 }  // namespace
+
+std::string big_endian(uint64_t value) {
+    return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+            static_cast<char>(value)};
+}
 
 std::string blank_stamp(const Provenance& provenance) {
     const std::string text = fmt::format("{}/{}/{}", provenance.fingerprint, provenance.shot, provenance.source);

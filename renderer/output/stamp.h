@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -37,5 +38,8 @@ struct Stamp {
 };
 
 Stamp read_stamp(std::string_view bytes);
+
+// The low four bytes, as a PNG holds a chunk's length and CRC.
+std::string big_endian(uint64_t value);
 
 }  // namespace hoarfrost::inline output

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <vector>
 
+#include "core/color.h"
 #include "core/error.h"
 #include "platform/files.h"
 #include "scene/names.h"
@@ -53,7 +54,7 @@ OcioView load_ocio_view(const ViewSpec& spec) try {
     return {[processor](vec3 light) {
                 vec4 shown(light, 1);
                 processor->applyRGBA(&shown.x);
-                return Color::srgb(shown.r, shown.g, shown.b).rgb;
+                return srgb_to_linear(vec3(shown));
             },
             processor->getCacheID()};
 } catch (const ocio::Exception& error) {

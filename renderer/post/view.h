@@ -22,17 +22,14 @@ inline vec4 to_display(vec4 pixel, const ViewTransform& view) {
 inline vec4 for_srgb_blending(vec4 shown, float coverage) {
     coverage = std::clamp(coverage, 0.0f, 1.0f);
     if (shown.w <= coverage) return shown;
-    const auto encoded = [](vec3 light) {
-        return vec3(linear_to_srgb(light.r), linear_to_srgb(light.g), linear_to_srgb(light.b));
-    };
-    const vec3 over_black = encoded(shown);
+    const vec3 over_black = linear_to_srgb(vec3(shown));
     const float over_white = linear_to_srgb(max_component(shown) + 1 - shown.w);
     const float share = std::min(4 * (shown.w - coverage) / std::min(shown.w, 1 - coverage), 1.0f);
-    const vec4 blended = glm::mix(vec4(encoded(vec3(shown) / shown.w), 1) * shown.w,
+    const vec4 blended = glm::mix(vec4(linear_to_srgb(vec3(shown) / shown.w), 1) * shown.w,
                                   vec4(over_black, 1 - over_white + max_component(over_black)), share);
     if (blended.w <= 0) return vec4(0);
     const vec3 straight = glm::min(vec3(blended) / blended.w, 1.0f);
-    return vec4(Color::srgb(straight.r, straight.g, straight.b).rgb, 1) * std::min(blended.w, 1.0f);
+    return vec4(srgb_to_linear(straight), 1) * std::min(blended.w, 1.0f);
 }
 
 // A pixel as every format but EXR shows it. The page, which is zero if there is none, goes on after the view so that

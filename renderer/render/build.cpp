@@ -16,7 +16,7 @@ std::string build_hash(bool with_denoiser) {
         // The hundreds of others change with every security update, and leave the picture alone.
         constexpr std::string_view shaping[] = {"libembree",  "libOpenImageIO", "libassimp", "libdraco",
                                                 "libmeshopt", "libavif",        "libwebp"};
-        const auto is_named = [&name = name](std::string_view start) { return name.starts_with(start); };
+        const auto is_named = [&](std::string_view start) { return name.starts_with(start); };
         if (std::ranges::any_of(shaping, is_named) || (with_denoiser && is_named("libOpenImageDenoise_core"))) {
             hash.add(name, id);
         }

@@ -7,11 +7,6 @@
 namespace hoarfrost::inline scene {
 namespace {
 
-// One coordinate of a cubic Bezier that runs from 0 to 1.
-double bezier(double first, double second, double t) {
-    return 3 * (1 - t) * t * ((1 - t) * first + t * second) + t * t * t;
-}
-
 double eased(const Ease& ease, double time) {
     if (ease.step) return 0;
     const vec4 handles = ease.handles;
@@ -21,9 +16,9 @@ double eased(const Ease& ease, double time) {
     double high = 1;
     for (int i = 0; i < 32; ++i) {
         const double middle = 0.5 * (low + high);
-        (bezier(handles.x, handles.z, middle) < time ? low : high) = middle;
+        (bezier(0, handles.x, handles.z, 1, middle) < time ? low : high) = middle;
     }
-    return bezier(handles.y, handles.w, 0.5 * (low + high));
+    return bezier(0, handles.y, handles.w, 1, 0.5 * (low + high));
 }
 
 // This form keeps a value that two keys share exactly.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "core/color.h"
@@ -38,6 +39,14 @@ struct Animated {
     // Whether the constant, or else any key, passes the test.
     bool ever(auto test) const { return keys.empty() ? test(constant) : std::ranges::any_of(keys, test, &Key::value); }
 };
+
+// The numbers in a value that can be keyframed.
+inline std::array<float, 1> parts(bool value) { return {value ? 1.0f : 0.0f}; }
+inline std::array<float, 1> parts(float value) { return {value}; }
+inline std::array<float, 2> parts(vec2 value) { return {value.x, value.y}; }
+inline std::array<float, 3> parts(vec3 value) { return {value.x, value.y, value.z}; }
+inline std::array<float, 4> parts(vec4 value) { return {value.x, value.y, value.z, value.w}; }
+inline std::array<float, 4> parts(const Color& color) { return parts(vec4(color.rgb, color.alpha)); }
 
 // Over frames.
 double integral(const Animated<float>& track, double from, double to);

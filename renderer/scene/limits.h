@@ -8,6 +8,7 @@ inline constexpr int max_image_side = 16384;
 inline constexpr int max_samples = 1 << 20;
 inline constexpr int max_bounces = 64;
 inline constexpr int max_layers = 4;                   // of each type on one surface
+inline constexpr int max_layers_in_all = 8;            // on one surface
 inline constexpr int max_particles = 500'000;          // of all the layers in a scene
 inline constexpr size_t max_scene_bytes = 32'000'000;  // of each scene, preset or .tres file
 inline constexpr size_t max_scene_values = 2'000'000;  // with aliases, includes and presets written out

@@ -1,7 +1,6 @@
 #include "scene/load.h"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
@@ -22,8 +21,7 @@ std::string leading_comments(const std::string& yaml) {
 }  // namespace
 
 Scene load_scene(const Path& file, const Overrides& overrides) {
-    constexpr std::array<std::string_view, 7> models{".glb", ".gltf", ".fbx", ".obj", ".dae", ".ply", ".stl"};
-    if (std::ranges::contains(models, extension_of(file))) {
+    if (std::ranges::contains(model_extensions, extension_of(file))) {
         throw InputError(
             fmt::format("{} is a model, not a scene; give it to 'hoarfrost turntable', or name it in a scene: "
                         "'objects: [{{mesh: FILE}}]'",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <utility>
@@ -11,6 +12,12 @@ namespace hoarfrost::inline scene {
 
 enum class Shape { plane, box, sphere, cylinder, torus };
 enum class UpAxis { x, y, z };
+
+inline std::vector<std::string> choices(Shape /*tag*/) { return {"plane", "box", "sphere", "cylinder", "torus"}; }
+inline std::vector<std::string> choices(UpAxis /*tag*/) { return {"x", "y", "z"}; }
+
+// The best format first.
+inline constexpr std::array model_extensions{".glb", ".gltf", ".fbx", ".dae", ".obj", ".ply", ".stl"};
 
 struct ClipSpec {
     std::string clip;  // a name or an index; empty plays the first

@@ -15,6 +15,8 @@ enum class Format { exr, png, jpeg, gif, webp, apng, mp4, webm, mov, sheet };
 enum class Pass { emission, albedo, normal, depth, motion, crypto_object, crypto_material, first_of_layers };
 enum class Compression { piz, zip, zips, rle, none, dwaa };
 
+inline std::vector<std::string> choices(Compression /*tag*/) { return {"piz", "zip", "zips", "rle", "none", "dwaa"}; }
+
 // The names of the passes, in their order.
 std::vector<std::string> choices(Pass tag);
 Pass pass_named(std::string_view name);

@@ -17,7 +17,8 @@ using reading::Form;
 using Kind = Form::Kind;
 
 std::string limits_table() {
-    return fmt::format(R"md(## Limits
+    return fmt::format(
+        R"md(## Limits
 
 | What | Limit |
 |---|---|
@@ -25,7 +26,7 @@ std::string limits_table() {
 | Samples, bounces | {}, {} |
 | Frames | {} in a list, numbered within {} of 0 |
 | Other numbers | Finite, and within {:.0f} of 0 |
-| Layers on one surface | {} of each type, and 8 in all |
+| Layers on one surface | {} of each type, and {} in all |
 | Crystals, embers and the like, of all layers together | {} |
 | Text in an overlay | {} bytes |
 | Models in a catalogue or a reel | {} |
@@ -43,11 +44,10 @@ std::string limits_table() {
 | Frames of an import | {} |
 | Mistakes listed in one run | {}; bad YAML syntax ends the list early |
 )md",
-                       max_image_side, max_samples, max_bounces, max_frame_count, max_frame_number, max_magnitude,
-                       max_layers, max_particles, max_text_bytes, max_models, max_scene_bytes / 1'000'000,
-                       max_scene_values, max_nesting, max_chain, max_passes, max_shader_tokens, max_shader_word,
-                       max_shader_numbers, max_shader_samplers, max_shader_operations, max_shader_turns,
-                       max_shader_work, max_noise_pixels, max_imported_frames, max_mistakes);
+        max_image_side, max_samples, max_bounces, max_frame_count, max_frame_number, max_magnitude, max_layers,
+        max_layers_in_all, max_particles, max_text_bytes, max_models, max_scene_bytes / 1'000'000, max_scene_values,
+        max_nesting, max_chain, max_passes, max_shader_tokens, max_shader_word, max_shader_numbers, max_shader_samplers,
+        max_shader_operations, max_shader_turns, max_shader_work, max_noise_pixels, max_imported_frames, max_mistakes);
 }
 
 class PageWriter {

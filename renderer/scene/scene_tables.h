@@ -5,8 +5,6 @@
 
 namespace hoarfrost::inline scene {
 
-inline Choices choices(Shape /*tag*/) { return {"plane", "box", "sphere", "cylinder", "torus"}; }
-inline Choices choices(UpAxis /*tag*/) { return {"x", "y", "z"}; }
 inline Choices choices(Studio /*tag*/) { return {"soft", "dramatic", "cold", "rim", "arctic", "forge"}; }
 inline Choices choices(BackgroundSpec::Kind /*tag*/) { return {"environment", "color", "transparent"}; }
 inline Choices choices(LightType /*tag*/) { return {"sun", "point", "spot", "area"}; }
@@ -16,7 +14,6 @@ inline Choices choices(Anchor /*tag*/) {
 inline Choices choices(Quality /*tag*/) { return {"draft", "standard", "final"}; }
 inline Choices choices(Filter /*tag*/) { return {"box", "tent", "gaussian"}; }
 inline Choices choices(View /*tag*/) { return {"neutral", "srgb", "agx", "aces", "filmic", "reinhard"}; }
-inline Choices choices(Compression /*tag*/) { return {"piz", "zip", "zips", "rle", "none", "dwaa"}; }
 
 // clang-format off
 template <>

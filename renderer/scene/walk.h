@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "scene/scene_tables.h"
 
 namespace hoarfrost::inline scene {
@@ -70,12 +68,5 @@ public:
 private:
     Visitor& visitor_;
 };
-
-inline std::array<float, 1> parts(bool value) { return {value ? 1.0f : 0.0f}; }
-inline std::array<float, 1> parts(float value) { return {value}; }
-inline std::array<float, 2> parts(vec2 value) { return {value.x, value.y}; }
-inline std::array<float, 3> parts(vec3 value) { return {value.x, value.y, value.z}; }
-inline std::array<float, 4> parts(vec4 value) { return {value.x, value.y, value.z, value.w}; }
-inline std::array<float, 4> parts(const Color& color) { return parts(vec4(color.rgb, color.alpha)); }
 
 }  // namespace hoarfrost::inline scene

@@ -14,24 +14,11 @@
 
 namespace hoarfrost::inline studio {
 
-namespace {
-
-// So that one model of a pack cannot stop the others later, when they are all in one scene.
-void require_textures(const Model& model) {
-    for (Material material : model.materials) {
-        for (const TextureSlot* slot : material.slots()) {
-            if (*slot && !slot->texture->mistake.empty()) throw InputError(slot->texture->mistake);
-        }
-    }
-}
-
-}  // namespace
-
 Exhibit exhibit_of(const TurntableRequest& request, const Path& file, const std::string& name, AssetLibrary& assets,
                    bool upright) {
     ModelOptions options{request.units};
     if (request.up_axis)
-        options.up_axis = static_cast<UpAxis>(find_by_name("--up-axis", "axis", *request.up_axis, {"x", "y", "z"}));
+        options.up_axis = static_cast<UpAxis>(find_by_name("--up-axis", "axis", *request.up_axis, choices(UpAxis{})));
     const std::shared_ptr<const Model> model = assets.model(tidied(file), options);
     Exhibit exhibit{name,
                     names_of(model->nodes),
@@ -54,7 +41,8 @@ Exhibit exhibit_of(const TurntableRequest& request, const Path& file, const std:
     if (request.look) exhibit.object["layers"].push_back(*request.look);
 
     assets.decode();
-    if (request.in_pack) require_textures(*model);
+    // So that one model of a pack cannot stop the others later, when they are all in one scene.
+    if (request.in_pack) std::ranges::for_each(model->materials, require_textures);
     exhibit.staging =
         stage(survey(exhibit.shown), static_cast<float>(request.size.x) / static_cast<float>(request.size.y), upright);
     exhibit.bounds = clip_bounds(exhibit.shown, exhibit.staging.turn);

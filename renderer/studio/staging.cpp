@@ -65,8 +65,7 @@ void tilt_if_slender(const std::vector<Patch>& patches, float aspect, Staging& s
 
 // The area that shows from one side, if nothing hid anything.
 float area_seen(const std::vector<Patch>& patches, float angle, float elevation) {
-    const float turned = glm::radians(-angle), raised = glm::radians(elevation);
-    const vec3 view(std::sin(turned) * std::cos(raised), std::sin(raised), std::cos(turned) * std::cos(raised));
+    const vec3 view = direction_of(glm::radians(-angle), glm::radians(elevation));
     float area = 0;
     for (const Patch& patch : patches) {
         const float facing = glm::dot(patch.normal, view);

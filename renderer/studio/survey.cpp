@@ -1,6 +1,7 @@
 #include "studio/survey.h"
 
 #include <tbb/parallel_for.h>
+#include <glm/packing.hpp>
 
 #include "assets/pose.h"
 
@@ -40,8 +41,7 @@ float brightness_at(const Material& material, const Primitive& primitive, uvec3 
     const TextureSlot& slot = material.color_texture;
     if (slot && !slot.texture->texels.empty() && !primitive.uvs[slot.uv_set].empty()) {
         const uint32_t texel = slot.texture->texels[slot.texel_index(blend(primitive.uvs[slot.uv_set]))];
-        const vec3 encoded = vec3(texel & 255, (texel >> 8) & 255, (texel >> 16) & 255) / 255.0f;
-        color *= Color::srgb(encoded.r, encoded.g, encoded.b).rgb;
+        color *= srgb_to_linear(vec3(glm::unpackUnorm4x8(texel)));
     }
     return max_component(color);
 }

@@ -19,14 +19,6 @@ constexpr float default_elevation = 18;
 // Framing looks at as many frames as this much work allows, in rigid instances, but never at fewer than the least.
 constexpr size_t framing_budget = 500'000, least_framed = 240;
 
-FrameList spread_evenly(const FrameList& frames, size_t most) {
-    const size_t count = std::min(frames.size(), most);
-    FrameList chosen;
-    for (size_t i = 0; i < count; ++i)
-        chosen.push_back(frames[i * (frames.size() - 1) / std::max<size_t>(count - 1, 1)]);
-    return chosen;
-}
-
 // Where there are too many, those beside the objects' keys are added, since that is where a quick move turns.
 FrameList framed_frames(const FrameList& shot, const SceneGraph& graph, bool anything_moves) {
     if (!anything_moves) return {shot[0]};
@@ -206,8 +198,7 @@ CameraData Camera::aimed(double frame, const Fit& fit) const {
     } else {
         const float angle = glm::radians(spec_.orbit ? spec_.orbit->angle.at(frame) : default_angle);
         const float elevation = glm::radians(spec_.orbit ? spec_.orbit->elevation.at(frame) : default_elevation);
-        const vec3 back(std::sin(angle) * std::cos(elevation), std::sin(elevation),
-                        std::cos(angle) * std::cos(elevation));
+        const vec3 back = direction_of(angle, elevation);
         camera.position = target + back * (spec_.orbit && spec_.orbit->distance.given ? spec_.orbit->distance.at(frame)
                                                                                       : fit.distance);
         orient(camera, -back, spec_.up.at(frame));

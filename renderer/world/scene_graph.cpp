@@ -74,9 +74,8 @@ void add_needs(const ObjectSpec& spec, ModelOptions& options) {
 }
 
 std::string default_name(const ObjectSpec& spec) {
-    constexpr const char* shapes[] = {"plane", "box", "sphere", "cylinder", "torus"};
     if (spec.mesh) return spec.mesh->stem().string();
-    return spec.shape ? shapes[static_cast<int>(*spec.shape)] : "group";
+    return spec.shape ? choices(*spec.shape)[static_cast<size_t>(*spec.shape)] : "group";
 }
 
 std::vector<bool> moving_nodes(const SceneObject& object) {

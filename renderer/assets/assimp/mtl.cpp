@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "assets/assimp/materials.h"
@@ -19,10 +18,9 @@ std::vector<float> take_numbers(std::string_view& line, size_t most) {
         std::string_view rest = line;
         std::string word(take_word(rest));
         std::ranges::replace(word, ',', '.');  // as exporters write in some locales
-        float value = 0;
-        const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-        if (error != std::errc() || end != word.data() + word.size()) break;
-        numbers.push_back(value);
+        const std::optional<float> value = parse_number<float>(word);
+        if (!value) break;
+        numbers.push_back(*value);
         line = rest;
     }
     return numbers;

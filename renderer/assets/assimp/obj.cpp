@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
 #include "assets/assimp/preflight.h"
@@ -35,9 +34,9 @@ std::optional<dvec3> take_position(std::string_view& line) {
     dvec3 position;
     std::string_view rest = line;
     for (int axis = 0; axis < 3; ++axis) {
-        const std::string_view word = take_word(rest);
-        const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), position[axis]);
-        if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
+        const std::optional<double> value = parse_number<double>(take_word(rest));
+        if (!value) return std::nullopt;
+        position[axis] = *value;
     }
     line = rest;
     return position;

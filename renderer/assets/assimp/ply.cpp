@@ -31,6 +31,14 @@ size_t ply_size(std::string_view type) {
     return sizes.at(type);
 }
 
+size_t declared_count(std::string_view word) {
+    size_t count = 0;
+    if (std::from_chars(word.data(), word.data() + word.size(), count).ec != std::errc() || count > max_elements) {
+        refuse("the header declares '{}' elements; the limit is {}", word.substr(0, 20), max_elements);
+    }
+    return count;
+}
+
 // Takes values from the start of a PLY file's data.
 class PlyValues {
 public:

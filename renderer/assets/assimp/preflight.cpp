@@ -1,7 +1,6 @@
 #include "assets/assimp/preflight.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "assets/asset_files.h"
 #include "assets/checks.h"
@@ -31,22 +30,6 @@ void check_stl(std::string& bytes) {
 }
 
 }  // namespace
-
-size_t declared_count(std::string_view word) {
-    size_t count = 0;
-    if (std::from_chars(word.data(), word.data() + word.size(), count).ec != std::errc() || count > max_elements) {
-        refuse("the header declares '{}' elements; the limit is {}", word.substr(0, 20), max_elements);
-    }
-    return count;
-}
-
-size_t unsigned_from(std::string_view bytes, bool big_endian) {
-    size_t value = 0;
-    for (size_t i = 0; i < bytes.size(); ++i) {
-        value = value << 8 | static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
-    }
-    return value;
-}
 
 Findings preflight(std::string& bytes, const Path& file) {
     const std::string extension = extension_of(file);

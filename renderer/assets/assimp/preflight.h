@@ -21,7 +21,4 @@ Findings preflight(std::string& bytes, const Path& file);
 Findings scan_ply(std::string_view data);
 std::string tidied_obj(std::string_view text, const Path& file);
 
-size_t declared_count(std::string_view word);
-size_t unsigned_from(std::string_view bytes, bool big_endian);
-
 }  // namespace hoarfrost::inline assets::assimp

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "assets/checks.h"
+#include "core/math.h"
 
 // FBX has no public specification. The rules for tangents are those that the ufbx project measured in Autodesk's tools.
 namespace hoarfrost::inline assets::fbx {
@@ -22,11 +23,6 @@ enum KeyFlag : uint32_t {
     weighted_out = 0x1000000,
     weighted_next_in = 0x2000000,
 };
-
-double bezier(double a, double b, double c, double d, double t) {
-    const double s = 1 - t;
-    return s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d);
-}
 
 }  // namespace
 

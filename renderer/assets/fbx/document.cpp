@@ -3,6 +3,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "core/text.h"
+
 namespace hoarfrost::inline assets::fbx {
 namespace {
 
@@ -27,13 +29,7 @@ std::string plain_name(std::string_view label, bool is_binary) {
     if (is_binary) return std::string(label.substr(0, label.find('\0')));
     const size_t mark = label.find("::");
     if (mark != std::string_view::npos) label.remove_prefix(mark + 2);
-    constexpr std::string_view quote = "&quot;";
-    std::string name;
-    for (size_t at = label.find(quote); at != std::string_view::npos; at = label.find(quote)) {
-        name.append(label.substr(0, at)) += '"';
-        label.remove_prefix(at + quote.size());
-    }
-    return name.append(label);
+    return replaced(std::string(label), "&quot;", "\"");
 }
 
 // The SDK of 2019 brought a coarser clock, which a file must declare.

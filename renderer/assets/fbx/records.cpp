@@ -35,12 +35,8 @@ Value number_value(Number number) {
 
 // A word that is no number, such as an old C library's "1.#INF", is not-a-number with its text.
 Value word_value(std::string_view word) {
-    int64_t whole = 0;
+    if (const auto whole = parse_number<int64_t>(word)) return number_value(*whole);
     double real = 0;
-    if (const auto [end, error] = std::from_chars(word.begin(), word.end(), whole);
-        end == word.end() && error == std::errc()) {
-        return number_value(whole);
-    }
     if (std::from_chars(word.begin(), word.end(), real).ptr == word.end()) return number_value(real);
     return {.type = Value::text, .whole = word == "T" || word == "Y" ? 1 : 0, .real = std::nan(""), .bytes = word};
 }
@@ -122,7 +118,7 @@ public:
     explicit TextParser(std::string_view text) : rest_(text) {}
 
     File parse() {
-        if (rest_.starts_with("\xef\xbb\xbf")) rest_.remove_prefix(3);
+        if (rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
         if (rest_.starts_with("; FBX 6") || rest_.starts_with("; FBX 5")) refuse_old();
         File file;
         while (peek() != '\0') read_record(file.root, 0);

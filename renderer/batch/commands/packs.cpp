@@ -10,13 +10,11 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "platform/files.h"
+#include "scene/object_spec.h"
 
 namespace hoarfrost::inline batch {
 
 namespace {
-
-// The best first.
-constexpr std::array model_extensions{".glb", ".gltf", ".fbx", ".dae", ".obj", ".ply", ".stl"};
 
 size_t rank_of(const Path& file) {
     return std::ranges::find(model_extensions, extension_of(file)) - model_extensions.begin();

@@ -20,16 +20,6 @@ constexpr size_t sheet_frames = 12;
 constexpr int cell_side = 256;
 constexpr int cell_samples = 16;
 
-// Evenly spaced, with the first and the last.
-FrameList spread(const FrameList& frames) {
-    if (frames.size() <= sheet_frames) return frames;
-    FrameList picked;
-    for (size_t i = 0; i < sheet_frames; ++i) {
-        picked.push_back(frames[std::lround(static_cast<double>(i) * (frames.size() - 1) / (sheet_frames - 1))]);
-    }
-    return picked;
-}
-
 // These go before the user's own settings, which can therefore undo them.
 std::vector<std::string> draft_settings(const RenderSpec& render) {
     const double scale = std::min(1.0, static_cast<double>(cell_side) / std::max(render.size.x, render.size.y));
@@ -101,8 +91,9 @@ void preview(const PreviewRequest& request, Progress& progress, const std::atomi
     std::vector<Variant> variants = load_variants(request);
     if (as_movie) return make_sweep_movie(std::move(variants), request, progress, stop);
     const FrameList& timeline = variants.front().scene.frames;
-    const FrameList frames = request.sweep && !request.frames ? FrameList{timeline[(timeline.size() - 1) / 2]}
-                                                              : spread(request.frames.value_or(timeline));
+    const FrameList frames = request.sweep && !request.frames
+                                 ? FrameList{timeline[(timeline.size() - 1) / 2]}
+                                 : spread_evenly(request.frames.value_or(timeline), sheet_frames);
     if (variants.size() * frames.size() > max_preview_cells) {
         throw InputError(
             fmt::format("a sheet holds at most {} pictures; ask for fewer values or frames", max_preview_cells));

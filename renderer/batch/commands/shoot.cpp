@@ -18,13 +18,7 @@ constexpr std::string_view name_mark = "{name}";
 
 bool has_name_mark(const Path& file) { return file.string().contains(name_mark); }
 
-std::string with_name(const Path& file, const std::string& name) {
-    std::string text = file.string();
-    for (size_t at = text.find(name_mark); at != text.npos; at = text.find(name_mark, at + name.size())) {
-        text.replace(at, name_mark.size(), name);
-    }
-    return text;
-}
+std::string with_name(const Path& file, const std::string& name) { return replaced(file.string(), name_mark, name); }
 
 // Characters of the name become '_' only where they would be taken for a frame number.
 Path pattern_with_name(const Path& pattern, std::string name) {

@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include "batch/job/pipeline.h"
+#include "output/movie/frame_sequence.h"
 #include "output/movie/movie.h"
 #include "platform/memory.h"
 #include "platform/threads.h"
@@ -20,10 +21,10 @@ constexpr double finishing_seconds = 7e-8, denoising_seconds = 3e-6;
 // Open Image Denoise's working memory, which it caps by cutting large pictures into tiles.
 double denoiser_bytes(double pixels) { return 8e6 + std::min(535 * pixels, 340e6); }
 
-// Decoded frames up to FrameSequence's cache, those read ahead, and for a GIF those being coded.
+// Decoded frames up to FrameSequence's cache, and those being read.
 double encoding_bytes(const Job& job, double pixels, double threads) {
     const auto frames = static_cast<double>(job.frames().size());
-    const double frame_bytes = 4 * pixels, cache = 200e6;
+    const double frame_bytes = 4 * pixels, cache = FrameSequence::cache_bytes;
     const double reading = std::min({frames, threads, std::max(cache / frame_bytes / 2, 2.0)});
     return std::min(frames * frame_bytes, cache) + reading * 2 * frame_bytes;
 }

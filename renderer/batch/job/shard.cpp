@@ -1,7 +1,6 @@
 #include "batch/job/shard.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <queue>
 #include <utility>
@@ -9,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace hoarfrost::inline batch {
 namespace {
@@ -74,11 +74,7 @@ FrameList split_blocks(const std::vector<FrameList>& blocks, Shard shard) {
 }  // namespace
 
 Shard parse_shard(std::string_view text) {
-    const auto number = [](std::string_view digits) {
-        int value = -1;
-        const char* const end = digits.data() + digits.size();
-        return std::from_chars(digits.data(), end, value).ptr == end ? value : -1;
-    };
+    const auto number = [](std::string_view digits) { return parse_number<int>(digits).value_or(-1); };
     const size_t slash = text.find('/');
     const Shard shard{number(text.substr(0, slash)), slash == text.npos ? -1 : number(text.substr(slash + 1))};
     if (shard.index >= 0 && shard.index < shard.count) return shard;

@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "effects/dissolve/dissolve.h"
+#include "effects/dissolve/values.h"
 #include "scene/reading/checks.h"
 
 namespace hoarfrost {
@@ -8,8 +11,8 @@ namespace {
 
 void refuse_zero_wavelength(const reading::Check& check, const Dissolve& dissolve, int extra) {
     const auto length = [&](double frame) {
-        const float base = dissolve.wave_frequency.at(frame);
-        return extra == 0 ? base : base + static_cast<float>(extra) - dissolve.wave_phase.at(frame);
+        return dissolve_wavelengths(dissolve.wave_frequency.at(frame),
+                                    dissolve.wave_phase.at(frame))[std::max(extra - 1, 0)];
     };
     const std::vector<double> frames = check.moments(dissolve.wave_frequency, dissolve.wave_phase);
     const std::string name = extra == 0 ? "wave_frequency" : fmt::format("wave_frequency + {} - wave_phase", extra);

@@ -20,11 +20,17 @@ struct alignas(16) Rows {
         x = rows[0], y = rows[1], z = rows[2];
     }
     vec3 point(vec3 p) const { return {glm::dot(x, vec4(p, 1)), glm::dot(y, vec4(p, 1)), glm::dot(z, vec4(p, 1))}; }
+    mat4 matrix() const { return glm::transpose(mat4(x, y, z, vec4(0, 0, 0, 1))); }
 };
 
 struct Placement {
     Rows to_world;
     const vec3* positions = nullptr;
+
+    std::array<vec3, 3> corners(uvec3 triangle) const {
+        return {to_world.point(positions[triangle.x]), to_world.point(positions[triangle.y]),
+                to_world.point(positions[triangle.z])};
+    }
 };
 
 // What cuts leave of a triangle in all the frames of a block.
@@ -54,6 +60,11 @@ struct KernelInstance {
     // For shaders: the vertices before any moves them, in the space that Godot gives a mesh, and that space's place.
     Placement mesh, model;
     const vec3* mesh_normals = nullptr;
+
+    // Whether its triangles wind the other way in one of its placements.
+    bool is_mirrored(const Placement& at) const {
+        return (glm::determinant(mat3(at.to_world.matrix())) < 0) != (clockwise != 0);
+    }
 };
 
 // Which of a KernelInstance's arrays exist.

@@ -4,12 +4,13 @@
 #include <memory>
 
 #include "core/math.h"
+#include "scene/limits.h"
 
 namespace hoarfrost::inline kernel_data {
 
 // The most frames that share one set of paths, and the most overlays on one surface.
 inline constexpr int max_block = 17;
-inline constexpr int max_overlays = 8;
+inline constexpr int max_overlays = max_layers_in_all;
 
 // Where a point lies at rest, so that patterns stick to it: in its model, in its mesh's own coordinates, or in the
 // world with every object full-grown where it stands in frame 1.

@@ -20,10 +20,7 @@ namespace {
 constexpr float baseline = 0.96f;
 constexpr float shadow_blur = 0.05f;  // in ems, as is its drop
 
-vec3 encoded_color(vec3 linear) {
-    linear = glm::min(linear, 1.0f);
-    return {linear_to_srgb(linear.r), linear_to_srgb(linear.g), linear_to_srgb(linear.b)};
-}
+vec3 encoded_color(vec3 linear) { return linear_to_srgb(glm::min(linear, 1.0f)); }
 
 // In one pass, so that a name may hold braces too.
 std::vector<std::string> lines_of(const OverlaySpec& overlay, const Dressing::Subject& subject) {
@@ -146,7 +143,10 @@ Dressing::Dressing(const Scene& scene, const Subject& subject)
         if (overlay.image) return raster.draw_image(read_image(*overlay.image), size_);
         const Path file = overlay.font.value_or(Font::own(true));
         const auto [font, is_new] = fonts.try_emplace(file, file);
-        if (is_new) hash_ = Hash(hash_, read_file(files_.emplace_back(file))).value();
+        if (is_new) {
+            files_.push_back(file);
+            hash_ = Hash(hash_, font->second.bytes()).value();
+        }
         const std::vector<std::string> lines = lines_of(overlay, subject);
         for (const std::string& line : lines) hash_ = Hash(hash_, line).value();
         return raster.draw_text(lines, font->second, size_);

@@ -20,6 +20,9 @@ public:
     // One of those that are installed with the program.
     static Path own(bool bold);
 
+    // Of its file.
+    const std::string& bytes() const { return bytes_; }
+
     // Names the first character that the font lacks.
     void require_glyphs(const std::string& line);
 

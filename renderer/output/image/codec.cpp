@@ -50,22 +50,9 @@ std::string encode_png_as(const Grid<Pixel>& frame, const TypeDesc& type, bool o
 }
 
 // DWAA would damage a data channel whose name ends in R, G, B or Y, so such files are zipped.
-const char* compression_name(Compression compression, bool has_data) {
-    switch (compression) {
-        case Compression::piz:
-            return "piz";
-        case Compression::zip:
-            return "zip";
-        case Compression::zips:
-            return "zips";
-        case Compression::rle:
-            return "rle";
-        case Compression::dwaa:
-            return has_data ? "zip" : "dwaa";
-        case Compression::none:
-            break;
-    }
-    return "none";
+std::string compression_name(Compression compression, bool has_data) {
+    if (compression == Compression::dwaa && has_data) compression = Compression::zip;
+    return choices(compression)[static_cast<size_t>(compression)];
 }
 
 // As a fraction, so that 23.976 is 24000/1001.
@@ -174,7 +161,7 @@ std::string encode_exr(const Picture& picture, const OutputSpec& spec, const Pro
     for (int i = 0; i < 4; ++i) sources.push_back({&picture.scene.pixels[0][i], 4});
     bool has_data = false;
     for (const auto& [pass, image] : picture.passes) {
-        if (std::ranges::find(spec.passes, pass) == spec.passes.end()) continue;
+        if (!std::ranges::contains(spec.passes, pass)) continue;
         for (size_t i = 0; i < image.channels.size(); ++i) {
             header.channelnames.push_back(image.channels[i]);
             header.channelformats.push_back(image.is_data ? TypeDesc(TypeDesc::FLOAT) : color_type);

@@ -14,10 +14,9 @@
 namespace hoarfrost::inline output {
 namespace {
 
-constexpr size_t cache_bytes = size_t{192} << 20;
 constexpr size_t most_faults_listed = 20;
 
-size_t frames_in_cache(ivec2 size) { return cache_bytes / (sizeof(Rgba8) * size.x * size.y); }
+size_t frames_in_cache(ivec2 size) { return FrameSequence::cache_bytes / (sizeof(Rgba8) * size.x * size.y); }
 
 // The value that occurs most, and how often.
 template <class Value>

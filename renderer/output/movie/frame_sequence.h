@@ -15,6 +15,8 @@ using SharedFrame = std::shared_ptr<const Frame>;
 // The frame files of a movie, checked. As many as fit a fixed budget stay decoded; the rest are read again on demand.
 class FrameSequence {
 public:
+    static constexpr size_t cache_bytes = size_t{192} << 20;
+
     // Reads every file. Throws InputError naming those that are missing, empty, damaged or of another size.
     FrameSequence(std::vector<Path> files, const MovieOptions& options, const std::atomic<bool>& stop);
 

@@ -9,11 +9,6 @@ namespace {
 
 using namespace std::string_literals;
 
-std::string big_endian(uint64_t value) {
-    return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
-            static_cast<char>(value)};
-}
-
 std::string little_endian(uint64_t value) {
     std::string bytes = big_endian(value);
     std::ranges::reverse(bytes);

@@ -28,10 +28,9 @@ void check_size(const Path& file, size_t bytes) {
 }  // namespace
 
 std::string read_scene_text(const Path& file) {
-    std::error_code error;
-    const auto bytes = std::filesystem::file_size(file, error);
-    if (!error) check_size(file, bytes);
-    return read_file(file);
+    std::string text = read_file(file, max_scene_bytes + 1);
+    check_size(file, text.size());
+    return text;
 }
 
 Documents::Documents(std::string yaml, const Path& file) : files_{settled(file)} {

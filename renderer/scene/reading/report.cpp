@@ -1,20 +1,18 @@
 #include "scene/reading/report.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include <fmt/format.h>
 
 #include "core/error.h"
 #include "core/log.h"
+#include "core/text.h"
 #include "scene/limits.h"
 
 namespace hoarfrost::inline scene::reading {
 namespace {
 
 constexpr size_t excerpt_reach = 100;  // bytes shown on either side of the caret
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
 size_t width(std::string_view text) {
     return text.size() - std::count_if(text.begin(), text.end(), continues_character);
@@ -60,10 +58,6 @@ std::string_view SourceLocation::rest_of_line() const {
     size_t end = std::min(excerpt_reach, rest.size());
     while (end > 0 && end < rest.size() && continues_character(rest[end])) --end;
     return rest.substr(0, std::min(end, rest.substr(0, end).find_first_of("\r\n")));
-}
-
-bool Report::Entry::operator<(const Entry& other) const {
-    return std::tie(source, offset, text) < std::tie(other.source, other.offset, other.text);
 }
 
 void Report::add(const Diagnostic& mistake) {

@@ -63,7 +63,7 @@ private:
         size_t source;
         int offset;
         std::string text;
-        bool operator<(const Entry& other) const;
+        auto operator<=>(const Entry&) const = default;
     };
 
     std::string listing() const;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/hash.h"
+#include "core/text.h"
 #include "scene/limits.h"
 
 namespace hoarfrost::inline scene::reading {
@@ -79,8 +80,7 @@ private:
                                               "++",  "--",  "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "##"}) {
             if (rest_.starts_with(symbol)) return symbol.size();
         }
-        const auto continues = [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; };
-        return std::find_if_not(rest_.begin() + 1, rest_.end(), continues) - rest_.begin();
+        return std::find_if_not(rest_.begin() + 1, rest_.end(), continues_character) - rest_.begin();
     }
 
     void read(Token& token) {

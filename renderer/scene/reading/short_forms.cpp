@@ -7,10 +7,7 @@
 namespace hoarfrost::inline scene::reading {
 namespace {
 
-bool is_color(const Node& node) {
-    return node.is_list() || node.text.starts_with('#') || node.entry("linear") != nullptr ||
-           node.entry("keys") != nullptr;
-}
+bool is_color(const Node& node) { return node.is_list() || is_marked_color(node) || node.entry("keys") != nullptr; }
 
 // "Material.001" is a name, not a file.
 bool has_extension(const Node& node) {

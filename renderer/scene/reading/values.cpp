@@ -147,10 +147,9 @@ bool is_in_range(double value, const Parameter& parameter) {
 
 std::optional<double> to_number(std::string_view text) {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return {};
-    return value + 0.0;  // -0 becomes 0
+    const std::optional<double> value = parse_number<double>(text);
+    if (!value || !std::isfinite(*value)) return {};
+    return *value + 0.0;  // -0 becomes 0
 }
 
 void read_value(const Node& node, const Parameter& parameter, double& out) {
@@ -238,7 +237,7 @@ void read_value(const Node& node, const Parameter& parameter, Color& out) {
         return;
     }
     const vec4 channels = srgb_channels(node, parameter.name);
-    out = {Color::srgb(channels.r, channels.g, channels.b).rgb, channels.a};
+    out = {srgb_to_linear(vec3(channels)), channels.a};
 }
 
 size_t read_choice(const Node& node, std::string_view name, const std::vector<std::string>& choices) {

@@ -34,6 +34,9 @@ void read_value(const Node& node, const Parameter& parameter, vec4& out);
 void read_value(const Node& node, const Parameter& parameter, ivec2& out);
 void read_value(const Node& node, const Parameter& parameter, Color& out);
 
+// Whether it is written as only a colour can be. A list of numbers may be a vector.
+inline bool is_marked_color(const Node& node) { return node.text.starts_with('#') || node.entry("linear") != nullptr; }
+
 // The position of the node's text among the choices.
 size_t read_choice(const Node& node, std::string_view name, const std::vector<std::string>& choices);
 

@@ -1,6 +1,7 @@
 #include "scene/reading/visual_shader.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -23,10 +24,7 @@ Words words_in(const YAML::Node& entry) {
 }
 
 Words split_at(char separator, std::string_view text) {
-    Words parts;
-    for (size_t start = 0, end = 0; start < text.size(); start = end + 1)
-        parts.emplace_back(text.substr(start, (end = std::min(text.find(separator, start), text.size())) - start));
-    return parts;
+    return text | std::views::split(separator) | std::ranges::to<Words>();
 }
 
 int whole_in(const std::string& text) {
@@ -44,12 +42,6 @@ std::string chosen(const Words& options, const Node& node, std::string_view prop
     const auto index = static_cast<size_t>(whole_in(text_of(node, name, otherwise)));
     if (index >= options.size()) throw Diagnostic{node.place, fmt::format("this node's '{}' is not known", name)};
     return options[index];
-}
-
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-        text.replace(at, from.size(), to);
-    return text;
 }
 
 struct GraphNode {

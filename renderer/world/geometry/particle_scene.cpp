@@ -4,11 +4,6 @@
 #include <numeric>
 
 namespace hoarfrost::inline world {
-namespace {
-
-mat4 matrix_of(const Rows& rows) { return glm::transpose(mat4(rows.x, rows.y, rows.z, vec4(0, 0, 0, 1))); }
-
-}  // namespace
 
 void ParticleScene::add_instance(const LayerParticles& layer, const Material& material, const ParticleMesh& mesh,
                                  FrameData& data) {
@@ -34,7 +29,7 @@ void ParticleScene::add_instance(const LayerParticles& layer, const Material& ma
                             .neighbours = {placement, placement}};
     for (int side = 0; side < 2 && host.neighbours[side].positions != nullptr; ++side) {
         instance.neighbours[side].to_world =
-            Rows(matrix_of(host.neighbours[side].to_world) * glm::inverse(matrix_of(host.now.to_world)));
+            Rows(host.neighbours[side].to_world.matrix() * glm::inverse(host.now.to_world.matrix()));
     }
     data.instances.push_back(instance);
     data.stacks.push_back({.surface = surface,

@@ -36,9 +36,7 @@ float opacity_at(const Material& material, const KernelInstance& instance, const
 
 mat4 Site::to_world(const std::vector<KernelInstance>& instances) const {
     const KernelInstance& placed = instances[instance];
-    std::array<vec3, 3> corners;
-    for (int i = 0; i < 3; ++i)
-        corners[i] = placed.now.to_world.point(placed.now.positions[placed.triangles[triangle][i]]);
+    const std::array<vec3, 3> corners = placed.now.corners(placed.triangles[triangle]);
     mat4 matrix(axes_of(corners) * to_triangle);
     matrix[3] = vec4(mat3(corners[0], corners[1], corners[2]) * weights(), 1);
     return matrix;
@@ -58,7 +56,7 @@ float RestScene::distance(vec3 origin, vec3 direction, float reach) const {
     embree_intersect(scene_.get(), query);
     if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return infinity;
     const Rows& rows = data_.instances[query.hit.instID[0]].pattern[anchor].to_world;
-    const vec3 local = glm::inverse(glm::transpose(mat3(rows.x, rows.y, rows.z))) * direction;
+    const vec3 local = glm::inverse(mat3(rows.matrix())) * direction;
     return std::copysign(query.ray.tfar, -glm::dot(vec3(query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z), local));
 }
 
@@ -84,10 +82,8 @@ RestShape::RestShape(const RestScene& scene, const std::vector<int>& instances, 
 
 std::array<vec3, 3> RestShape::corners(int instance, uint32_t triangle) const {
     const KernelInstance& placed = scene_.data().instances[instance];
-    const Placement& rest = placed.pattern[anchor];
-    std::array<vec3, 3> at;
-    for (int i = 0; i < 3; ++i)
-        at[i] = space_.from_anchor(rest.to_world.point(rest.positions[placed.triangles[triangle][i]]));
+    std::array<vec3, 3> at = placed.pattern[anchor].corners(placed.triangles[triangle]);
+    for (vec3& corner : at) corner = space_.from_anchor(corner);
     return at;
 }
 
@@ -104,7 +100,7 @@ std::vector<Site> RestShape::scatter(size_t count, uint64_t seed) const {
         const double passed = areas_.back() * (static_cast<double>(i) + random.unit()) / static_cast<double>(count);
         const auto [instance, triangle] = locate(std::ranges::lower_bound(areas_, passed) - areas_.begin());
         const vec2 square{random.unit(), random.unit()};
-        Site site{instance, triangle, square.x + square.y > 1 ? 1.0f - square : square};
+        Site site{instance, triangle, fold_into_triangle(square)};
         const std::array<vec3, 3> at = corners(instance, triangle);
         const mat3 axes = axes_of(at);
         const KernelInstance& placed = data.instances[instance];
@@ -113,9 +109,7 @@ std::vector<Site> RestShape::scatter(size_t count, uint64_t seed) const {
 
         site.position = mat3(at[0], at[1], at[2]) * site.weights();
         site.to_triangle = glm::inverse(axes);
-        const Rows& rows = placed.pattern[anchor].to_world;
-        const bool mirrored = (glm::determinant(mat3(rows.x, rows.y, rows.z)) < 0) != (placed.clockwise != 0);
-        site.normal = glm::normalize(mirrored ? -axes[2] : axes[2]);
+        site.normal = glm::normalize(placed.is_mirrored(placed.pattern[anchor]) ? -axes[2] : axes[2]);
         // From inside a solid, a ray meets the back of a face.
         if (material.double_sided && random.unit() < 0.5f) {
             const float behind = distance(site.position - 1e-4f * site.normal, -site.normal, 2);

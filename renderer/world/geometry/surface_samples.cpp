@@ -82,11 +82,11 @@ CoveredShape::Samples CoveredShape::sample(size_t by_area) const {
         const double area = areas.back() * (static_cast<double>(i) + 0.5) / static_cast<double>(by_area);
         const size_t triangle = std::ranges::lower_bound(areas, area) - areas.begin();
         const size_t instance = std::ranges::upper_bound(instance_ends, triangle) - instance_ends.begin();
-        // Roberts's R2 sequence, folded into the triangle.
+        // Roberts's R2 sequence.
         const vec2 square = glm::fract(glm::dvec2(0.7548776662, 0.5698402910) * static_cast<double>(i));
         samples.points.push_back({static_cast<int>(instance),
                                   static_cast<uint32_t>(triangle - (instance == 0 ? 0 : instance_ends[instance - 1])),
-                                  square.x + square.y > 1 ? 1.0f - square : square});
+                                  fold_into_triangle(square)});
     }
     samples.points.append_range(extremes);
     return samples;

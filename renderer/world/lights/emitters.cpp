@@ -6,6 +6,7 @@
 #include <set>
 
 #include <tbb/parallel_for.h>
+#include <glm/packing.hpp>
 
 #include "core/color.h"
 #include "world/lights/inverse_cdf.h"
@@ -62,8 +63,7 @@ float blurred_luminance(const TextureSlot& slot, vec2 uv, float width) {
     const int level = std::min(std::ilogb(std::max(2 * width * static_cast<float>(texture.width), 1.0f)),
                                static_cast<int>(texture.level_offsets.size()) - 1);
     const size_t index = slot.texel_index(uv, level);
-    const uint32_t texel = texture.texels[index];
-    const vec3 encoded = vec3(texel & 255, (texel >> 8) & 255, (texel >> 16) & 255) / 255.0f;
+    const vec3 encoded(glm::unpackUnorm4x8(texture.texels[index]));
     return luminance(encoded * encoded) * (texture.gains.empty() ? 1 : texture.gains[index]);
 }
 
@@ -112,15 +112,11 @@ private:
             for (uint32_t triangle = begin; triangle < end; ++triangle) {
                 points.push_back(field_point(instance, triangle, vec2(1 / 3.0f), layer.space, layer.uv_set));
             }
-            std::vector<vec2> field(points.size());
-            layer.kernel->field(layer.values.get(), border.middle_frame, points.data(), points.size(), field.data());
+            const std::vector<vec2> field = field_at(*layer.kernel, layer.values.get(), border.middle_frame, points);
             for (size_t i = 0; i < points.size(); ++i) {
                 float radius = 0;
-                for (int corner = 0; corner < 3; ++corner) {
-                    const vec3 at =
-                        instance.now.to_world.point(instance.now.positions[instance.triangles[begin + i][corner]]);
+                for (const vec3 at : instance.now.corners(instance.triangles[begin + i]))
                     radius = std::max(radius, glm::distance(at, vec3(points[i].world)));
-                }
                 const float gap = std::max(border.low - field[i].x, field[i].x - border.high);
                 if (gap * layer.field_unit < steepest * radius) near[i] = true;
             }
@@ -130,9 +126,8 @@ private:
 
     void divide(const KernelInstance& instance, uint32_t triangle, const std::vector<Border>& borders, bool glows,
                 bool textured, int most_divisions) {
-        const uvec3 corners = instance.triangles[triangle];
-        const auto corner = [&](int i) { return instance.now.to_world.point(instance.now.positions[corners[i]]); };
-        const vec3 origin = corner(0), edge_u = corner(1) - origin, edge_v = corner(2) - origin;
+        const std::array<vec3, 3> corners = instance.now.corners(instance.triangles[triangle]);
+        const vec3 origin = corners[0], edge_u = corners[1] - origin, edge_v = corners[2] - origin;
         const auto in_reach = [&](const Border& border, float y, float rise_u, float rise_v) {
             return y + std::max({0.0f, rise_u, rise_v}) >= border.lowest_y &&
                    y + std::min({0.0f, rise_u, rise_v}) <= border.highest_y;
@@ -198,9 +193,8 @@ private:
                 points.push_back(field_point(instance, cell.triangle, at, border.layer->space, border.layer->uv_set));
             }
         }
-        std::vector<vec2> offsets(points.size());
-        border.layer->kernel->field(border.layer->values.get(), border.middle_frame, points.data(), points.size(),
-                                    offsets.data());
+        const std::vector<vec2> offsets =
+            field_at(*border.layer->kernel, border.layer->values.get(), border.middle_frame, points);
         for (size_t i = 0; i < cells.size(); ++i) {
             auto [low, high] = std::minmax({offsets[3 * i].x, offsets[3 * i + 1].x, offsets[3 * i + 2].x});
             // The noise goes on varying between the corners.

@@ -17,10 +17,8 @@ constexpr float neighbours_share = 0.15f;
 constexpr std::array<vec2, 4> cell_points{{{1 / 3.0f, 1 / 3.0f}, {0.1f, 0.1f}, {0.8f, 0.1f}, {0.1f, 0.8f}}};
 
 std::array<vec3, 2> edges_of(const KernelInstance& instance, uint32_t triangle) {
-    const auto corner = [&](int i) {
-        return instance.now.to_world.point(instance.now.positions[instance.triangles[triangle][i]]);
-    };
-    return {corner(1) - corner(0), corner(2) - corner(0)};
+    const auto [a, b, c] = instance.now.corners(instance.triangles[triangle]);
+    return {b - a, c - a};
 }
 
 }  // namespace
@@ -50,7 +48,7 @@ ProbedGlow::ProbedGlow(const FrameData& data, uint32_t instance, uint32_t triang
         Random random(0, i);
         const vec2 square{random.unit(), random.unit()};
         const auto triangle = std::ranges::lower_bound(areas, area * (i + 0.5) / survey_probes) - areas.begin();
-        probes.push_back(probe(triangle, square.x + square.y > 1 ? 1.0f - square : square, i));
+        probes.push_back(probe(triangle, fold_into_triangle(square), i));
     }
     is_light_ = std::ranges::any_of(luminances(probes), [&](float found) { return found > noisy_glow * light_level; });
     cell_size_ = static_cast<float>(std::sqrt(2 * area / cells));
@@ -62,8 +60,7 @@ GlowProbe ProbedGlow::probe(uint32_t triangle, vec2 barycentric, uint32_t turn) 
     const KernelInstance& instance = data_->instances[instance_];
     const Surface& surface = data_->surfaces[data_->stacks[instance.stack].surface];
     const auto [u, v] = edges_of(instance, triangle);
-    const Rows& rows = instance.now.to_world;
-    const bool is_mirrored = (glm::determinant(mat3(rows.x, rows.y, rows.z)) < 0) != (instance.clockwise != 0);
+    const bool is_mirrored = instance.is_mirrored(instance.now);
     const bool from_behind =
         surface.culls_front || (surface.shader >= 0 && surface.material.double_sided && turn % 4 == 3);
     const vec3 along = unit_or(u, {1, 0, 0}), normal = unit_or(glm::cross(along, unit_or(v, {0, 1, 0})), {0, 0, 1});

@@ -81,10 +81,6 @@ Rig rig_of(Studio studio) {
              {-135, 28, {0.25f, 0.8f}, {0.8f, 0.8f, 0.84f}}}};
 }
 
-vec3 direction_of(float azimuth, float elevation) {
-    return {std::sin(azimuth) * std::cos(elevation), std::sin(elevation), std::cos(azimuth) * std::cos(elevation)};
-}
-
 }  // namespace
 
 Image studio_sky(Studio studio) {

@@ -128,10 +128,7 @@ LayerStacks::LayerStacks(const SceneGraph& graph, AssetLibrary& assets) : graph_
         structure_.add(stack.kind);
         if (any_anchored) structure_.add(scratch[0].material.opacity, scratch[0].material.alpha_cutoff);
         for (const Cut& cut : stack.cuts) structure_.add(cut.opens);
-        Material shown = scratch[0].model ? *scratch[0].model : scratch[0].material;
-        for (const TextureSlot* slot : shown.slots()) {
-            if (*slot && !slot->texture->mistake.empty()) throw InputError(slot->texture->mistake);
-        }
+        require_textures(scratch[0].model ? *scratch[0].model : scratch[0].material);
         for (const Surface& surface : scratch) has_unlit_ |= surface.material.unlit;
         const auto fades = [](const MaterialRef& laid) {
             return laid.spec->opacity.moves() || laid.spec->alpha_cutoff.moves();

@@ -19,10 +19,8 @@ void apply_cut(const FrameData& data, const KernelInstance& instance, const Cut&
     std::vector<FieldPoint> centers(remains.size());
     std::vector<float> radii(remains.size());
     for (size_t i = 0; i < remains.size(); ++i) {
-        const auto corner = [&](int index) {
-            return rest.to_world.point(rest.positions[instance.triangles[first + i][index]]);
-        };
-        const vec3 a = corner(0), b = corner(1), c = corner(2), center = (a + b + c) / 3.0f;
+        const auto [a, b, c] = rest.corners(instance.triangles[first + i]);
+        const vec3 center = (a + b + c) / 3.0f;
         centers[i] = {.pattern = vec4(center, 0)};
         radii[i] = std::max({glm::distance(a, center), glm::distance(b, center), glm::distance(c, center)});
     }

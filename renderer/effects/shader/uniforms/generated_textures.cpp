@@ -33,9 +33,7 @@ vec2 point_of(const Node& resource, std::string_view key, vec2 otherwise) {
     return numbers.size() == 2 ? vec2(numbers[0], numbers[1]) : otherwise;
 }
 
-vec3 each_channel(vec3 color, float (*function)(float)) {
-    return {function(color.r), function(color.g), function(color.b)};
-}
+vec3 cube_roots(vec3 v) { return {std::cbrt(v.x), std::cbrt(v.y), std::cbrt(v.z)}; }
 
 class Gradient {
 public:
@@ -83,14 +81,13 @@ private:
 
     vec4 into_space(vec4 color) const {
         if (space_ == 0) return color;
-        const vec3 linear = each_channel(color, srgb_to_linear);
-        return {space_ == 1 ? linear : each_channel(to_cones() * linear, std::cbrt), color.a};
+        const vec3 linear = srgb_to_linear(vec3(color));
+        return {space_ == 1 ? linear : cube_roots(to_cones() * linear), color.a};
     }
 
     vec4 out_of_space(vec4 color) const {
         if (space_ == 0) return color;
-        return {each_channel(space_ == 1 ? vec3(color) : glm::inverse(to_cones()) * vec3(color * color * color),
-                             linear_to_srgb),
+        return {linear_to_srgb(space_ == 1 ? vec3(color) : glm::inverse(to_cones()) * vec3(color * color * color)),
                 color.a};
     }
 
@@ -143,7 +140,7 @@ Image bake_gradient(const Node& texture, const Node& gradient, bool is_color) {
             // A texture of floats is never decoded.
             if (is_hdr) continue;
             color = glm::round(glm::clamp(color, 0.0f, 1.0f) * 255.0f) / 255.0f;
-            if (is_color) color = {each_channel(color, srgb_to_linear), color.a};
+            if (is_color) color = {srgb_to_linear(vec3(color)), color.a};
         }
     }
     return image;
@@ -161,9 +158,8 @@ void bake_curve(const Node* curve, int channel, Image& image) {
         double height = data[(next == 0 ? 0 : next - stride) + 1];
         if (next > 0 && next + stride <= data.size()) {
             const double *from = &data[next - stride], *to = &data[next];
-            const double width = to[0] - from[0], t = (at - from[0]) / width, s = 1 - t;
-            height = s * s * s * from[1] + 3 * s * s * t * (from[1] + from[3] * width / 3) +
-                     3 * s * t * t * (to[1] - to[2] * width / 3) + t * t * t * to[1];
+            const double width = to[0] - from[0], t = (at - from[0]) / width;
+            height = bezier(from[1], from[1] + from[3] * width / 3, to[1] - to[2] * width / 3, to[1], t);
         }
         image.at(x, 0)[channel] = static_cast<float>(height);
     }
@@ -178,7 +174,7 @@ Image bake_texture(const Node& resource, bool is_color) {
     if ((type == "NoiseTexture2D" || type == "NoiseTexture3D") && resource.find("noise") != nullptr) {
         Image image = baked_noise(resource);
         for (size_t i = 0; is_color && i < image.pixels.size(); ++i)
-            image.pixels[i] = {each_channel(image.pixels[i], srgb_to_linear), image.pixels[i].a};
+            image.pixels[i] = {srgb_to_linear(vec3(image.pixels[i])), image.pixels[i].a};
         return image;
     }
     if (type != "CurveTexture" && type != "CurveXYZTexture") {

@@ -66,7 +66,7 @@ private:
     }
 
     void read_given(const Node& node) {
-        if (node.is_list() || node.text.starts_with('#') || node.entry("linear") != nullptr) {
+        if (node.is_list() || reading::is_marked_color(node)) {
             Color color;
             reading::read_value(node, Parameter(uniform_.name.text, ""), color);
             const bool is_raw = !uniform_.is_color() && node.entry("linear") == nullptr;

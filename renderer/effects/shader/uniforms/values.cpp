@@ -6,7 +6,6 @@
 #include "scene/names.h"
 #include "scene/reading/godot_file.h"
 #include "scene/reading/values.h"
-#include "scene/walk.h"
 
 namespace hoarfrost::gdshader {
 namespace {
@@ -75,7 +74,7 @@ Track read_element(const Node& node, const Variable& uniform, bool is_keyed, rea
     if (type.starts_with("i") || type.starts_with("u")) parameter = parameter.whole();
     const size_t components = components_of(uniform);
     if (type == "bool") return track_of<bool>(node, parameter, report);
-    const bool looks_like_color = !is_keyed && (node.text.starts_with('#') || node.entry("linear") != nullptr);
+    const bool looks_like_color = !is_keyed && reading::is_marked_color(node);
     if (components >= 3 && (uniform.is_color() || looks_like_color)) return track_of<Color>(node, parameter, report);
     return components == 1   ? track_of<float>(node, parameter, report)
            : components == 2 ? track_of<vec2>(node, parameter, report)
