@@ -26,7 +26,7 @@ void zero_bad_values(Array& array) {
 
 void clean_normals(Primitive& primitive) {
     auto& normals = primitive.vertices.normals;
-    for_each_index(normals.size(), vertex_grain, [&](size_t i) { normals[i] = unit_or(normals[i], vec3(0)); });
+    for_each_index(normals.size(), element_grain, [&](size_t i) { normals[i] = unit_or(normals[i], vec3(0)); });
     const auto missing = static_cast<size_t>(std::ranges::count(normals, vec3(0)));
     if (missing == normals.size()) {
         normals = VertexArray<vec3>();
@@ -45,7 +45,7 @@ void clean_normals(Primitive& primitive) {
 
 // A tangent that cannot make a frame with its normal becomes zero, for generate_tangents to replace.
 void clean_tangents(Vertices& vertices) {
-    for_each_index(vertices.tangents.size(), vertex_grain, [&](size_t i) {
+    for_each_index(vertices.tangents.size(), element_grain, [&](size_t i) {
         const vec3 direction = unit_or(vec3(vertices.tangents[i]), vec3(0));
         const bool usable = std::abs(glm::dot(direction, vertices.normals[i])) < 0.9999f;
         vertices.tangents[i] = vec4(usable ? direction : vec3(0), vertices.tangents[i].w < 0 ? -1 : 1);
@@ -62,7 +62,7 @@ void clean_colors(Primitive& primitive) {
 // Weights come to sum to 1, and a joint with no weight becomes joint 0, whatever the exporter left there.
 void clean_influences(std::vector<std::vector<Influence>>& sets) {
     if (sets.empty()) return;
-    for_each_index(sets[0].size(), vertex_grain, [&](size_t vertex) {
+    for_each_index(sets[0].size(), element_grain, [&](size_t vertex) {
         float total = 0;
         for (auto& set : sets) {
             Influence& influence = set[vertex];

@@ -31,7 +31,7 @@ vec3 face_normal(const Primitive& primitive, uvec3 triangle) {
 void select_vertices(Primitive& primitive, std::span<const uint32_t> sources) {
     for_each_array(primitive, [&]<class Array>(Array& array) {
         Array selected(sources.size());
-        for_each_index(sources.size(), vertex_grain, [&](size_t i) { selected[i] = array[sources[i]]; });
+        for_each_index(sources.size(), element_grain, [&](size_t i) { selected[i] = array[sources[i]]; });
         array = std::move(selected);
     });
 }

@@ -58,7 +58,7 @@ public:
             refuse("the image is truncated or corrupt ({})", cause.substr(0, cause.find('\n')));
         }
         if (colors == 3 && alpha) return;
-        for_each_index(pixel_count(), vertex_grain, [&](size_t i) {
+        for_each_index(pixel_count(), element_grain, [&](size_t i) {
             Value* pixel = values + 4 * i;
             pixel[3] = alpha ? pixel[1] : opaque;
             if (colors == 1) pixel[1] = pixel[2] = pixel[0];
@@ -69,7 +69,7 @@ public:
     Image read_floats() {
         Image image(size().x, size().y);
         read_rgba(&image.pixels[0].x, 1.0f);
-        for_each_index(image.pixels.size(), vertex_grain, [&](size_t i) {
+        for_each_index(image.pixels.size(), element_grain, [&](size_t i) {
             for (int channel = 0; channel < 4; ++channel) {
                 float& value = image.pixels[i][channel];
                 value = value == infinity ? largest_half : value > 0 ? std::min(value, max_coordinate) : 0;
@@ -89,7 +89,7 @@ void quantize(Image image, bool premultiplied, Texture& texture) {
         if (premultiplied && pixel.a > 1e-6f) pixel = vec4(vec3(pixel) / pixel.a, pixel.a);
         if (max_component(vec3(pixel)) > 1) texture.gains.resize(image.pixels.size());
     }
-    for_each_index(image.pixels.size(), vertex_grain, [&](size_t i) { set_texel(texture, i, image.pixels[i]); });
+    for_each_index(image.pixels.size(), element_grain, [&](size_t i) { set_texel(texture, i, image.pixels[i]); });
 }
 
 // The first level is black, and there is room for the others.
@@ -162,7 +162,7 @@ Image decode_environment(std::string_view bytes, const std::string& name) {
     Reader reader(bytes, name);
     Image image = reader.read_floats();
     const bool srgb = !reader.is_floating_point();
-    for_each_index(image.pixels.size(), vertex_grain, [&](size_t i) {
+    for_each_index(image.pixels.size(), element_grain, [&](size_t i) {
         vec4& pixel = image.pixels[i];
         pixel = srgb ? vec4(srgb_to_linear(vec3(pixel)), 1) : vec4(vec3(pixel), 1);
     });

@@ -21,12 +21,12 @@ public:
     // The image that a model, or its material library, calls `name`. One that cannot be found holds the mistake.
     std::shared_ptr<const Texture> named(const std::string& name, TextureRole role, const Path& model,
                                          const Path& library = {});
-    // `name` tells the model's images apart.
+    // Equal bytes are one image. `name` is for messages, and a first guess at the format.
     std::shared_ptr<const Texture> from_memory(std::string_view bytes, const std::string& name, TextureRole role,
                                                const Path& model);
     std::shared_ptr<const Image> environment(const Path& file);
 
-    // Notes a use of each file asked for since the last call, in that order, and ends a model.
+    // Notes a use of each file asked for since the last call, in that order.
     void note_uses();
     // Throws InputError naming every bad image, or IoError if a file has changed since its use was noted.
     void decode();

@@ -104,7 +104,7 @@ struct LocalPose {
 };
 
 // What a node hands on to children that do not inherit its whole transform.
-struct Legacy {
+struct Inherited {
     mat4 unscaled;
     vec3 scale{1};  // its own, times the inherited one
     vec3 inherited_scale{1};
@@ -163,14 +163,14 @@ Pose pose_of(const Model& model, std::span<const Playing> clips, std::span<const
     Pose pose{.morph_weights = std::move(local_pose.morph_weights)};
     if (!clips.empty()) pose.clip = clips.back().clip, pose.seconds = clips.back().seconds;
     pose.to_model.resize(model.nodes.size());
-    std::vector<Legacy> legacies(model.nodes.size());
-    const Legacy from_root{model.to_metres};
+    std::vector<Inherited> inherited(model.nodes.size());
+    const Inherited from_root{model.to_metres};
     for (size_t i = 0; i < model.nodes.size(); ++i) {
         const Node& node = model.nodes[i];
-        const Legacy& parent = node.parent < 0 ? from_root : legacies[node.parent];
+        const Inherited& parent = node.parent < 0 ? from_root : inherited[node.parent];
         const bool whole = node.inheritance == Node::Inheritance::whole;
         const mat4& above = whole && node.parent >= 0 ? pose.to_model[node.parent] : parent.unscaled;
-        Legacy& own = legacies[i];
+        Inherited& own = inherited[i];
         if (!whole)
             own.inherited_scale =
                 node.inheritance == Node::Inheritance::no_scale ? parent.inherited_scale : parent.scale;
@@ -254,7 +254,7 @@ void deform(const Model& model, int node, const Primitive& primitive, const Pose
     morph_array(primitive, primitive.colors, morphs, &MorphTarget::colors, out.morphed_colors);
     for (vec4& color : out.morphed_colors) color = glm::clamp(color, 0.0f, 1.0f);
     const bool hidden = pose.hidden[node];
-    for_each_index(rest.positions.size(), vertex_grain, [&](size_t i) {
+    for_each_index(rest.positions.size(), element_grain, [&](size_t i) {
         const mat4 matrix = joints.empty() ? pose.to_model[node] : blended(primitive, joints, i);
         const vec3 position = transform_point(matrix, morphed(rest.positions[i], morphs, &MorphTarget::positions, i));
         out.positions[i] = in_range(position) && !hidden ? position : vec3(0);

@@ -49,7 +49,7 @@ void give_each_face_its_normal(Primitive& primitive) {
     select_vertices(primitive, corners);
     std::iota(corners.begin(), corners.end(), 0U);
     primitive.vertices.normals.resize(corners.size());
-    for_each_index(corners.size(), vertex_grain, [&](size_t i) {
+    for_each_index(corners.size(), element_grain, [&](size_t i) {
         primitive.vertices.normals[i] = unit_or(face_normal(primitive, primitive.triangles[i / 3]), {0, 1, 0}) + 0.0f;
     });
 }
@@ -95,7 +95,7 @@ void generate_from_normals(Primitive& primitive, int uv_set) {
     std::vector<FaceTangents> block(std::min<size_t>(faces.size(), 65536));
     for (size_t start = 0; start < faces.size(); start += block.size()) {
         const size_t size = std::min(block.size(), faces.size() - start);
-        for_each_index(size, vertex_grain, [&](size_t i) {
+        for_each_index(size, element_grain, [&](size_t i) {
             block[i] = face_tangents(vertices, primitive.uvs[uv_set], primitive.triangles[start + i]);
         });
         for (size_t i = 0; i < size; ++i) {
@@ -109,7 +109,7 @@ void generate_from_normals(Primitive& primitive, int uv_set) {
     std::vector<Handedness> hands;
     const std::vector<uint32_t> sources = split_mirrored(primitive, faces, hands);
     vertices.tangents.resize(sources.size(), vec4(0));
-    for_each_index(sources.size(), vertex_grain, [&](size_t i) {
+    for_each_index(sources.size(), element_grain, [&](size_t i) {
         if (has_direction(vec3(vertices.tangents[i]))) return;
         const bool left = hands[i] == left_handed;
         const vec3 normal = vertices.normals[i];

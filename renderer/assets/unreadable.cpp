@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "assets/asset_files.h"
 #include "assets/checks.h"
 #include "core/text.h"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "assets/asset_files.h"
 #include "core/text.h"
 
 namespace hoarfrost::inline assets {

@@ -27,7 +27,7 @@ struct Arguments {
     std::vector<std::string> captions;
     std::optional<std::string> store;
 
-    ImportRequest import;  // likewise
+    ImportRequest import;  // without its source, frames and force, which the fields above give
 
     double fps = 25;
     std::string view = "neutral";

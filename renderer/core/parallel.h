@@ -14,7 +14,7 @@ void for_each_index(size_t count, size_t grain, const Body& body) {
     });
 }
 
-inline constexpr size_t vertex_grain = 4096;
+inline constexpr size_t element_grain = 4096;
 inline constexpr size_t row_grain = 16;
 
 // Calls visit(x, y) for every pixel of a grid.

@@ -105,6 +105,7 @@ public:
     }
 
 private:
+    // A type of this namespace, so that the library's code for it is this instruction set's own.
     struct Mark {
         uint64_t packet = 0;
     };

@@ -224,8 +224,9 @@ public:
         const Float total = max(weights.x + weights.y + weights.z, 1e-6f);
         Float footprint = finest ? 0.0f : sqr(ray_width_ * min_component(abs(Vec3(slot.projection_scale))));
         if (!in_world) {
-            const Affine to_mesh = triangles.transform(
-                [](const KernelInstance& instance) -> const Placement& { return instance.pattern[1]; });
+            const Affine to_mesh = triangles.transform([](const KernelInstance& instance) -> const Placement& {
+                return instance.pattern[static_cast<int>(Space::mesh)];
+            });
             footprint *= length(cross(to_mesh.vector(edges_[0]), to_mesh.vector(edges_[1]))) / max(twice_area_, 1e-30f);
         }
         Vec3 color(0.0f);

@@ -6,7 +6,7 @@
 namespace hoarfrost::inline platform {
 
 // Hold one while another library parses a user's file. If that crashes this thread, even by overflowing its stack,
-// the program names the file and exits as for any bad input. Files are read before any is written, so none is lost.
+// the program names the file and exits as for any bad input.
 class CrashGuard {
 public:
     explicit CrashGuard(const std::string& file);

@@ -39,7 +39,7 @@ struct Table<TextureSpec> {
         using S = TextureSpec;
         using P = Parameter;
         row(&S::image, P("image", "The image file. An override of a model's material may give `nearest` without it."));
-        row(&S::scale, P("scale", "Repeats in one unit of UV.").uniform());
+        row(&S::scale, P("scale", "Repeats in one unit of UV.").or_one_number());
         row(&S::offset, P("offset", "Added to the UVs."));
         row(&S::rotation, P("rotation", "Turns the UVs, in degrees."));
         row(&S::uv_set, P("uv_set", "Which of the mesh's UV sets to use.").within(0, 1));

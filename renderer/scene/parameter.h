@@ -45,7 +45,7 @@ struct Parameter {
     constexpr Parameter positive() const { return between(0, high); }
     constexpr Parameter unit() const { return within(0, 1); }
     constexpr Parameter whole() const { return with(&Parameter::is_whole, true); }
-    constexpr Parameter uniform() const { return with(&Parameter::takes_one_number, true); }
+    constexpr Parameter or_one_number() const { return with(&Parameter::takes_one_number, true); }
     constexpr Parameter required() const { return with(&Parameter::is_required, true).otherwise("required"); }
     constexpr Parameter written() const { return with(&Parameter::is_written, true); }
     constexpr Parameter appending() const { return with(&Parameter::appends, true); }

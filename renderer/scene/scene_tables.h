@@ -42,7 +42,7 @@ struct Table<NodeSpec> {
         row(&S::visible, P("visible", "Shows or hides them, whatever the file says.").otherwise("the file's"));
         row(&S::position, P("position", "Moves them by this many metres along the model's axes.").otherwise("unmoved"));
         row(&S::rotation, P("rotation", "Turns each about its own origin and axes, on top of any clip.").otherwise("unturned"));
-        row(&S::scale, P("scale", "Scales each in the same way.").uniform().otherwise("unscaled"));
+        row(&S::scale, P("scale", "Scales each in the same way.").or_one_number().otherwise("unscaled"));
         row(&S::material, P("material", "Replaces their materials."));
         row(&S::layers, P("layers", "Over their materials, and under the object's."));
     }
@@ -57,7 +57,7 @@ struct Table<ObjectSpec> {
         row(&S::name, P("name", "For Cryptomatte and `--set`.").unseen());
         row(&S::visible, P("visible", "Shows or hides it, with its children and lights."));
         row(&S::shape, P("shape", "A built-in shape, centred on `position`. A plane faces +Y."));
-        row(&S::size, P("size", "The shape's extent. A plane takes `[x, z]` too.").at_least(0).uniform());
+        row(&S::size, P("size", "The shape's extent. A plane takes `[x, z]` too.").at_least(0).or_one_number());
         row(&S::mesh, P("mesh", "A glTF, GLB, FBX, OBJ, DAE, PLY or STL file.").instead_of("shape"));
         row(&S::units, P("units", "Metres in one unit of the file: 0.01 for centimetres.").positive().otherwise("the file's"));
         row(&S::up_axis, P("up_axis", "The file's upward axis.").otherwise("the file's"));
@@ -69,7 +69,7 @@ struct Table<ObjectSpec> {
         row(&S::nodes, P("nodes", "By the model's node names, in which `*` and `?` are wildcards. A later pattern wins."));
         row(&S::position, P("position", "In the parent's space."));
         row(&S::rotation, P("rotation", "Degrees about X, Y and Z, in Godot's YXZ order."));
-        row(&S::scale, P("scale", "Negative values mirror.").uniform());
+        row(&S::scale, P("scale", "Negative values mirror.").or_one_number());
         row(&S::material, P("material", "Replaces all of a model's materials. A group's goes to the children that have none."));
         row(&S::materials, P("materials", "Overrides, by the model's own material names."));
         row(&S::layers, P("layers", "From bottom to top, over the material's own. A group's cover its children."));
@@ -158,7 +158,7 @@ struct Table<LightSpec> {
         row(&S::angle, P("angle", "A sun's diameter or a spot's whole cone, in degrees.").within(0, 180).otherwise("`0.53`; a spot's `45`"));
         row(&S::blend, P("blend", "The share of a spot's cone that fades.").unit());
         row(&S::radius, P("radius", "Softens a point's or spot's shadows.").at_least(0));
-        row(&S::size, P("size", "An area's width and height.").positive().uniform());
+        row(&S::size, P("size", "An area's width and height.").positive().or_one_number());
         row(&S::falloff, P("falloff", "The power of the distance by which a point's or spot's light is divided.").within(-10, 10));
         row(&S::range, P("range", "The distance at which that light has faded to nothing, as in Godot.").positive().otherwise("unset"));
         row(&S::shadows, P("shadows", "Off, it shines through everything, and has no size. An area always has them."));
@@ -186,7 +186,7 @@ struct Table<RenderSpec> {
     static void rows(auto row) {
         using S = RenderSpec;
         using P = Parameter;
-        row(&S::size, P("size", "Width and height in pixels; `1920x1080` works too.").within(1, max_image_side).uniform());
+        row(&S::size, P("size", "Width and height in pixels; `1920x1080` works too.").within(1, max_image_side).or_one_number());
         row(&S::quality, P("quality", "Sets the next three, unless they are given."));
         row(&S::samples, P("samples", "The most samples that a pixel takes.").within(1, max_samples).otherwise("by `quality`"));
         row(&S::noise_threshold, P("noise_threshold", "The noise at which a pixel stops early; 0 takes every sample.").at_least(0).otherwise("by `quality`"));

@@ -12,7 +12,8 @@
 namespace hoarfrost::inline world {
 
 // Decides which frames share one set of paths. It looks at the scene's keys, never at the frames asked for or listed,
-// so that a frame comes out the same however a job is split, shortened or extended.
+// so that a frame comes out the same however a job is split, shortened or extended. Only a scene of one frame differs:
+// beyond the keys it shares nothing.
 class FrameGrouping {
 public:
     // With motion vectors, frames are alike only if their neighbours are too.

@@ -102,7 +102,7 @@ TEST(MemoryLimits, AreTheTightestOfEitherVersion) {
 }
 
 TEST(Sweeps, SplitAtCommasOutsideBracketsAndQuotes) {
-    const Sweep sweep = parse_sweep("a.b=[1, 2], {keys: {1: 0, 2: 1}},'x,y',it's");
+    const ParameterSweep sweep = parse_sweep("a.b=[1, 2], {keys: {1: 0, 2: 1}},'x,y',it's");
     EXPECT_EQ(sweep.key, "a.b");
     EXPECT_EQ(sweep.values, (Names{"[1, 2]", "{keys: {1: 0, 2: 1}}", "'x,y'", "it's"}));
     for (const char* text : {"a", "=1", "a=", "a=1,,2", "a=[1,2", "a='1"})

@@ -146,7 +146,7 @@ TEST_F(Posed, PacksAreFramedEachForItselfOrAtOneScale) {
     request.enclose = swept_cylinder(exhibits[1]);
     const auto area = [&](const char* file) {
         request.model = folder / file;
-        return blot(render(to_yaml(turntable_scene(request, assets))).scene).z;
+        return blot(render(to_yaml(turntable_scene(request, assets, "model"))).scene).z;
     };
     EXPECT_NEAR(area("b.glb") / area("a.glb"), 4, 0.3);
 }

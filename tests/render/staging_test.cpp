@@ -28,7 +28,7 @@ protected:
         request.size = {40, 32};
         request.frames = 8;
         AssetLibrary assets;
-        return turntable_scene(request, assets);
+        return turntable_scene(request, assets, "model");
     }
 
     std::vector<Picture> pictures(const SceneData& data, const FrameList& frames = {1}) const {

@@ -24,7 +24,7 @@ protected:
         request.frames = 12;
         plain = false;
         AssetLibrary assets;
-        return to_yaml(turntable_scene(request, assets));
+        return to_yaml(turntable_scene(request, assets, "model"));
     }
 
     const FrameList loop{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};

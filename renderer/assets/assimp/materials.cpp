@@ -1,11 +1,9 @@
 #include "assets/assimp/materials.h"
 
-#include "core/color.h"
-
 namespace hoarfrost::inline assets::assimp {
 namespace {
 
-std::optional<float> number(const aiMaterial& source, const char* key, unsigned type = 0, unsigned index = 0) {
+std::optional<float> number(const aiMaterial& source, const char* key, unsigned type, unsigned index) {
     float value = 0;
     return source.Get(key, type, index, value) == AI_SUCCESS ? std::optional(value) : std::nullopt;
 }

@@ -14,7 +14,7 @@ namespace {
 template <class Array, class Value>
 void fill(Array& array, const aiMesh& mesh, const Value& value_at) {
     array.resize(mesh.mNumVertices);
-    for_each_index(array.size(), vertex_grain, [&](size_t i) { array[i] = value_at(i); });
+    for_each_index(array.size(), element_grain, [&](size_t i) { array[i] = value_at(i); });
 }
 
 void read_frames(const aiMesh& mesh, Vertices& vertices) {

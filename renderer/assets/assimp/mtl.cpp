@@ -2,7 +2,6 @@
 #include <set>
 
 #include "assets/assimp/materials.h"
-#include "assets/assimp/preflight.h"
 #include "assets/checks.h"
 #include "core/text.h"
 

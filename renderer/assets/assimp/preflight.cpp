@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "assets/asset_files.h"
 #include "assets/checks.h"
 #include "core/text.h"
 

@@ -33,9 +33,9 @@ mat4 to_metres(const Object& settings) {
 
 Node read_node(const Object& source, int parent) {
     Node node{source.name, parent};
-    const Joint joint(source);
-    joint.place(source.vector("Lcl Translation", dvec3(0)), joint.turn(source.vector("Lcl Rotation", dvec3(0))),
-                source.vector("Lcl Scaling", dvec3(1)), node);
+    const Pivots pivots(source);
+    pivots.place(source.vector("Lcl Translation", dvec3(0)), pivots.turn(source.vector("Lcl Rotation", dvec3(0))),
+                 source.vector("Lcl Scaling", dvec3(1)), node);
     node.hidden = source.number("Show", 1) == 0 || source.number("Visibility", 1) == 0;
     const double inheritance = source.number("InheritType", 1);
     if (inheritance == 0) node.inheritance = Node::Inheritance::scale_by_axis;
@@ -67,7 +67,7 @@ void read_cameras(const Object& source, int node, Model& model) {
 
 }  // namespace
 
-Joint::Joint(const Object& node)
+Pivots::Pivots(const Object& node)
     : rotation_offset_(node.vector("RotationOffset", dvec3(0))),
       rotation_pivot_(node.vector("RotationPivot", dvec3(0))),
       scaling_offset_(node.vector("ScalingOffset", dvec3(0))),
@@ -79,9 +79,9 @@ Joint::Joint(const Object& node)
     if (order > 0 && order < axis_orders.size()) order_ = static_cast<size_t>(order);
 }
 
-dquat Joint::turn(dvec3 angles) const { return from_euler(angles, order_); }
+dquat Pivots::turn(dvec3 angles) const { return from_euler(angles, order_); }
 
-void Joint::place(dvec3 translation, const dquat& turned, dvec3 scale, Node& node) const {
+void Pivots::place(dvec3 translation, const dquat& turned, dvec3 scale, Node& node) const {
     const dquat rotation = before_ * turned * after_;
     const dvec3 scaled_origin = scaling_offset_ + scaling_pivot_ - scale * scaling_pivot_;
     node.translation = translation + rotation_offset_ + rotation_pivot_ + rotation * (scaled_origin - rotation_pivot_);

@@ -14,9 +14,9 @@ namespace hoarfrost::inline assets::fbx {
 using glm::dquat;
 
 // What lies round a node's translation, rotation and scale, and does not move.
-class Joint {
+class Pivots {
 public:
-    explicit Joint(const Object& node);
+    explicit Pivots(const Object& node);
 
     // From the node's Euler angles, in degrees.
     dquat turn(dvec3 angles) const;

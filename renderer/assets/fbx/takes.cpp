@@ -77,7 +77,7 @@ struct Property {
     }
 
     // Layers that sum angles are taken first, and then those that compose turns.
-    dquat rotation_at(double time, const Joint& joint) const {
+    dquat rotation_at(double time, const Pivots& pivots) const {
         dvec3 angles = rest;
         std::vector<const Track*> composing;
         for (const Track* track : tracks) {
@@ -88,9 +88,9 @@ struct Property {
                 composing.push_back(track);
             }
         }
-        dquat turned = joint.turn(angles);
+        dquat turned = pivots.turn(angles);
         for (const Track* track : composing) {
-            const dquat own = joint.turn(track->at(time));
+            const dquat own = pivots.turn(track->at(time));
             turned = glm::slerp(turned, track->adds() ? turned * own : own, track->layer->weight_at(time));
         }
         return turned;
@@ -275,10 +275,10 @@ private:
         const Property translation = property(source, "Lcl Translation", 0),
                        rotation = property(source, "Lcl Rotation", 0), scale = property(source, "Lcl Scaling", 1);
         if (translation.tracks.empty() && rotation.tracks.empty() && scale.tracks.empty()) return;
-        const Joint joint(source);
+        const Pivots pivots(source);
         const auto placed = [&](double time) {
             Node node;
-            joint.place(translation.at(time), rotation.rotation_at(time, joint), scale.scale_at(time), node);
+            pivots.place(translation.at(time), rotation.rotation_at(time, pivots), scale.scale_at(time), node);
             const vec3 t = node.translation, s = node.scale;
             return Row{t.x, t.y, t.z, node.rotation.x, node.rotation.y, node.rotation.z, node.rotation.w,
                        s.x, s.y, s.z};

@@ -102,7 +102,7 @@ void check_components(const Accessor& accessor, int fewest, int most) {
 void Accessor::copy_to(float* out, size_t step, std::span<const uint32_t> rows) const {
     with_type(component_type, [&]<class Type>(Type /*zero*/) {
         const bool scaled = normalized && std::is_integral_v<Type>;
-        for_each_index(rows.empty() ? count : rows.size(), vertex_grain, [&](size_t i) {
+        for_each_index(rows.empty() ? count : rows.size(), element_grain, [&](size_t i) {
             const char* element = data + (rows.empty() ? i : rows[i]) * stride;
             for (int component = 0; component < components; ++component) {
                 const auto value = static_cast<float>(load<Type>(element + component * sizeof(Type)));

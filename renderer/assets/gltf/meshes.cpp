@@ -112,7 +112,7 @@ private:
         rows_.assign(corners.begin(), corners.end());
         std::ranges::sort(rows_);
         rows_.erase(std::unique(rows_.begin(), rows_.end()), rows_.end());
-        for_each_index(corners.size(), vertex_grain, [&](size_t i) {
+        for_each_index(corners.size(), element_grain, [&](size_t i) {
             corners[i] = static_cast<uint32_t>(std::ranges::lower_bound(rows_, corners[i]) - rows_.begin());
         });
     }

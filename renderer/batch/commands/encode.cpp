@@ -56,17 +56,17 @@ void require_one_shot(const Path& pattern, const FrameList& frames) {
 FrameList find_frames(const Path& pattern) {
     FrameList frames = frames_on_disk(pattern);
     if (frames.empty()) throw InputError(fmt::format("no file matches {}", display_path(pattern)));
-    std::string pending_frames;
+    std::string missing;
     for (size_t i = 1; i < frames.size(); ++i) {
         const int first = frames[i - 1] + 1;
         const int last = frames[i] - 1;
         if (first > last) continue;
-        pending_frames += fmt::format("{}{}", pending_frames.empty() ? "" : ",", first);
-        if (last > first) pending_frames += fmt::format("-{}", last);
+        missing += fmt::format("{}{}", missing.empty() ? "" : ",", first);
+        if (last > first) missing += fmt::format("-{}", last);
     }
-    if (pending_frames.empty()) return frames;
+    if (missing.empty()) return frames;
     throw InputError(fmt::format("{} has gaps: missing frames {}; to encode only those there are, add -f {}",
-                                 display_path(pattern), pending_frames, format_frames(frames)));
+                                 display_path(pattern), missing, format_frames(frames)));
 }
 
 void encode(const EncodeRequest& request, Progress& progress, const std::atomic<bool>& stop) {

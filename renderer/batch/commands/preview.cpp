@@ -16,6 +16,7 @@
 namespace hoarfrost::inline batch {
 namespace {
 
+constexpr size_t max_preview_cells = 100;
 constexpr size_t sheet_frames = 12;
 constexpr int cell_side = 256;
 constexpr int cell_samples = 16;
@@ -50,9 +51,9 @@ std::vector<Variant> load_variants(const PreviewRequest& request) {
 
 }  // namespace
 
-Sweep parse_sweep(const std::string& text) {
+ParameterSweep parse_sweep(const std::string& text) {
     const size_t equals = text.find('=');
-    Sweep sweep{text.substr(0, equals), {""}};
+    ParameterSweep sweep{text.substr(0, equals), {""}};
     int depth = 0;
     char quote = 0;
     for (const char c : equals == text.npos ? "" : text.substr(equals + 1)) {

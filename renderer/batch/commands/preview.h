@@ -10,21 +10,19 @@
 
 namespace hoarfrost::inline batch {
 
-inline constexpr size_t max_preview_cells = 100;
-
-struct Sweep {
+struct ParameterSweep {
     std::string key;
     std::vector<std::string> values;
 };
 
 // Reads "KEY=A,B,C". A comma within brackets or quotes belongs to its value. Throws InputError.
-Sweep parse_sweep(const std::string& text);
+ParameterSweep parse_sweep(const std::string& text);
 
 struct PreviewRequest {
     Path scene;
     std::vector<std::string> settings;
     std::optional<FrameList> frames;  // twelve are picked from these; a sweep without them shows the middle frame
-    std::optional<Sweep> sweep;
+    std::optional<ParameterSweep> sweep;
     Claim sheet;
     Force force;
     std::vector<std::string> captions;  // one for each value of the sweep, or none

@@ -80,7 +80,7 @@ void save_scene(const Claim& claim, const std::string& yaml) {
 
 }  // namespace
 
-std::vector<TurntableVariant> plan_shots(const TurntableBatch& batch) {
+std::vector<TurntableVariant> plan_variants(const TurntableBatch& batch) {
     std::vector<Path> outputs = batch.outputs;
     if (outputs.empty()) outputs.emplace_back("out/");
     for (Path& output : outputs) {

@@ -18,7 +18,7 @@ struct TurntableVariant {
     std::vector<OutputSpec> outputs;
 };
 
-std::vector<TurntableVariant> plan_shots(const TurntableBatch& batch);
+std::vector<TurntableVariant> plan_variants(const TurntableBatch& batch);
 
 // Throws InputError unless each subject would get a file of its own.
 void require_name_mark(const Path& file);

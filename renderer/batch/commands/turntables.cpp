@@ -47,7 +47,7 @@ void make_pack(const TurntableBatch& batch, const std::vector<Path>& arguments, 
     if (batch.models.size() > max_models)
         throw InputError(
             fmt::format("there are {} models, over the limit of {} in one scene", batch.models.size(), max_models));
-    const std::vector<TurntableVariant> variants = plan_shots(batch);
+    const std::vector<TurntableVariant> variants = plan_variants(batch);
     const std::vector<std::string> names = model_names(batch.models);
     AssetLibrary assets;
     Failures failures(progress);
@@ -77,7 +77,7 @@ void make_pack(const TurntableBatch& batch, const std::vector<Path>& arguments, 
 
 void make_each(TurntableBatch batch, Inputs inputs, const std::function<void(const Path&)>& made, Progress& progress,
                const std::atomic<bool>& stop) {
-    const std::vector<TurntableVariant> variants = plan_shots(batch);
+    const std::vector<TurntableVariant> variants = plan_variants(batch);
     const std::vector<std::string> names = model_names(batch.models);
     struct Loaded {
         std::unique_ptr<AssetLibrary> assets = std::make_unique<AssetLibrary>();

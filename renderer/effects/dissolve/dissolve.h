@@ -44,7 +44,7 @@ struct Dissolve : Effect {
 
     void stack(StackBuilder& below) const override;
     void prepare(const LayerContext& context, LayerData& data) const override;
-    std::shared_ptr<const void> plan(const RestShape& shape, const LayerKernel& kernel) const override;
+    std::shared_ptr<const void> plan(const RestShape& shape) const override;
     void add_particles(const LayerContext& context, Particles& particles) const override;
     bool is_fitted() const override { return progress.given && !is_ragged(); }
     bool is_anchored() const override { return is_ragged(); }

@@ -15,7 +15,7 @@ float BurnFront::at(double frame) const {
                           between_probes);
 }
 
-std::shared_ptr<const void> Dissolve::plan(const RestShape& shape, const LayerKernel& /*kernel*/) const {
+std::shared_ptr<const void> Dissolve::plan(const RestShape& shape) const {
     // About a sixth of the wicks are alight at a time.
     const float wicks = 6 * static_cast<float>(flames) * std::min(std::sqrt(shape.area() / 3), 1.0f) /
                         std::max(shape.solid_share(), 0.1f);

@@ -49,7 +49,7 @@ struct Frost : Effect {
     int memory(float fps) const override { return mist + motes > 0 ? clock(fps).lifetime() + 1 : 0; }
     std::optional<uint64_t> state_at(double frame, float fps) const override;
     bool makes_holes() const override { return crystals + icicles + shards > 0; }
-    std::shared_ptr<const void> plan(const RestShape& shape, const LayerKernel& kernel) const override;
+    std::shared_ptr<const void> plan(const RestShape& shape) const override;
     void prepare(const LayerContext& context, LayerData& data) const override;
     void add_particles(const LayerContext& context, Particles& particles) const override;
 

@@ -114,7 +114,7 @@ vec3 shard_axis(const Frost& frost, const RestShape& shape, const Site& site, Ra
 
 }  // namespace
 
-std::shared_ptr<const void> Frost::plan(const RestShape& shape, const LayerKernel& /*kernel*/) const {
+std::shared_ptr<const void> Frost::plan(const RestShape& shape) const {
     const auto plan = std::make_shared<FrostPlan>(FrostPlan{SweptShape(shape)});
     if (settling > 0) plan->shelter = shelter_of(shape);
     const auto grow = [&](int count, float candidates_each, uint64_t stream, const auto& axis_of) {

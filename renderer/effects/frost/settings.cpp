@@ -54,7 +54,7 @@ std::vector<Setting> Frost::settings() {
         {&icicle_length, P("icicle_length", "Of a typical icicle, as a share of the object's longest side.").within(0, 0.5).extra()},
         {&shards, P("shards", "At most this many large prisms of ice stand in clusters on the upper side.").within(0, 10'000).extra()},
         {&shard_length, P("shard_length", "Of a typical shard, as a share of the object's longest side.").within(0, 0.5).extra()},
-        {&mist, P("mist", "How many puffs of cold air sink from a crust. ").within(0, 500).extra()},
+        {&mist, P("mist", "How many puffs of cold air sink from a crust.").within(0, 500).extra()},
         {&motes, P("motes", "How many specks of ice drift from a crust.").within(0, 100'000).extra()},
         {&noise_loop, P("noise_loop", "Frames after which mist and motes are back where they began; 0 is never.").at_least(0).extra()},
         {&glints, P("glints", "Facets that flash in turn as the object or the camera moves.").within(0, 50'000).extra()},

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "core/error.h"
 #include "effects/shader/language/refusals.h"
 #include "effects/shader/language/spirv.h"
 #include "effects/shader/shader.h"

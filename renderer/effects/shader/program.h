@@ -88,7 +88,6 @@ enum Output : uint32_t {
     out_grain,
     out_sheen = out_grain + 3,
     out_backlight = out_sheen + 3,
-    output_count = out_backlight + 3
 };
 
 struct Load {

@@ -113,7 +113,6 @@ public:
     }
 
     const Bsdf& base() const { return base_; }
-    int overlays() const { return count_; }
 
 private:
     const Bsdf& base_;

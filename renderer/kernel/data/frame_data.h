@@ -127,7 +127,8 @@ inline constexpr unsigned opaque_kind = 1;
 inline constexpr unsigned see_through_kind = 2;  // with alpha or glass
 inline constexpr unsigned cut_kind = 4;          // opaque but for a cut's holes
 
-// A shell's mask is its kind's, times one of these.
+// An instance's mask is its kind's, times one of these.
+inline constexpr unsigned plain_tier = 1;
 inline constexpr unsigned outline_tier = 1U << 3;     // met only by the camera's rays
 inline constexpr unsigned inside_out_tier = 1U << 6;  // not met by rays that start in FrameData::lit_through
 inline constexpr unsigned veil_tier = 1U << 9;        // not met by rays that seek light
@@ -140,7 +141,7 @@ struct LayerStack {
     bool needs_any_hit = false;  // has cuts, alpha or extents
     bool has_extents = false;
     unsigned kind = opaque_kind;
-    unsigned tier = 1;
+    unsigned tier = plain_tier;
     bool glows = false;
 };
 

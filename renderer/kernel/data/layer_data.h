@@ -81,8 +81,7 @@ struct LayerData {
     Space space = Space::model;          // of the pattern that its field reads
     float field_unit = 1;                // in metres
     // For a cut that keeps all above its offset, and whose field reads only that space, alike in all frames: two
-    // points'
-    // fields differ by at most this times their distance, plus `step`.
+    // points' fields differ by at most this times their distance, plus `step`.
     float steepness = infinity, step = 0;
     int uv_set = 0;  // that its field reads
     std::array<Front, max_block> fronts;

@@ -106,6 +106,7 @@ public:
     }
 
 private:
+    // A type of this namespace, so that the library's code for it is this instruction set's own.
     struct Release {
         void operator()(const float* values) const { delete[] values; }
     };

@@ -14,6 +14,7 @@ enum Stage : uint32_t { path_any_hit, path_surface, shadow_any_hit, emitter_any_
 
 // Memory that a thread keeps from tile to tile.
 struct Workspace {
+    // A type of this namespace, so that the library's code for it is this instruction set's own.
     struct Entry {
         uint32_t queue;
     };

@@ -6,7 +6,6 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "scene/names.h"
 #include "scene/reading/values.h"
 #include "scene/reading/yaml.h"
 

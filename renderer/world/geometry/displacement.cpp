@@ -50,8 +50,9 @@ void place_instance(const SceneGraph& graph, const Instance& instance, const Sce
     placed.colors = morphed_or(vertices.morphed_colors, instance.primitive->colors);
 
     const mat4 to_mesh = glm::scale(mat4(1), scene_pose.sizes[instance.object] * model.mesh_unit);
-    placed.pattern[0] = {Rows(graph.to_model(instance, scene_pose, true)), instance.rest().positions.data()};
-    placed.pattern[1] = {Rows(to_mesh), instance.primitive->vertices.positions.data()};
+    placed.pattern[static_cast<int>(Space::model)] = {Rows(graph.to_model(instance, scene_pose, true)),
+                                                      instance.rest().positions.data()};
+    placed.pattern[static_cast<int>(Space::mesh)] = {Rows(to_mesh), instance.primitive->vertices.positions.data()};
     // What deforms is kept in its model's space.
     mat4 node = glm::scale(pose.to_model[instance.node], vec3(1 / model.mesh_unit));
     if (instance.skinned_rest && !std::isnormal(glm::determinant(node))) node = mat4(1);
@@ -85,7 +86,7 @@ void Displacer::run_shaper(const Instance& instance, const ScenePose& scene_pose
         instance.shaper->values_at({{&frame, 1}, scene_.fps, camera, scene_.render.size, assets_});
     const LayerKernel& kernel = instance.shaper->kernel_for(instruction_set_);
     const mat4 to_world = graph_.to_world(instance, scene_pose), from_world = glm::inverse(to_world);
-    tbb::parallel_for(tbb::blocked_range<uint32_t>(0, count, vertex_grain), [&](const auto& range) {
+    tbb::parallel_for(tbb::blocked_range<uint32_t>(0, count, element_grain), [&](const auto& range) {
         kernel.displace(values.get(), data, surface, range.begin(), range.end(), moved.positions.data(),
                         moved.normals.data());
         for (uint32_t i = range.begin(); i < range.end(); ++i) {

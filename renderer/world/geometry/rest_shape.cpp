@@ -95,7 +95,7 @@ std::pair<int, uint32_t> RestShape::locate(size_t triangle) const {
 std::vector<Site> RestShape::scatter(size_t count, uint64_t seed) const {
     std::vector<Site> sites(area() > 0 ? count : 0);
     const FrameData& data = scene_.data();
-    for_each_index(sites.size(), vertex_grain, [&](size_t i) {
+    for_each_index(sites.size(), element_grain, [&](size_t i) {
         Random random(seed, i);
         const double passed = areas_.back() * (static_cast<double>(i) + random.unit()) / static_cast<double>(count);
         const auto [instance, triangle] = locate(std::ranges::lower_bound(areas_, passed) - areas_.begin());

@@ -26,9 +26,7 @@ public:
     virtual void prepare(const LayerContext& context, LayerData& data) const = 0;
 
     // What an anchored layer works out once, from its shape at rest and from values that take no keys.
-    virtual std::shared_ptr<const void> plan(const RestShape& /*shape*/, const LayerKernel& /*kernel*/) const {
-        return {};
-    }
+    virtual std::shared_ptr<const void> plan(const RestShape& /*shape*/) const { return {}; }
     // For an anchored layer, once all layers are prepared.
     virtual void add_particles(const LayerContext& /*context*/, Particles& /*particles*/) const {}
 

@@ -53,7 +53,7 @@ void hand_to_shader(Surface& surface, int layer, const SurfaceEffect::Traits& tr
 // A shell that shows only its inside is an outline, and one that is seen through must not dim the light within.
 unsigned tier_for(const SurfaceEffect::Traits& traits, bool is_shell) {
     if (!traits.shows_front) return is_shell ? outline_tier : inside_out_tier;
-    return is_shell && traits.blends ? veil_tier : 1;
+    return is_shell && traits.blends ? veil_tier : plain_tier;
 }
 
 bool ever_transmits(Material material, const Change<Material>& change) {
@@ -298,7 +298,7 @@ LayerStack LayerStacks::flatten(const Recipe& recipe, double frame, std::vector<
     if (recipe.shell != Shell::none && !base.material.double_sided && !transmits) {
         stack.tier = recipe.shell == Shell::outline ? outline_tier : inside_out_tier;
     }
-    if (recipe.shader >= 0 && stack.tier == 1) stack.tier = tier_for(traits_of(recipe), recipe.is_shell);
+    if (recipe.shader >= 0 && stack.tier == plain_tier) stack.tier = tier_for(traits_of(recipe), recipe.is_shell);
     if (!recipe.casts_shadows && stack.tier != outline_tier) stack.tier = veil_tier;
     surfaces.push_back(std::move(base));
 
@@ -333,8 +333,7 @@ void LayerStacks::study_shapes(const RestScene& rest, std::string_view instructi
         layer.kernel = &layer.effect->kernel_for(instruction_set);
         if (!layer.effect->is_anchored()) return;
         Covered& covered = layer.covered;
-        covered.plan =
-            layer.effect->plan(RestShape(rest, covered.instances, grown.to_world[covered.owner]), *layer.kernel);
+        covered.plan = layer.effect->plan(RestShape(rest, covered.instances, grown.to_world[covered.owner]));
     });
 }
 

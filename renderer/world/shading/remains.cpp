@@ -54,7 +54,7 @@ void find_remains(const SceneGraph& graph, FrameData& data, std::vector<std::vec
     }
     data.knows_remains = used > 0;
     for_each_index(data.knows_remains ? storage.size() : 0, 1, [&](size_t index) {
-        tbb::parallel_for(tbb::blocked_range<size_t>(0, storage[index].size(), vertex_grain), [&](const auto& range) {
+        tbb::parallel_for(tbb::blocked_range<size_t>(0, storage[index].size(), element_grain), [&](const auto& range) {
             for (const Cut& cut : data.stacks[data.instances[index].stack].cuts) {
                 if (!cut.opens) continue;
                 apply_cut(data, data.instances[index], cut, range.begin(),

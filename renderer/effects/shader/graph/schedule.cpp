@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "scene/limits.h"
-
 namespace hoarfrost::gdshader {
 namespace {
 

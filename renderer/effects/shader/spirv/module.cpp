@@ -97,12 +97,7 @@ private:
         if (instruction.op == spv::OpTypeVector || instruction.op == spv::OpTypeMatrix ||
             instruction.op == spv::OpTypeArray) {
             const bool is_array = instruction.op == spv::OpTypeArray;
-            type = {module_.types[operands[0]].scalar,
-                    0,
-                    is_array ? literals_[operands[1]] : operands[1],
-                    operands[0],
-                    {},
-                    is_array};
+            type = {module_.types[operands[0]].scalar, 0, is_array ? literals_[operands[1]] : operands[1], operands[0]};
             size = uint64_t{type.count} * module_.types[type.element].size;
         }
         if (instruction.op == spv::OpTypeStruct) {

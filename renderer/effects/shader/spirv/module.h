@@ -26,7 +26,6 @@ struct Type {
     uint32_t size = 0;
     uint32_t count = 0, element = 0;  // of a vector, matrix or array; a pointer's element is what it points to
     std::vector<uint32_t> members;
-    bool is_array = false;
 };
 
 struct Block {

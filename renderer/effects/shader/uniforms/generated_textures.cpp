@@ -8,7 +8,6 @@
 #include "effects/shader/uniforms/uniforms.h"
 #include "godot/noise.h"
 #include "scene/reading/godot_file.h"
-#include "scene/reading/values.h"
 
 namespace hoarfrost::gdshader {
 namespace {

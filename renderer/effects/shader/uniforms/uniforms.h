@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <variant>
 
 #include "effects/shader/graph/sampling.h"

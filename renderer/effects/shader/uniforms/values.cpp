@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "effects/shader/uniforms/uniforms.h"
-#include "scene/names.h"
 #include "scene/reading/godot_file.h"
 #include "scene/reading/values.h"
 
@@ -70,7 +69,7 @@ Track track_of(const Node& node, const Parameter& parameter, reading::Report& re
 // For a number, a switch, a vector or a colour.
 Track read_element(const Node& node, const Variable& uniform, bool is_keyed, reading::Report& report) {
     const std::string& type = uniform.type.text;
-    Parameter parameter = Parameter(uniform.name.text, "").uniform();
+    Parameter parameter = Parameter(uniform.name.text, "").or_one_number();
     if (type.starts_with("i") || type.starts_with("u")) parameter = parameter.whole();
     const size_t components = components_of(uniform);
     if (type == "bool") return track_of<bool>(node, parameter, report);
