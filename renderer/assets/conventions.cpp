@@ -1,6 +1,6 @@
 #include "assets/conventions.h"
 
-#include "assets/checks.h"
+#include "assets/limits.h"
 #include "assets/pose.h"
 #include "assets/visibility.h"
 

@@ -1,36 +1,19 @@
 #include "cli/arguments.h"
 
-#include <map>
 #include <span>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
+#include "cli/options.h"
 #include "core/error.h"
-#include "core/text.h"
-#include "platform/threads.h"
 #include "scene/names.h"
 #include "scene/reading/values.h"
 
 namespace hoarfrost::inline cli {
 namespace {
 
-using Text = const std::string&;
-
-// Decimal only: CLI11's own conversion would read "010" as 8.
-template <class Number>
-Number number(Text text, Number least, Number most) {
-    const std::optional<Number> value = parse_number<Number>(text);
-    if (value && *value >= least && *value <= most) return *value;
-    throw InputError(fmt::format("'{}' is not a {}number from {} to {}", text,
-                                 std::is_integral_v<Number> ? "whole " : "", least, most));
-}
-
-size_t choice(Text text, const std::vector<std::string>& names) {
-    const auto found = std::ranges::find(names, normalized_key(text));
-    if (found == names.end()) throw InputError(fmt::format("'{}' is not known; {}", text, suggestion(text, names)));
-    return found - names.begin();
-}
+std::string one_of(Text text, const std::vector<std::string>& names) { return names[choice(text, names)]; }
 
 ivec2 picture_size(Text text) {
     const size_t split = text.find_first_of("xX,");
@@ -45,107 +28,6 @@ AnimatedUniform animated_uniform(Text text) {
     const auto end = [](Text digits) { return number(digits, -1e9f, 1e9f); };
     return {text.substr(0, equals), vec2(end(text.substr(equals + 1, dots - equals - 1)), end(text.substr(dots + 2)))};
 }
-
-// Declares one command's options. Values reach us as the text that was typed.
-class Options {
-public:
-    Options(CLI::App& program, Arguments& arguments, const char* name, const char* summary)
-        : app(*program.add_subcommand(name, summary)), arguments_(arguments) {}
-
-    CLI::Option* value(const char* names, const char* type, const char* help, const std::function<void(Text)>& take) {
-        const auto take_all = [take, name = std::string(names)](const CLI::results_t& texts) {
-            try {
-                for (Text text : texts) {
-                    if (text.empty()) throw InputError("the value is empty");
-                    take(text);
-                }
-            } catch (const InputError& error) {
-                throw InputError(fmt::format("{}: {}", name.substr(name.find(',') + 1), error.what()));
-            }
-            return true;
-        };
-        return app.add_option(names, take_all, help)->type_name(type);
-    }
-
-    CLI::Option* repeated(const char* names, const char* type, const char* help,
-                          const std::function<void(Text)>& take) {
-        return value(names, type, help, take)->take_all();
-    }
-
-    // The remaining words, and any after "--".
-    CLI::Option* words(const char* name, const char* help, const std::function<void(Text)>& take) {
-        return repeated(name, "", help, take)->expected(1, -1)->allow_extra_args();
-    }
-
-    CLI::Option* flag(const char* names, const char* help, bool& target) { return app.add_flag(names, target, help); }
-
-    // A flag that takes a value only after '=', so that the word after it stays a model.
-    void optional_value(const char* name, const char* help, std::optional<std::string>& preset) {
-        app.add_flag(name)->description(help)->each([&preset](Text text) { preset = text == "true" ? "" : text; });
-    }
-
-    Options& file(const char* name, const char* help) {
-        value(name, "", help, [&a = arguments_](Text text) { a.job.scene = text; })->required();
-        return *this;
-    }
-
-    Options& frames(const char* help) {
-        value("-f,--frames", "FRAMES", help,
-              [&a = arguments_](Text text) { a.job.overrides.frames = parse_frames(text); });
-        return *this;
-    }
-
-    CLI::Option* outputs(const char* help) {
-        return repeated("-o,--output", "PATH", help,
-                        [&a = arguments_](Text text) { a.job.overrides.outputs.emplace_back(text); });
-    }
-
-    Options& settings() {
-        repeated("--set", "KEY=VALUE", "Change the scene: a dotted path and a YAML value",
-                 [&a = arguments_](Text text) { a.job.overrides.settings.push_back(text); });
-        return *this;
-    }
-
-    Options& max_size() {
-        value("--max-size", "SIZE", "Fit movies and JPEG stills to a limit such as 3MB",
-              [&a = arguments_](Text text) { a.job.max_size = parse_byte_size(text); });
-        return *this;
-    }
-
-    Options& store() {
-        value("--for", "STORE",
-              "Meet a store's terms: itch, steam, steam-capsules, github, gumroad, unity, fab or a YAML file",
-              [&a = arguments_](Text text) { a.store = text; });
-        return *this;
-    }
-
-    Options& job() {
-        file("SCENE", "A scene file").frames("Frames, such as 7, 1-60, 1-60x2 or 1,5,10-20 (default: the scene's)");
-        outputs("Replace the scene's outputs; the extension picks the format, and #### is the frame");
-        return settings().max_size();
-    }
-
-    Options& machine(const char* help = "Threads to use (default: the CPUs that this process is allowed)") {
-        value("--threads", "N", help, [&a = arguments_](Text text) { a.threads = number(text, 1, max_threads); });
-        value("-C,--directory", "FOLDER", "Run as if started in this folder",
-              [&a = arguments_](Text text) { a.directory = text; });
-        return *this;
-    }
-
-    Options& writing(const char* force_help) {
-        app.add_flag_callback("--force", [&a = arguments_] { a.render.force = Force::all(); }, force_help);
-        value("--progress", "STYLE", "auto, bar, plain, json, alf, openjd or none", [&a = arguments_](Text text) {
-            a.progress =
-                static_cast<ProgressStyle>(choice(text, {"auto", "bar", "plain", "json", "alf", "openjd", "none"}));
-        });
-        return *this;
-    }
-
-    CLI::App& app;
-
-private:
-    Arguments& arguments_;
-};
 
 constexpr const char* redo_help =
     "Redo up-to-date frames too, and replace files that are not hoarfrost's own, untouched";
@@ -184,10 +66,8 @@ void add_look(Options& options, Arguments& a) {
     options.repeated("--animate", "UNIFORM[=FROM..TO]",
                      "Run a uniform of those to and fro (default: over its hint_range)",
                      [&turn](Text text) { turn.animated.push_back(animated_uniform(text)); });
-    options.value("--look", "LOOK", "clay or wireframe", [&turn](Text text) {
-        choice(text, {"clay", "wireframe"});
-        turn.look = normalized_key(text);
-    });
+    options.value("--look", "LOOK", "clay or wireframe",
+                  [&turn](Text text) { turn.look = one_of(text, {"clay", "wireframe"}); });
     options.repeated("--hide", "PATTERN", "Leave out the nodes whose names match, with * and ?",
                      [&turn](Text text) { turn.hide.push_back(text); });
     options.value("--title", "TEXT", "Text above the picture; it may hold {name} and {triangles}",
@@ -198,10 +78,8 @@ void add_look(Options& options, Arguments& a) {
                   [&turn](Text text) { turn.background = text; });
     options.value("--light", "RIG", "rim, arctic, forge, soft, dramatic, cold or an HDRI file (default: to suit)",
                   [&turn](Text text) { turn.light = text; });
-    options.value("--quality", "LEVEL", "draft, standard (default) or final", [&turn](Text text) {
-        choice(text, {"draft", "standard", "final"});
-        turn.quality = normalized_key(text);
-    });
+    options.value("--quality", "LEVEL", "draft, standard (default) or final",
+                  [&turn](Text text) { turn.quality = one_of(text, {"draft", "standard", "final"}); });
     options.value("--size", "WxH", "Pixels, where no store sets them", [&a](Text text) {
         a.turntable.request.size = picture_size(text);
         a.size_given = true;
@@ -213,10 +91,8 @@ void add_look(Options& options, Arguments& a) {
     options.optional_value("--clip", "Play the model's first animation; --clip=NAME picks one", turn.clip);
     options.value("--units", "METRES", "The length of one unit in the file",
                   [&turn](Text text) { turn.units = number(text, 1e-9f, 1e9f); });
-    options.value("--up-axis", "AXIS", "The file's up axis: x, y or z", [&turn](Text text) {
-        choice(text, {"x", "y", "z"});
-        turn.up_axis = normalized_key(text);
-    });
+    options.value("--up-axis", "AXIS", "The file's up axis: x, y or z",
+                  [&turn](Text text) { turn.up_axis = one_of(text, choices(UpAxis{})); });
     options.app.add_flag_callback(
         "--no-shadow", [&turn] { turn.shadow = false; }, "Leave out the shadow on the ground");
     options.value("--write-scene", "FILE", "Also save the scene, for render",

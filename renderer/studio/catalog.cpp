@@ -17,19 +17,28 @@ namespace {
 
 // Lengths on the page are shares of the picture's height, from its top left.
 constexpr float page_margin = 0.03f;
+constexpr float title_size = 0.055f, logo_size = 0.07f;
 constexpr float metres_high = 10;
+
+struct Viewpoint {
+    float angle;      // in degrees
+    float elevation;  // in radians
+};
 
 struct Cell {
     vec2 extent;  // of the model as the camera sees it, in metres
+    vec2 base;    // the middle of its lower edge, in metres from the point that it stands on
     bool starts_group = false;
     float scale = 1;  // from those metres to the page
-    vec2 foot{0};     // the middle of its lower edge
+    vec2 foot{0};     // where its base is on the page
     float width = 0;
 };
 
 struct Page {
     vec2 corner, size;
-    float gap, label_height, least_width;
+    float aspect;
+    float share;  // the side of a square that is one cell's part of it
+    float gap, label_size, label_height, least_width;
 };
 
 // Fills rows in order, and spreads them over the page. Returns whether they fit it.
@@ -99,6 +108,88 @@ std::string group_of(const std::string& name) {
     return lower_case(name.substr(0, name.find_first_of("_-. 0123456789", 1)));
 }
 
+std::vector<Cell> cells_for(const std::vector<Exhibit>& exhibits, Viewpoint view) {
+    const mat3 to_view(
+        glm::rotate(glm::rotate(mat4(1), view.elevation, {1, 0, 0}), glm::radians(view.angle), {0, 1, 0}));
+    std::vector<Cell> cells;
+    for (size_t i = 0; i < exhibits.size(); ++i) {
+        const Exhibit& exhibit = exhibits[i];
+        const vec3 origin = to_view * vec3(exhibit.staging.pivot.x, exhibit.bounds.low.y, exhibit.staging.pivot.y);
+        const Bounds bounds = clip_bounds(exhibit.shown, to_view), seen{bounds.low - origin, bounds.high - origin};
+        cells.push_back({.extent = glm::max(vec2(bounds.size()), 1e-9f),
+                         .base = {seen.center().x, seen.low.y},
+                         .starts_group = i > 0 && group_of(exhibit.name) != group_of(exhibits[i - 1].name)});
+    }
+    return cells;
+}
+
+// What the title and the logo leave of the picture.
+Page page_for(const TurntableRequest& request, bool has_labels, size_t cells) {
+    const float aspect = static_cast<float>(request.size.x) / static_cast<float>(request.size.y);
+    const float top =
+        request.title ? overlay_margin + std::max(title_size * line_height, logo_size) + 0.01f : page_margin;
+    const float bottom = request.logo && !request.title ? overlay_margin + logo_size + 0.01f : page_margin;
+    const vec2 room(aspect - 2 * page_margin * std::min(aspect, 1.0f), 1 - top - bottom);
+    const float share = std::sqrt(room.x * room.y / static_cast<float>(cells));
+    const float label_size = std::min(0.115f * share, 0.03f);
+    return {.corner = {(aspect - room.x) / 2, top},
+            .size = room,
+            .aspect = aspect,
+            .share = share,
+            .gap = std::min(0.07f * share, 0.03f),
+            .label_size = label_size,
+            .label_height = has_labels ? 1.4f * label_size : 0,
+            .least_width = has_labels ? std::min(0.6f * share, room.x) : 0};
+}
+
+// All but the objects, their labels and the camera.
+SceneData catalog_set(const TurntableRequest& request, const std::vector<Exhibit>& exhibits, const std::string& name) {
+    float light = 0;
+    for (const Exhibit& exhibit : exhibits) light += exhibit.staging.light / static_cast<float>(exhibits.size());
+    SceneData scene = set_for(request, light, false);
+    // A pack has dark models among its light ones.
+    if (!request.background && !request.has_effect()) scene["background"] = "#4a505d";
+    if (request.logo)
+        scene["overlays"][0].update({{"size", logo_size}, {"anchor", request.title ? "top_right" : "bottom_right"}});
+    if (request.title) {
+        SceneData& title = scene["overlays"].emplace_back(title_overlay(*request.title, name));
+        title.update({{"size", title_size}, {"width", request.logo ? 0.35 : 0.92}});
+    }
+    return scene;
+}
+
+SceneData standing_in_cell(const TurntableRequest& request, const Exhibit& exhibit, const Cell& cell, const Page& page,
+                           Viewpoint view) {
+    const float scale = cell.scale * metres_high;
+    // Where its origin must show, and the point of the floor that does.
+    const vec2 shown = vec2(cell.foot.x - page.aspect / 2, 0.5f - cell.foot.y) * metres_high - scale * cell.base;
+    SceneData placed{{"position", {shown.x, 0, -shown.y / std::sin(view.elevation)}},
+                     {"rotation", {0, view.angle, 0}},
+                     {"scale", scale}};
+    placed.update(effects_of(request, Motion::still, request.frames));
+    placed["children"].push_back(standing(exhibit, request.frames, request.fps));
+    return placed;
+}
+
+SceneData label_overlay(const std::string& object, const Cell& cell, const Page& page) {
+    return {{"text", "{name}"},
+            {"object", object},
+            {"position", {cell.foot.x / page.aspect, cell.foot.y + 0.15f * page.label_size}},
+            {"size", std::max(page.label_size, 0.001f)},
+            {"width", std::clamp(cell.width / page.aspect, 0.001f, 1.0f)},
+            {"opacity", 0.8}};
+}
+
+void add_floor_and_camera(const TurntableRequest& request, const Page& page, Viewpoint view, SceneData& scene) {
+    const float depth = metres_high / std::sin(view.elevation);
+    if (request.shadow)
+        scene["objects"].push_back(
+            floor_object(4 * std::hypot(page.aspect * metres_high, depth), page.share * metres_high));
+    scene["camera"] = {{"orbit", {{"angle", 0}, {"elevation", glm::degrees(view.elevation)}, {"distance", 2 * depth}}},
+                       {"look_at", {0, 0, 0}},
+                       {"ortho_height", metres_high}};
+}
+
 }  // namespace
 
 SceneData catalog_scene(const TurntableRequest& request, const CatalogLayout& layout, std::vector<Exhibit> exhibits,
@@ -106,74 +197,20 @@ SceneData catalog_scene(const TurntableRequest& request, const CatalogLayout& la
     while (std::ranges::contains(exhibits, name, &Exhibit::name)) name += " pack";
     std::ranges::sort(exhibits, {},
                       [](const Exhibit& exhibit) { return std::pair(sort_key(exhibit.name), exhibit.name); });
-    const float angle = request.angle.value_or(-30),
-                elevation = glm::radians(std::clamp(request.elevation.value_or(28), 5.0f, 85.0f));
-    const mat3 to_view(glm::rotate(glm::rotate(mat4(1), elevation, {1, 0, 0}), glm::radians(angle), {0, 1, 0}));
-    std::vector<Bounds> seen;
-    std::vector<Cell> cells;
-    float light = 0;
-    for (size_t i = 0; i < exhibits.size(); ++i) {
-        const Exhibit& exhibit = exhibits[i];
-        const vec3 origin = to_view * vec3(exhibit.staging.pivot.x, exhibit.bounds.low.y, exhibit.staging.pivot.y);
-        const Bounds bounds = clip_bounds(exhibit.shown, to_view);
-        seen.push_back({bounds.low - origin, bounds.high - origin});
-        cells.push_back(
-            {glm::max(vec2(bounds.size()), 1e-9f), i > 0 && group_of(exhibit.name) != group_of(exhibits[i - 1].name)});
-        light += exhibit.staging.light / static_cast<float>(exhibits.size());
-    }
+    const Viewpoint view{request.angle.value_or(-30),
+                         glm::radians(std::clamp(request.elevation.value_or(28), 5.0f, 85.0f))};
+    std::vector<Cell> cells = cells_for(exhibits, view);
+    const Page page = page_for(request, layout.labels, cells.size());
+    lay_out(cells, page, layout.fills_cells);
 
-    SceneData scene = set_for(request, light, false);
-    // A pack has dark models among its light ones.
-    if (!request.background && !request.has_effect()) scene["background"] = "#4a505d";
-    constexpr float title_size = 0.055f, logo_size = 0.07f;
-    if (request.logo)
-        scene["overlays"][0].update({{"size", logo_size}, {"anchor", request.title ? "top_right" : "bottom_right"}});
-    if (request.title) {
-        SceneData& title = scene["overlays"].emplace_back(title_overlay(*request.title, name));
-        title.update({{"size", title_size}, {"width", request.logo ? 0.35 : 0.92}});
-    }
-    const float aspect = static_cast<float>(request.size.x) / static_cast<float>(request.size.y);
-    const float top =
-        request.title ? overlay_margin + std::max(title_size * line_height, logo_size) + 0.01f : page_margin;
-    const float bottom = request.logo && !request.title ? overlay_margin + logo_size + 0.01f : page_margin;
-    const vec2 room(aspect - 2 * page_margin * std::min(aspect, 1.0f), 1 - top - bottom);
-    const float share = std::sqrt(room.x * room.y / static_cast<float>(cells.size()));
-    const float label_size = std::min(0.115f * share, 0.03f);
-    lay_out(cells,
-            {{(aspect - room.x) / 2, top},
-             room,
-             std::min(0.07f * share, 0.03f),
-             layout.labels ? 1.4f * label_size : 0,
-             layout.labels ? std::min(0.6f * share, room.x) : 0},
-            layout.fills_cells);
-
+    SceneData scene = catalog_set(request, exhibits, name);
     SceneData pack{{"name", name}};
     for (size_t i = 0; i < cells.size(); ++i) {
-        const Cell& cell = cells[i];
-        const float scale = cell.scale * metres_high;
-        // Where its origin must show, and the point of the floor that does.
-        const vec2 shown = vec2(cell.foot.x - aspect / 2, 0.5f - cell.foot.y) * metres_high -
-                           scale * vec2(seen[i].center().x, seen[i].low.y);
-        SceneData placed{
-            {"position", {shown.x, 0, -shown.y / std::sin(elevation)}}, {"rotation", {0, angle, 0}}, {"scale", scale}};
-        placed.update(effects_of(request, Motion::still, request.frames));
-        placed["children"].push_back(standing(exhibits[i], request.frames, request.fps));
-        pack["children"].push_back(placed);
-        if (!layout.labels) continue;
-        scene["overlays"].push_back({{"text", "{name}"},
-                                     {"object", exhibits[i].name},
-                                     {"position", {cell.foot.x / aspect, cell.foot.y + 0.15f * label_size}},
-                                     {"size", std::max(label_size, 0.001f)},
-                                     {"width", std::clamp(cell.width / aspect, 0.001f, 1.0f)},
-                                     {"opacity", 0.8}});
+        pack["children"].push_back(standing_in_cell(request, exhibits[i], cells[i], page, view));
+        if (layout.labels) scene["overlays"].push_back(label_overlay(exhibits[i].name, cells[i], page));
     }
     scene["objects"].push_back(pack);
-    const float depth = metres_high / std::sin(elevation);
-    if (request.shadow)
-        scene["objects"].push_back(floor_object(4 * std::hypot(aspect * metres_high, depth), share * metres_high));
-    scene["camera"] = {{"orbit", {{"angle", 0}, {"elevation", glm::degrees(elevation)}, {"distance", 2 * depth}}},
-                       {"look_at", {0, 0, 0}},
-                       {"ortho_height", metres_high}};
+    add_floor_and_camera(request, page, view, scene);
     scene["render"]["edge_fade"] = 0.02;
     return scene;
 }

@@ -9,6 +9,7 @@
 
 #include "world/camera.h"
 #include "world/geometry/bvh.h"
+#include "world/geometry/placement.h"
 #include "world/shading/layer_stacks.h"
 
 namespace hoarfrost::inline world {

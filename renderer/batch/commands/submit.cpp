@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "batch/commands/verify.h"
+#include "batch/farm/openjd.h"
 #include "batch/farm/slurm.h"
 #include "batch/format.h"
 #include "core/error.h"

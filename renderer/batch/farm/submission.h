@@ -29,7 +29,4 @@ struct SubmitOptions {
 
 Submission plan_submission(const JobRequest& request, const Job& job, const SubmitOptions& options);
 
-// An Open Job Description template (2023-09), in JSON.
-std::string openjd_template(const Submission& submission);
-
 }  // namespace hoarfrost::inline batch

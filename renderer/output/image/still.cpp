@@ -7,13 +7,14 @@
 
 #include "core/error.h"
 #include "output/image/codec.h"
-#include "output/movie/frame_sequence.h"
 #include "output/size_fit.h"
 
 namespace hoarfrost::inline output {
 namespace {
 
 int jpeg_quality(double loss) { return static_cast<int>(std::lround(95 - 90 * loss * loss)); }
+
+}  // namespace
 
 Written write_jpeg(Frame frame, const OutputSpec& spec, const Provenance& provenance) {
     flatten(frame);
@@ -40,8 +41,6 @@ void write_lossless(const OutputSpec& spec, const std::string& bytes) {
     }
     write_file(spec.path, bytes);
 }
-
-}  // namespace
 
 std::string write_still(const Path& file, Frame frame, bool opaque, const OutputSpec& spec,
                         const Provenance& provenance) {
@@ -72,23 +71,6 @@ std::string write_still(const Path& file, const Picture& picture, const OutputSp
     write_lossless(target, format == Format::exr ? encode_exr(picture, spec, provenance)
                                                  : encode_png(dressed(to_srgb16(picture.display)), opaque, provenance));
     return {};
-}
-
-Written write_poster(const Path& frame, const OutputSpec& spec, const MovieOptions& options) {
-    const std::atomic<bool> never{false};
-    FrameSequence sequence({frame}, options, never);
-    const Frame poster = *sequence.load({sequence.size()}, 0, 1).front();
-    switch (format_of(spec.path)) {
-        case Format::jpeg:
-            return write_jpeg(poster, with_fixed_size(spec, options), {});
-        case Format::png: {
-            const std::string bytes = encode_png(poster, !sequence.has_alpha(), {});
-            write_lossless(spec, bytes);
-            return {bytes.size(), sequence.size()};
-        }
-        default:
-            throw InputError(fmt::format("{}: a poster must be a PNG or a JPEG", spec.path.string()));
-    }
 }
 
 }  // namespace hoarfrost::inline output

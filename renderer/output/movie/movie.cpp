@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
+#include "output/image/codec.h"
+#include "output/image/still.h"
 #include "output/movie/ffmpeg.h"
 #include "output/movie/gif/gif.h"
 #include "output/movie/movie_stamp.h"
@@ -76,6 +78,23 @@ Written write_movie(const std::vector<Path>& frames, const OutputSpec& spec, con
     }
     written.size = coded_size(format, written.size);
     return written;
+}
+
+Written write_poster(const Path& frame, const OutputSpec& spec, const MovieOptions& options) {
+    const std::atomic<bool> never{false};
+    FrameSequence sequence({frame}, options, never);
+    const Frame poster = *sequence.load({sequence.size()}, 0, 1).front();
+    switch (format_of(spec.path)) {
+        case Format::jpeg:
+            return write_jpeg(poster, with_fixed_size(spec, options), {});
+        case Format::png: {
+            const std::string bytes = encode_png(poster, !sequence.has_alpha(), {});
+            write_lossless(spec, bytes);
+            return {bytes.size(), sequence.size()};
+        }
+        default:
+            throw InputError(fmt::format("{}: a poster must be a PNG or a JPEG", spec.path.string()));
+    }
 }
 
 }  // namespace hoarfrost::inline output

@@ -5,10 +5,6 @@
 
 namespace hoarfrost::inline world {
 
-// Sets all of `placed` that follows from the pose, with these vertices as they are before any displacement.
-void place_instance(const SceneGraph& graph, const Instance& instance, const ScenePose& scene_pose,
-                    const Vertices& vertices, KernelInstance& placed);
-
 // Moves vertices as their material's vertex() says, and lifts shells clear of what they cover.
 class Displacer {
 public:
