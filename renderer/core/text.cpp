@@ -40,10 +40,13 @@ std::string_view take_line(std::string_view& text) {
     return trimmed(line);
 }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-        text.replace(at, from.size(), to);
-    return text;
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (size_t at = text.find(from); at != text.npos; at = text.find(from)) {
+        result.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
+    }
+    return result.append(text);
 }
 
 uint64_t unsigned_from(std::string_view bytes, bool big_endian) {

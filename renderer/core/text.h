@@ -24,8 +24,8 @@ std::string with_thousands(size_t number);
 std::string_view take_word(std::string_view& text);
 std::string_view take_line(std::string_view& text);
 
-// With every `from` replaced.
-std::string replaced(std::string text, std::string_view from, std::string_view to);
+// With every `from`, which may not be empty, replaced.
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
 // Nothing unless all of the text is the number.
 template <class Number>

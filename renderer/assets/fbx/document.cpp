@@ -29,7 +29,7 @@ std::string plain_name(std::string_view label, bool is_binary) {
     if (is_binary) return std::string(label.substr(0, label.find('\0')));
     const size_t mark = label.find("::");
     if (mark != std::string_view::npos) label.remove_prefix(mark + 2);
-    return replaced(std::string(label), "&quot;", "\"");
+    return replaced(label, "&quot;", "\"");
 }
 
 // The SDK of 2019 brought a coarser clock, which a file must declare.

@@ -57,7 +57,7 @@ std::string compile(const std::string& text) {
 
 // From the first of lines such as "ERROR: 0:12: 'name' : undeclared identifier".
 Diagnostic mistake_in(std::string log, const Glsl& glsl) {
-    log = replaced(std::move(log), name_prefix, "");
+    log = replaced(log, name_prefix, "");
     std::string_view rest = std::string_view(log).substr(std::min(log.find("ERROR: "), log.size()));
     std::string_view text = trimmed(take_line(rest));
     take_word(text);
