@@ -40,4 +40,21 @@ std::string_view take_line(std::string_view& text) {
     return trimmed(line);
 }
 
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (size_t at = text.find(from); at != text.npos; at = text.find(from)) {
+        result.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
+    }
+    return result.append(text);
+}
+
+uint64_t unsigned_from(std::string_view bytes, bool big_endian) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < bytes.size(); ++i) {
+        value = value << 8 | static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
+    }
+    return value;
+}
+
 }  // namespace hoarfrost::inline core

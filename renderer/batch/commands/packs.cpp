@@ -10,13 +10,11 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "platform/files.h"
+#include "scene/object_spec.h"
 
 namespace hoarfrost::inline batch {
 
 namespace {
-
-// The best first.
-constexpr std::array model_extensions{".glb", ".gltf", ".fbx", ".dae", ".obj", ".ply", ".stl"};
 
 size_t rank_of(const Path& file) {
     return std::ranges::find(model_extensions, extension_of(file)) - model_extensions.begin();
@@ -42,11 +40,15 @@ void find_models(const Path& folder, std::vector<Path>& found) {
 
 }  // namespace
 
+Path resolve_argument(const Path& argument) {
+    if (!argument.string().starts_with(resource_scheme)) return argument;
+    return resolve_resource(argument.string(), std::filesystem::current_path());
+}
+
 std::vector<Path> expand_models(const std::vector<Path>& arguments) {
     std::vector<Path> models;
-    for (Path argument : arguments) {
-        if (argument.string().starts_with(resource_scheme))
-            argument = resolve_resource(argument.string(), std::filesystem::current_path());
+    for (const Path& given : arguments) {
+        const Path argument = resolve_argument(given);
         std::error_code ignored;
         if (!is_directory(status_of(argument, ignored))) {
             models.push_back(argument);

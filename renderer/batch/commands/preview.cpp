@@ -16,19 +16,10 @@
 namespace hoarfrost::inline batch {
 namespace {
 
+constexpr size_t max_preview_cells = 100;
 constexpr size_t sheet_frames = 12;
 constexpr int cell_side = 256;
 constexpr int cell_samples = 16;
-
-// Evenly spaced, with the first and the last.
-FrameList spread(const FrameList& frames) {
-    if (frames.size() <= sheet_frames) return frames;
-    FrameList picked;
-    for (size_t i = 0; i < sheet_frames; ++i) {
-        picked.push_back(frames[std::lround(static_cast<double>(i) * (frames.size() - 1) / (sheet_frames - 1))]);
-    }
-    return picked;
-}
 
 // These go before the user's own settings, which can therefore undo them.
 std::vector<std::string> draft_settings(const RenderSpec& render) {
@@ -60,9 +51,9 @@ std::vector<Variant> load_variants(const PreviewRequest& request) {
 
 }  // namespace
 
-Sweep parse_sweep(const std::string& text) {
+ParameterSweep parse_sweep(const std::string& text) {
     const size_t equals = text.find('=');
-    Sweep sweep{text.substr(0, equals), {""}};
+    ParameterSweep sweep{text.substr(0, equals), {""}};
     int depth = 0;
     char quote = 0;
     for (const char c : equals == text.npos ? "" : text.substr(equals + 1)) {
@@ -101,8 +92,9 @@ void preview(const PreviewRequest& request, Progress& progress, const std::atomi
     std::vector<Variant> variants = load_variants(request);
     if (as_movie) return make_sweep_movie(std::move(variants), request, progress, stop);
     const FrameList& timeline = variants.front().scene.frames;
-    const FrameList frames = request.sweep && !request.frames ? FrameList{timeline[(timeline.size() - 1) / 2]}
-                                                              : spread(request.frames.value_or(timeline));
+    const FrameList frames = request.sweep && !request.frames
+                                 ? FrameList{timeline[(timeline.size() - 1) / 2]}
+                                 : spread_evenly(request.frames.value_or(timeline), sheet_frames);
     if (variants.size() * frames.size() > max_preview_cells) {
         throw InputError(
             fmt::format("a sheet holds at most {} pictures; ask for fewer values or frames", max_preview_cells));

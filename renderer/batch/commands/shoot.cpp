@@ -18,13 +18,7 @@ constexpr std::string_view name_mark = "{name}";
 
 bool has_name_mark(const Path& file) { return file.string().contains(name_mark); }
 
-std::string with_name(const Path& file, const std::string& name) {
-    std::string text = file.string();
-    for (size_t at = text.find(name_mark); at != text.npos; at = text.find(name_mark, at + name.size())) {
-        text.replace(at, name_mark.size(), name);
-    }
-    return text;
-}
+std::string with_name(const Path& file, const std::string& name) { return replaced(file.string(), name_mark, name); }
 
 // Characters of the name become '_' only where they would be taken for a frame number.
 Path pattern_with_name(const Path& pattern, std::string name) {
@@ -86,7 +80,7 @@ void save_scene(const Claim& claim, const std::string& yaml) {
 
 }  // namespace
 
-std::vector<TurntableVariant> plan_shots(const TurntableBatch& batch) {
+std::vector<TurntableVariant> plan_variants(const TurntableBatch& batch) {
     std::vector<Path> outputs = batch.outputs;
     if (outputs.empty()) outputs.emplace_back("out/");
     for (Path& output : outputs) {

@@ -47,7 +47,7 @@ void make_pack(const TurntableBatch& batch, const std::vector<Path>& arguments, 
     if (batch.models.size() > max_models)
         throw InputError(
             fmt::format("there are {} models, over the limit of {} in one scene", batch.models.size(), max_models));
-    const std::vector<TurntableVariant> variants = plan_shots(batch);
+    const std::vector<TurntableVariant> variants = plan_variants(batch);
     const std::vector<std::string> names = model_names(batch.models);
     AssetLibrary assets;
     Failures failures(progress);
@@ -63,8 +63,9 @@ void make_pack(const TurntableBatch& batch, const std::vector<Path>& arguments, 
     if (exhibits.empty()) failures.finish(names.size());
     require_hidden_nodes(batch.request, exhibits);
     inputs.add(assets.files_read());
-    const bool is_folder = arguments.size() == 1 && arguments[0] != batch.models[0];
-    const Path source = is_folder ? tidied(arguments[0] / "x").parent_path() : batch.models[0];
+    const Path given = resolve_argument(arguments[0]);
+    const bool is_folder = arguments.size() == 1 && given != batch.models[0];
+    const Path source = is_folder ? tidied(given / "x").parent_path() : batch.models[0];
     const std::string name = is_folder ? source.filename().string() : is_reel ? "reel" : "catalog";
     const auto scene = [&](const TurntableRequest& request) {
         return is_reel ? reel_scene(request, exhibits) : catalog_scene(request, batch.layout, exhibits, name);
@@ -76,7 +77,7 @@ void make_pack(const TurntableBatch& batch, const std::vector<Path>& arguments, 
 
 void make_each(TurntableBatch batch, Inputs inputs, const std::function<void(const Path&)>& made, Progress& progress,
                const std::atomic<bool>& stop) {
-    const std::vector<TurntableVariant> variants = plan_shots(batch);
+    const std::vector<TurntableVariant> variants = plan_variants(batch);
     const std::vector<std::string> names = model_names(batch.models);
     struct Loaded {
         std::unique_ptr<AssetLibrary> assets = std::make_unique<AssetLibrary>();

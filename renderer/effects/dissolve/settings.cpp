@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "effects/dissolve/dissolve.h"
+#include "effects/dissolve/values.h"
 #include "scene/reading/checks.h"
 
 namespace hoarfrost {
@@ -8,8 +11,8 @@ namespace {
 
 void refuse_zero_wavelength(const reading::Check& check, const Dissolve& dissolve, int extra) {
     const auto length = [&](double frame) {
-        const float base = dissolve.wave_frequency.at(frame);
-        return extra == 0 ? base : base + static_cast<float>(extra) - dissolve.wave_phase.at(frame);
+        return dissolve_wavelengths(dissolve.wave_frequency.at(frame),
+                                    dissolve.wave_phase.at(frame))[std::max(extra - 1, 0)];
     };
     const std::vector<double> frames = check.moments(dissolve.wave_frequency, dissolve.wave_phase);
     const std::string name = extra == 0 ? "wave_frequency" : fmt::format("wave_frequency + {} - wave_phase", extra);
@@ -56,9 +59,9 @@ std::vector<Setting> Dissolve::settings() {
         {&noise_speed, P("noise_speed", "How far the noise scrolls in a second. Keys change its pace, and never make it jump.").shareable()},
         {&noise_influence, P("noise_influence", "The height that the noise adds.").shareable()},
         {&noise_loop, P("noise_loop", "Frames after which the noise, embers and flames are back where they began; 0 is never.").at_least(0).extra()},
-        {&blend_uv_scale, P("blend_uv_scale", "Scales the UVs of `blend_texture`.").uniform()},
-        {&noise_uv_scale, P("noise_uv_scale", "Scales the noise.").uniform()},
-        {&texture_uv_scale, P("texture_uv_scale", "Scales the UVs of the material below.").uniform()},
+        {&blend_uv_scale, P("blend_uv_scale", "Scales the UVs of `blend_texture`.").or_one_number()},
+        {&noise_uv_scale, P("noise_uv_scale", "Scales the noise.").or_one_number()},
+        {&texture_uv_scale, P("texture_uv_scale", "Scales the UVs of the material below.").or_one_number()},
         {&blend_texture, P("blend_texture", "What the eaten part turns into. Alpha under 1 is a hole.").otherwise("a hole")},
         {&noise_texture, P("noise_texture", "Its red channel roughens the border.").otherwise("built-in 3D noise")},
         {&global_transform, P("global_transform", "Accepted and ignored.")},
@@ -78,7 +81,7 @@ std::vector<Setting> Dissolve::settings() {
         {&ember_size, P("ember_size", "A typical spark's radius.").within(0, 0.05).extra()},
         {&flakes, P("flakes", "How many tumbling flakes are in the air at most.").within(0, 100'000).extra()},
         {&flake_size, P("flake_size", "A typical flake's radius.").within(0, 0.05).extra()},
-        {&smoke, P("smoke", "How many puffs of it are in the air at most. ").within(0, 500).extra()},
+        {&smoke, P("smoke", "How many puffs of smoke are in the air at most.").within(0, 500).extra()},
         {&lifetime, P("lifetime", "Of sparks, flakes and smoke, in seconds. It is rounded to fit `noise_loop`.").within(0.05, 10).extra()},
         {&drift, P("drift", "How far they are carried in a lifetime, in the world's axes.").otherwise("`[0, 0.4, 0]`").extra()},
         {&turbulence, P("turbulence", "How far they swirl from that path.").unit().extra()},

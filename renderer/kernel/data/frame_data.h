@@ -20,11 +20,17 @@ struct alignas(16) Rows {
         x = rows[0], y = rows[1], z = rows[2];
     }
     vec3 point(vec3 p) const { return {glm::dot(x, vec4(p, 1)), glm::dot(y, vec4(p, 1)), glm::dot(z, vec4(p, 1))}; }
+    mat4 matrix() const { return glm::transpose(mat4(x, y, z, vec4(0, 0, 0, 1))); }
 };
 
 struct Placement {
     Rows to_world;
     const vec3* positions = nullptr;
+
+    std::array<vec3, 3> corners(uvec3 triangle) const {
+        return {to_world.point(positions[triangle.x]), to_world.point(positions[triangle.y]),
+                to_world.point(positions[triangle.z])};
+    }
 };
 
 // What cuts leave of a triangle in all the frames of a block.
@@ -54,6 +60,11 @@ struct KernelInstance {
     // For shaders: the vertices before any moves them, in the space that Godot gives a mesh, and that space's place.
     Placement mesh, model;
     const vec3* mesh_normals = nullptr;
+
+    // Whether its triangles wind the other way in one of its placements.
+    bool is_mirrored(const Placement& at) const {
+        return (glm::determinant(mat3(at.to_world.matrix())) < 0) != (clockwise != 0);
+    }
 };
 
 // Which of a KernelInstance's arrays exist.
@@ -116,7 +127,8 @@ inline constexpr unsigned opaque_kind = 1;
 inline constexpr unsigned see_through_kind = 2;  // with alpha or glass
 inline constexpr unsigned cut_kind = 4;          // opaque but for a cut's holes
 
-// A shell's mask is its kind's, times one of these.
+// An instance's mask is its kind's, times one of these.
+inline constexpr unsigned plain_tier = 1;
 inline constexpr unsigned outline_tier = 1U << 3;     // met only by the camera's rays
 inline constexpr unsigned inside_out_tier = 1U << 6;  // not met by rays that start in FrameData::lit_through
 inline constexpr unsigned veil_tier = 1U << 9;        // not met by rays that seek light
@@ -129,7 +141,7 @@ struct LayerStack {
     bool needs_any_hit = false;  // has cuts, alpha or extents
     bool has_extents = false;
     unsigned kind = opaque_kind;
-    unsigned tier = 1;
+    unsigned tier = plain_tier;
     bool glows = false;
 };
 

@@ -4,12 +4,13 @@
 #include <memory>
 
 #include "core/math.h"
+#include "scene/limits.h"
 
 namespace hoarfrost::inline kernel_data {
 
 // The most frames that share one set of paths, and the most overlays on one surface.
 inline constexpr int max_block = 17;
-inline constexpr int max_overlays = 8;
+inline constexpr int max_overlays = max_layers_in_all;
 
 // Where a point lies at rest, so that patterns stick to it: in its model, in its mesh's own coordinates, or in the
 // world with every object full-grown where it stands in frame 1.
@@ -80,8 +81,7 @@ struct LayerData {
     Space space = Space::model;          // of the pattern that its field reads
     float field_unit = 1;                // in metres
     // For a cut that keeps all above its offset, and whose field reads only that space, alike in all frames: two
-    // points'
-    // fields differ by at most this times their distance, plus `step`.
+    // points' fields differ by at most this times their distance, plus `step`.
     float steepness = infinity, step = 0;
     int uv_set = 0;  // that its field reads
     std::array<Front, max_block> fronts;

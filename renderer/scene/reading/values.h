@@ -34,6 +34,9 @@ void read_value(const Node& node, const Parameter& parameter, vec4& out);
 void read_value(const Node& node, const Parameter& parameter, ivec2& out);
 void read_value(const Node& node, const Parameter& parameter, Color& out);
 
+// Whether it is written as only a colour can be. A list of numbers may be a vector.
+inline bool is_marked_color(const Node& node) { return node.text.starts_with('#') || node.entry("linear") != nullptr; }
+
 // The position of the node's text among the choices.
 size_t read_choice(const Node& node, std::string_view name, const std::vector<std::string>& choices);
 
@@ -46,6 +49,8 @@ Path read_input_path(const Node& node, std::string_view name);
 bool is_shader_file(const Path& file);
 bool is_godot_resource(const Path& file);
 bool is_preset_file(const Path& file);
+// Whether a texture's file holds its pixels, and is no resource that Godot generates them from.
+bool is_image_file(const Path& file);
 
 // A constant or a `keys` map. Mistakes in single keys go to the report.
 template <class T>

@@ -19,10 +19,8 @@ void apply_cut(const FrameData& data, const KernelInstance& instance, const Cut&
     std::vector<FieldPoint> centers(remains.size());
     std::vector<float> radii(remains.size());
     for (size_t i = 0; i < remains.size(); ++i) {
-        const auto corner = [&](int index) {
-            return rest.to_world.point(rest.positions[instance.triangles[first + i][index]]);
-        };
-        const vec3 a = corner(0), b = corner(1), c = corner(2), center = (a + b + c) / 3.0f;
+        const auto [a, b, c] = rest.corners(instance.triangles[first + i]);
+        const vec3 center = (a + b + c) / 3.0f;
         centers[i] = {.pattern = vec4(center, 0)};
         radii[i] = std::max({glm::distance(a, center), glm::distance(b, center), glm::distance(c, center)});
     }
@@ -56,7 +54,7 @@ void find_remains(const SceneGraph& graph, FrameData& data, std::vector<std::vec
     }
     data.knows_remains = used > 0;
     for_each_index(data.knows_remains ? storage.size() : 0, 1, [&](size_t index) {
-        tbb::parallel_for(tbb::blocked_range<size_t>(0, storage[index].size(), vertex_grain), [&](const auto& range) {
+        tbb::parallel_for(tbb::blocked_range<size_t>(0, storage[index].size(), element_grain), [&](const auto& range) {
             for (const Cut& cut : data.stacks[data.instances[index].stack].cuts) {
                 if (!cut.opens) continue;
                 apply_cut(data, data.instances[index], cut, range.begin(),

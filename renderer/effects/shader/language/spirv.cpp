@@ -57,7 +57,7 @@ std::string compile(const std::string& text) {
 
 // From the first of lines such as "ERROR: 0:12: 'name' : undeclared identifier".
 Diagnostic mistake_in(std::string log, const Glsl& glsl) {
-    for (size_t at = 0; (at = log.find(name_prefix, at)) != std::string::npos;) log.erase(at, name_prefix.size());
+    log = replaced(log, name_prefix, "");
     std::string_view rest = std::string_view(log).substr(std::min(log.find("ERROR: "), log.size()));
     std::string_view text = trimmed(take_line(rest));
     take_word(text);
@@ -93,8 +93,10 @@ std::vector<uint32_t> to_spirv(const Glsl& glsl) {
     static std::map<std::string, std::string> results;
     const std::lock_guard lock(mutex);
     std::string& result = results[hash_text(glsl.text)];
+    // A throw, such as for want of memory, counts as returning but leaves no result.
     if (result.empty() &&
-        trial_run([&] { return compile(glsl.text); }, compiler_limits, result) != TrialEnd::returned) {
+        (trial_run([&] { return compile(glsl.text); }, compiler_limits, result) != TrialEnd::returned ||
+         result.empty())) {
         result.clear();
         throw Diagnostic{glsl.start,
                          fmt::format("the shader is too large or too deeply nested to compile in {} s and {} GB",
