@@ -56,9 +56,10 @@ void add_models(Options& options, Arguments& a) {
 // The options that `turntable` and `catalog` share.
 void add_look(Options& options, Arguments& a) {
     TurntableRequest& turn = a.turntable.request;
-    options.optional_value("--frost", "Grow and melt frost; --frost=PRESET names a preset or file", turn.frost);
-    options.optional_value("--dissolve", "Dissolve and return; --dissolve=PRESET names a preset or file",
-                           turn.dissolve);
+    options.optional_value("--frost", "Frost, which grows and melts in a loop; --frost=PRESET names a preset or file",
+                           turn.frost);
+    options.optional_value(
+        "--dissolve", "A dissolve, which returns in a loop; --dissolve=PRESET names a preset or file", turn.dissolve);
     options.value("--material", "FILE", "A Godot shader or material, or a preset, in place of the model's materials",
                   [&turn](Text text) { turn.material = text; });
     options.repeated("--layer", "FILE", "A Godot shader or material, or a preset, over the model",

@@ -35,7 +35,7 @@ public:
         RenderPlan plan = plan_render(job, arguments_.render, stop_);
         if (!plan.with_movies && !job.movies().empty()) {
             progress_.note(
-                job.makes_movies()
+                job.makes_movies() || arguments_.render.frames_only
                     ? "movies are left to a last run without --shard or --frames-only"
                     : "movies are left to a run of all the scene's frames; for a movie of only these, name it with -o");
         }

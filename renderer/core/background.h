@@ -7,7 +7,8 @@
 
 namespace hoarfrost::inline core {
 
-// Work that runs on the current threads when one is free, and at the latest when its result is taken.
+// Work that runs on the current threads when one is free, and at the latest when its result is taken. Unlike
+// in tbb::parallel_invoke, an exception on one side does not cancel the other's loops and leave it with half-made data.
 template <class Result>
 class Background {
 public:

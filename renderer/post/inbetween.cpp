@@ -191,7 +191,8 @@ void clean_between(Film& film, const KeyFilm& before, const KeyFilm& after, floa
 void adopt_light(Film& film, const Film& clean) {
     for_each_index(film.color.pixels.size(), row_grain * film.color.width, [&](size_t i) {
         if (clean.normal.pixels[i].w <= 0) return;
-        const vec4 light = clean.color.pixels[i] * gain_to(film, i, clean.albedo.pixels[i], clean.normal.pixels[i]);
+        // Only the coverage is followed. The albedo's noise differs from block to block, and would show as a pop.
+        const vec4 light = clean.color.pixels[i] * (film.normal.pixels[i].w / clean.normal.pixels[i].w);
         film.color.pixels[i] = vec4(vec3(light), film.color.pixels[i].w);
     });
 }

@@ -187,10 +187,10 @@ struct Table<RenderSpec> {
         using S = RenderSpec;
         using P = Parameter;
         row(&S::size, P("size", "Width and height in pixels; `1920x1080` works too.").within(1, max_image_side).or_one_number());
-        row(&S::quality, P("quality", "Sets the next three, unless they are given."));
+        row(&S::quality, P("quality", "Sets the next two, unless they are given."));
         row(&S::samples, P("samples", "The most samples that a pixel takes.").within(1, max_samples).otherwise("by `quality`"));
         row(&S::noise_threshold, P("noise_threshold", "The noise at which a pixel stops early; 0 takes every sample.").at_least(0).otherwise("by `quality`"));
-        row(&S::denoise, P("denoise", "Runs Open Image Denoise.").otherwise("by `quality`"));
+        row(&S::denoise, P("denoise", "Runs Open Image Denoise.").otherwise("on if the build has it"));
         row(&S::bounces, P("bounces", "0 shows emission only, and 1 adds direct light.").within(0, max_bounces));
         row(&S::seed, P("seed", "Picks other random numbers.").within(INT32_MIN, INT32_MAX));
         row(&S::clamp, P("clamp", "Caps bright samples, against fireflies; 0 is off.").at_least(0));

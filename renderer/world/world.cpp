@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include <tbb/parallel_for.h>
+
 #include <glm/ext/matrix_transform.hpp>
 
+#include "core/background.h"
+#include "world/geometry/placement.h"
 #include "world/geometry/rooms.h"
 #include "world/lights/emitters.h"
 #include "world/lights/environment_map.h"
@@ -68,8 +71,17 @@ uint64_t World::structure() const {
 
 void World::build() {
     assets_.decode();
+    Background<void> sky([this] { build_sky(); });
+    build_shapes();
+    sky.take();
+}
+
+void World::build_sky() {
     if (environment_ && environment_->studio) sky_ = std::make_shared<Image>(studio_sky(*environment_->studio));
     if (sky_) sky_map_ = make_environment_map(*sky_);
+}
+
+void World::build_shapes() {
     const ScenePose grown = graph_.at(1, true);
     for (size_t index = 0; index < graph_.instances().size(); ++index) {
         const Instance& instance = graph_.instances()[index];
@@ -210,11 +222,13 @@ std::shared_ptr<const FrameData> World::at(std::span<const double> frames) {
     if (motion_vectors_) place_neighbours(frame, *snapshot);
     const PlacedBlock block{graph_, scene_pose, data, frames, scene_.fps, scene_.render.size, assets_};
     stacks_.update_layers(block, data);
-    if (stacks_.has_particles()) snapshot->particles.place(stacks_.particles(block), *bvhs_, snapshot->root, data);
-    bvhs_->update(snapshot->root, scene_pose);
+    std::optional<Background<std::vector<LayerParticles>>> particles;
+    if (stacks_.has_particles()) particles.emplace([&] { return stacks_.particles(block); });
     data.cut_zone = find_cut_zone(data, snapshot->cut_bounds);
     find_remains(graph_, data, snapshot->remains);
     set_lights(scene_pose, frame, *snapshot);
+    if (particles) snapshot->particles.place(particles->take(), *bvhs_, snapshot->root, data);
+    bvhs_->update(snapshot->root, scene_pose);
     return {snapshot, &data};
 }
 

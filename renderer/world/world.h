@@ -9,7 +9,6 @@
 
 #include "world/camera.h"
 #include "world/geometry/bvh.h"
-#include "world/geometry/placement.h"
 #include "world/shading/layer_stacks.h"
 
 namespace hoarfrost::inline world {
@@ -47,6 +46,8 @@ private:
     struct Snapshot;
 
     void build();
+    void build_sky();
+    void build_shapes();
     std::unique_ptr<Snapshot> unused_snapshot();
     void place_instances(const ScenePose& scene_pose, double frame, Snapshot& snapshot) const;
     void place_neighbours(double frame, Snapshot& snapshot) const;

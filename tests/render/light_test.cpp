@@ -154,6 +154,28 @@ TEST_F(Light, AdaptiveSamplingReachesItsThresholdWithoutDarkening) {
     EXPECT_NEAR(mean(rough).g / mean(converged).g, 1, 0.005);
 }
 
+TEST_F(Light, AnOversampledSkyAndALampBesideItGiveTheirExactIrradiance) {
+    // A cap 45 degrees in radius, whose share of a floor's view is the sine of that, squared.
+    Image sky(256, 128, vec4(vec3(0.1f), 1));
+    std::fill_n(sky.pixels.begin(), 256 * 32, vec4(vec3(4), 1));
+    write_image("cap.exr", sky);
+    const std::string scene = top_view + "environment: {image: cap.exr}\n" +
+                              "lights: [{position: [0, 1, 0], radius: 0.5, intensity: 1.5}]\n" +
+                              "objects: [{shape: plane, material: " + matte_white + "}]";
+    EXPECT_NEAR(mean(render(scene).scene).g, (4 + 0.1) / 2 + 1.5 / pi, 0.01);
+}
+
+TEST_F(Light, AWireOnThePageIsNotBrokenByPixelsThatStopEarly) {
+    plain = false;
+    // A tenth of a pixel wide.
+    const Image picture = render(front_view +
+                                 "environment: {studio: soft}\nbackground: transparent\nrender: {size: 64}\n"
+                                 "objects: [{shape: box, size: [0.0015625, 2, 0.001], position: [0.13, 0, 0]}]")
+                              .scene;
+    EXPECT_NEAR(mean(picture).a * 64, 0.1, 0.015);
+    for (int y = 0; y < 64; y += 4) EXPECT_GT(mean(picture, {0, y}, {64, y + 4}).a, 0) << y;
+}
+
 TEST_F(Light, ALampFollowsItsFalloffItsRangeAndTheSwitchesForShadows) {
     const auto light = [&](const std::string& lamp, const std::string& roof = "visible: false") {
         return pi * mean(render(top_view + "lights: [{position: [0, 2, 0], " + lamp +

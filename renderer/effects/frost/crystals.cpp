@@ -33,9 +33,11 @@ void for_each_standing(const LayerContext& context, const Growths& growths, floa
                                      layer.is_crust ? Space::anchor : layer.space, 0));
     }
     std::vector<PerFrame> sizes = context.presence(growths.sites);
+    std::vector<vec2> field;
     for (int frame = 0; frame < data.frames; ++frame) {
         const FrostFrame& now = layer.frames[frame];
-        const std::vector<vec2> field = field_at(context.kernel, &layer, frame, points);
+        // A crust's is alike in all frames.
+        if (frame == 0 || !layer.is_crust) field = field_at(context.kernel, &layer, frame, points);
         for (size_t i = 0; i < sizes.size(); ++i) {
             sizes[i][frame] *=
                 glm::smoothstep(start, end, field[i].x - now.edge) * std::min(field[i].y * now.opacity, 1.0f);

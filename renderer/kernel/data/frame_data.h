@@ -177,7 +177,7 @@ struct FrameData {
     unsigned kinds = 0;  // the ray masks in use
     CutZone cut_zone;
     bool knows_remains = false;  // of any instance
-    bool has_shells = false;
+    bool has_tiers = false;
     std::vector<Bounds> lit_through;  // around the rooms and inside-out instances, while the camera is in none
 
     std::vector<KernelInstance> instances;

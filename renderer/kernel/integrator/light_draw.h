@@ -11,16 +11,19 @@ struct LightDraw {
     static constexpr int oversampling_bits = 2;
 
     Vec2 random;
-    int sky_count = 0;
+    Mask oversampled;
+    int sky_count = 0;  // the other lanes use only the first
     SkyDraw skies[1 << oversampling_bits];
 
     // Under a wide sky, its light on the first hit gives most of the noise. Further samples of that cost little beside
     // a whole path, since the roulette drops those that face away or miss the gloss.
-    LightDraw(const EnvironmentData& sky, const Ray& ray, bool may_oversample) : random(ray.random(draw_light)) {
-        if (may_oversample && sky.is_oversampled) {
+    LightDraw(const EnvironmentData& sky, const Ray& ray, Mask may_oversample)
+        : random(ray.random(draw_light)), oversampled(may_oversample & Mask::of(sky.is_oversampled)) {
+        if (any(oversampled)) {
             for (; sky_count < 1 << oversampling_bits; ++sky_count) {
-                const Sampler part = ray.sampler.split(oversampling_bits, sky_count);
-                skies[sky_count] = {*sky.map, part.pair(ray.dimension(draw_light))};
+                const Vec2 part = ray.sampler.split(oversampling_bits, sky_count).pair(ray.dimension(draw_light));
+                skies[sky_count] = {*sky.map,
+                                    {select(oversampled, part.x, random.x), select(oversampled, part.y, random.y)}};
             }
         } else if (is_sampled(sky)) {
             skies[sky_count++] = {*sky.map, random};

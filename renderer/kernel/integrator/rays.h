@@ -153,7 +153,7 @@ public:
 
     // Only light passes the walls of a room: what the camera sees in a mirror or through glass still meets them.
     HOARFROST_INLINE UInt masks_of(const Ray& ray, unsigned kinds) const {
-        if (!data_.has_shells) return kinds;
+        if (!data_.has_tiers) return kinds;
         Mask in_room = Mask::of(false);
         for (const Bounds& room : data_.lit_through) {
             in_room |= (min_component(ray.origin - Vec3(room.low)) >= 0.0f) &

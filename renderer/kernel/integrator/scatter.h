@@ -51,12 +51,12 @@ public:
     void sample_lights(const LightDraw& draw) {
         const FrameData& data = wave_.data;
         const Vec2& random = draw.random;
-        sky_share_ = 1 / static_cast<float>(std::max(draw.sky_count, 1));
+        sky_share_ = select(draw.oversampled, Float(1.0f / (1 << LightDraw::oversampling_bits)), 1.0f);
         for (int i = 0; i < draw.sky_count; ++i) {
             LightSample sky = draw.skies[i].sample(data.environment);
             const Float refracts = refracted_share(data.environment.glass_cap, sky.weight * sky.pdf);
-            sky.weight *= sky_share_;
-            connect_distant(sky, refracts, draw.sky_count > 1 ? faint_extra_light : faint_light);
+            sky.weight *= i == 0 ? sky_share_ : only(draw.oversampled, sky_share_);
+            connect_distant(sky, refracts, select(draw.oversampled, Float(faint_extra_light), faint_light));
         }
         for (size_t first = 0; first < lamp_rays && first < data.lights.size(); ++first) {
             connect_distant(
@@ -136,7 +136,7 @@ private:
     }
 
     // `refracts` is the share of this light that refracted paths carry through glass.
-    void connect_distant(const LightSample& light, Float refracts, float faint) {
+    void connect_distant(const LightSample& light, Float refracts, Float faint) {
         const OverlayMix::BsdfEvals responses = bsdf_.evaluate(light.direction);
         const Float mis = mis_weight(light.pdf, responses.pdf * sky_share_);
         const Mask through = passes(light.direction);
@@ -165,7 +165,7 @@ private:
         next_.ray.set(refracted, through);
         next_.hit = sample.hit;
         wave_.dispatch(next_, alive, [&](int index, const LayerStack& stack, Mask same) {
-            if (stack.tier != 1) {
+            if (stack.tier != plain_tier) {
                 // Rough reflections pass this shell, so the sample carries their share too.
                 const Mask alone =
                     same & (responses.pdf < rough_pdf) & ((wave_.rays.masks_of(next_.ray, 1) & stack.tier) == 0U);
@@ -189,7 +189,7 @@ private:
     Vec2 roulette_, choice_;
     UInt media_beyond_;
     Paths next_;
-    float sky_share_ = 1;  // of each of its samples; the BSDF's density counts for that much against any light's
+    Float sky_share_ = 1.0f;  // of each of its samples; the BSDF's density counts for that much against any light's
 };
 
 }  // namespace hoarfrost::HOARFROST_ISA

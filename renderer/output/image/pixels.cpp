@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/color.h"
+#include "core/parallel.h"
 
 namespace hoarfrost::inline output {
 namespace {
@@ -52,10 +53,14 @@ const SrgbCurve& srgb_curve() {
 }
 
 template <class Channel>
-Grid<glm::vec<4, Channel>> to_srgb(const Image& display) {
+Grid<glm::vec<4, Channel>> to_srgb(const Image& display, bool dithered) {
+    static constexpr std::array<std::array<float, 4>, 4> bayer{
+        {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}}};
     const SrgbCurve& curve = srgb_curve();
     Grid<glm::vec<4, Channel>> encoded(display.width, display.height);
-    std::ranges::transform(display.pixels, encoded.pixels.begin(), [&](vec4 p) { return curve.encode<Channel>(p); });
+    for_each_pixel(display, [&](int x, int y) {
+        encoded.at(x, y) = curve.encode<Channel>(display.at(x, y), dithered ? (bayer[y % 4][x % 4] + 0.5f) / 16 : 0.5f);
+    });
     return encoded;
 }
 
@@ -71,12 +76,12 @@ Image resample_across(const Image& image, int width) {
     const float step = static_cast<float>(image.width) / static_cast<float>(width);
     const float spread = std::max(step, 1.0f);
     Image result(image.height, width);
-    std::vector<float> weights;
-    for (int x = 0; x < width; ++x) {
+    for_each_index(width, row_grain, [&](size_t column) {
+        const auto x = static_cast<int>(column);
         const float centre = (static_cast<float>(x) + 0.5f) * step - 0.5f;
         const int first = std::max(0, static_cast<int>(std::ceil(centre - 2 * spread)));
         const int last = std::min(image.width - 1, static_cast<int>(centre + 2 * spread));
-        weights.clear();
+        std::vector<float> weights;
         float total = 0;
         for (int i = first; i <= last; ++i)
             total += weights.emplace_back(catmull_rom((static_cast<float>(i) - centre) / spread));
@@ -85,25 +90,15 @@ Image resample_across(const Image& image, int width) {
             for (int i = first; i <= last; ++i) sum += weights[i - first] * image.at(i, y);
             result.at(y, x) = sum / total;
         }
-    }
+    });
     return result;
 }
 
 }  // namespace
 
-Frame to_srgb8(const Image& display, bool dithered) {
-    if (!dithered) return to_srgb<uint8_t>(display);
-    constexpr std::array<std::array<float, 4>, 4> bayer{{{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}}};
-    const SrgbCurve& curve = srgb_curve();
-    Frame frame(display.width, display.height);
-    for (int y = 0; y < frame.height; ++y) {
-        for (int x = 0; x < frame.width; ++x)
-            frame.at(x, y) = curve.encode<uint8_t>(display.at(x, y), (bayer[y % 4][x % 4] + 0.5f) / 16);
-    }
-    return frame;
-}
+Frame to_srgb8(const Image& display, bool dithered) { return to_srgb<uint8_t>(display, dithered); }
 
-Grid<glm::u16vec4> to_srgb16(const Image& display) { return to_srgb<uint16_t>(display); }
+Grid<glm::u16vec4> to_srgb16(const Image& display) { return to_srgb<uint16_t>(display, false); }
 
 Image to_display(const Frame& frame) {
     const SrgbCurve& curve = srgb_curve();

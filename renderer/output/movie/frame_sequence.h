@@ -52,7 +52,7 @@ private:
     ivec2 scaled_size_{0};
 };
 
-// Hands out a rendition's frames one at a time, reading ahead in parallel.
+// Hands out a rendition's frames one at a time, reading them in parallel batches.
 class FrameReader {
 public:
     FrameReader(FrameSequence& sequence, const Rendition& rendition) : sequence_(sequence), rendition_(rendition) {}

@@ -30,7 +30,8 @@ void refuse_looking_at_itself(const Check& check, const Animated<vec3>& position
 
 void check_format_options(const Check& check, const OutputSpec& output, Format format) {
     const bool is_exr = format == Format::exr;
-    if (!is_exr && !output.passes.empty()) check.fail("passes", "only an EXR holds passes", "add an .exr output");
+    if (!is_exr && !output.passes.empty())
+        check.fail("passes", "only an EXR holds passes", "add an .exr output that has them; -o takes no passes");
     if (!is_exr && check.has("compression")) check.fail("compression", "'compression' is for an EXR only");
     if (output.max_size && format != Format::jpeg && !is_movie(format)) {
         check.fail("max_size", "'max_size' is for movies and JPEG stills only");

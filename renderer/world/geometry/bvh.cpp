@@ -59,7 +59,7 @@ Bvhs::Bvhs(EmbreeDevice device, const SceneGraph& graph, bool has_particles, Fra
         data.geometry_instances.append_range(group.instances);
         const LayerStack& stack = data.stacks[data.instances[group.instances[0]].stack];
         data.kinds |= stack.kind;
-        data.has_shells |= stack.tier != 1;
+        data.has_tiers |= stack.tier != plain_tier;
         bake(group, data);
         if (has_direct_ && start == 0) continue;
         data.geometry_starts.push_back(start);

@@ -7,7 +7,7 @@ namespace hoarfrost::inline world {
 
 std::vector<Bounds> rooms_seen_from_outside(const SceneGraph& graph, const FrameData& data) {
     std::map<std::pair<bool, uint32_t>, Bounds> shells;
-    for (size_t index = 0; data.has_shells && index < data.instances.size(); ++index) {
+    for (size_t index = 0; data.has_tiers && index < data.instances.size(); ++index) {
         const KernelInstance& instance = data.instances[index];
         if (data.stacks[instance.stack].tier != inside_out_tier) continue;
         const bool is_wall = graph.instances()[index].primitive->shell == Shell::wall;
