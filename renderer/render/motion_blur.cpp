@@ -14,7 +14,7 @@ constexpr int shutter_moments = 64;
 // In pixels. Moments further apart could miss a patch that a thin object sweeps over, and leave a gap in its streak.
 constexpr float widest_step = 3;
 // Blur puts noise in the alpha and the denoiser's guides too, where nothing removes it.
-constexpr float strictness = 3;
+constexpr float strictness = 4;
 
 // Where some vertices of each instance, and the top of `first`'s plane of focus, lie in a camera's view. The unit is
 // half the picture's height, and they are measured as angles so that those beside or behind the camera count too.

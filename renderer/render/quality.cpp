@@ -33,7 +33,7 @@ bool is_denoised(const Scene& scene) {
     }
     if (!scene.render.denoise && !available) {
         warn(
-            "this build has no denoiser, so a clean picture takes 2 to 13 times as long; to mend that, run "
+            "this build has no denoiser, so a clean picture takes several times as long; to mend that, run "
             "scripts/demo.sh again with a network, or install Open Image Denoise 2.3 or later and build again");
     }
     return scene.render.denoise.value_or(available);

@@ -7,10 +7,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from bench.options import common_parser
+from bench.options import common_parser, names_from
 from bench.system import ROOT, hardware, install_tools, note, run, scratch, table
 
 RELEASE = "c793540"
+JOBS = ["growth", "dissolve", "turn", "glass", "blur", "itch"]
 CONVERGED = ["samples=384", "noise_threshold=0", "share_frames=false", "seed=9"]
 
 
@@ -69,6 +70,7 @@ def main() -> None:
     parser.add_argument("old", type=Path, help=f"the program built at {RELEASE}")
     parser.add_argument("model", type=Path, help="for the turntables")
     parser.add_argument("glass", type=Path, help="a model of glass")
+    parser.add_argument("--jobs", type=names_from(JOBS), default=",".join(JOBS), help="which to run")
     options = parser.parse_args()
     install_tools()
     programs = [options.old.resolve(), options.program.resolve()]
@@ -85,17 +87,19 @@ def main() -> None:
         cover = ("render.size=[630,500]",)
         # The growth is judged where a block ends, since that is where it flickers most.
         for job in [
-            Job("Frost growth", released_scene("demo", folder), "1-48", 32, "[360,200]"),
-            Job("Dissolve", released_scene("dissolve", folder), "1-24", 21, "[320,240]"),
-            Job("Full turn", turn, "1-25", 10, "[316,250]", cover),
-            Job("Glass", glass, "1-8", 10, "[252,200]", cover),
-            Job("Motion blur", turn, "1-8", 10, "[316,250]", (*cover, "camera.shutter=0.5")),
+            Job("growth", released_scene("demo", folder), "1-48", 32, "[360,200]"),
+            Job("dissolve", released_scene("dissolve", folder), "1-24", 21, "[320,240]"),
+            Job("turn", turn, "1-25", 10, "[316,250]", cover),
+            Job("glass", glass, "1-8", 10, "[252,200]", cover),
+            Job("blur", turn, "1-8", 10, "[316,250]", (*cover, "camera.shutter=0.5")),
         ]:
+            if job.name not in options.jobs:
+                continue
             old, new = (quality(program, job, folder) for program in programs)
             command = ["render", job.scene, "-f", job.frames, *set_options(list(job.settings))]
             add_row(job.name, command, *(f"{was:.2f}, {now:.2f}" for was, now in zip(old, new, strict=True)))
-    for effect in ("--frost", "--dissolve"):
-        add_row(f"itch GIF, {effect}", ["turntable", options.model, effect, "--for", "itch"], "", "")
+    for effect in ("--frost", "--dissolve") if "itch" in options.jobs else ():
+        add_row(f"itch {effect}", ["turntable", options.model, effect, "--for", "itch"], "", "")
     header = ["Job", "0.1.0", "Now", "Gain", "Error then, now", "Flicker then, now"]
     print(f"{hardware()}\n\n{table(header, rows)}")
 
