@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times every command, model format, pass and output format, small and large, to show where the worst gap is."""
+"""Times every command, look, model format, pass and output format, small and large, to show where the worst gap is."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -13,8 +13,19 @@ from bench.system import ROOT, CommandError, hardware, install_tools, note, run,
 Case = tuple[str, list[object]]
 SMALL, LARGE = "128x128", "3840x2160"
 PASSES = ["frost", "border", "emission", "albedo", "normal", "depth", "motion", "crypto_object", "crypto_material"]
-FILMS = ["gif", "webp", "apng", "mp4", "webm"]
+MOVIES = ["gif", "webp", "apng", "mp4", "webm"]
 MODEL_FORMATS = {"gltf": "gltf2", "obj": "obj", "dae": "collada", "ply": "plyb", "stl": "stlb"}
+LOOKS = [
+    "",
+    "--frost",
+    "--dissolve",
+    "--look wireframe",
+    "--material hologram",
+    "--layer force_field",
+    "--title {name}",
+    "--set render.view=agx",
+]
+BARE = ["--set=render.samples=1", "--set=render.denoise=false"]
 SCENE = ROOT / "scenes/both.yaml"
 STATUE = ROOT / "scenes/assets/statue.glb"
 
@@ -44,6 +55,26 @@ def commands(folder: Path) -> Iterator[Case]:
     for size, frames in ((SMALL, 10), (SMALL, 1000), (LARGE, 2)):
         turn: list[object] = ["turntable", STATUE, "--frost", "--quality", "draft", "--size", size, "--frames", frames]
         yield f"turntable, {size}, {frames} frames", [*turn, "-o", f"turn-{size}-{frames}.gif"]
+
+
+def packs(folder: Path) -> Iterator[Case]:
+    for count in (3, 100):
+        pack = folder / f"pack{count}"
+        pack.mkdir()
+        for number in range(count):
+            (pack / f"statue{number}.glb").write_bytes(STATUE.read_bytes())
+        few = ["--frames", 2, "--size", SMALL, *BARE]
+        yield f"inspect, {count} models", ["inspect", pack]
+        yield f"catalog, {count} models", ["catalog", pack, "--labels", "--size", "1920x1080", *BARE]
+        yield f"reel, {count} models", ["turntable", pack, "--reel", *few]
+        yield f"a turntable each, {count} models", ["turntable", pack, "--same-scale", *few, "-o", pack / "{name}.gif"]
+
+
+def looks(folder: Path) -> Iterator[Case]:
+    for size, frames in ((SMALL, 100), (LARGE, 2)):
+        for number, look in enumerate(LOOKS):
+            turn = ["turntable", STATUE, *look.split(), "--size", size, "--frames", frames, *BARE]
+            yield f"{look or 'plain'}, {size}, {frames} frames", [*turn, "-o", f"{size}-{number}/####.png"]
 
 
 def models(folder: Path, program: str) -> Iterator[Case]:
@@ -83,7 +114,7 @@ def outputs(folder: Path) -> Iterator[Case]:
             for depth in depths:
                 output = f"{{path: '{size}-{depth}/####.{suffix}', bit_depth: {depth}}}"
                 yield f"render to {depth}-bit {suffix}, {size}", ["render", *job(size, frames, output)]
-        for suffix in FILMS:
+        for suffix in MOVIES:
             yield f"encode to {suffix}, {size}", ["encode", f"{size}-8/####.png", "-o", f"{size}.{suffix}"]
 
 
@@ -95,7 +126,7 @@ def tracing(folder: Path) -> Iterator[Case]:
         )
 
 
-GROUPS = ["commands", "models", "passes", "outputs", "isa"]
+GROUPS = ["commands", "packs", "looks", "models", "passes", "outputs", "isa"]
 
 
 def main() -> None:
@@ -107,6 +138,8 @@ def main() -> None:
     install_tools("assimp-utils")
     cases: dict[str, Callable[[Path], Iterator[Case]]] = {
         "commands": commands,
+        "packs": packs,
+        "looks": looks,
         "models": lambda folder: models(folder, options.blender),
         "passes": passes,
         "outputs": outputs,
