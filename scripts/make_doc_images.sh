@@ -6,10 +6,10 @@ hoarfrost=${HOARFROST:-build/hoarfrost}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# movie SCENE NAME SIZE: rendered in the scratch folder, which takes the GIF's frames away with it.
+# movie EFFECT: rendered in the scratch folder, which takes the GIF's frames away with it.
 movie() {
-    "$hoarfrost" render "scenes/$1.yaml" --set "render.size=$3" --max-size 900kB -o "$scratch/$2.gif" --progress none
-    cp "$scratch/$2.gif" docs/images/
+    "$hoarfrost" turntable scenes/assets/statue.glb "--$1" --size 360x400 --max-size 1.5MB -o "$scratch/$1.gif" --progress none
+    cp "$scratch/$1.gif" docs/images/
 }
 
 # sweep LAYER KEY VALUES [KEY=VALUE]...: the further settings go to the same layer.
@@ -22,8 +22,8 @@ sweep() {
 }
 
 make_movies() {
-    movie demo frost 486x270
-    movie dissolve dissolve 360x270
+    movie frost
+    movie dissolve
 }
 
 # poster OPTION PRESET [OPTION]...
