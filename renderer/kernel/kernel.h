@@ -16,8 +16,7 @@ struct Sampling {
     int max_samples = 16;
     int run_bits = 4;  // most pixels are expected to take 2^run_bits samples
     float noise_threshold = 0;
-    float strictness = 1;        // multiplies the noise of all but a shadow catcher
-    float shadow_weight = 0.3f;  // multiplies the variance of a shadow on one
+    float strictness = 1;  // multiplies the noise of all but a shadow catcher
     int bounces = 8;
     uint32_t seed = 0;
     float edge_fade = 0;  // in pixels

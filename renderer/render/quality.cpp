@@ -58,7 +58,6 @@ Sampling sampling_of(const Scene& scene) {
             .max_samples = max_samples,
             .run_bits = static_cast<int>(std::bit_width(usual_samples - 1)),
             .noise_threshold = threshold,
-            .shadow_weight = denoised ? 0.1f : 0.3f,
             .bounces = render.bounces,
             .seed = static_cast<uint32_t>(render.seed),
             .edge_fade = render.edge_fade * static_cast<float>(render.size.y),

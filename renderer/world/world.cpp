@@ -196,9 +196,9 @@ void World::set_lights(const ScenePose& scene_pose, double frame, Snapshot& snap
 
     const BackgroundSpec background = background_of(scene_);
     data.environment_visible = background.kind == BackgroundSpec::Kind::environment;
-    data.behind_glass = background.kind == BackgroundSpec::Kind::color
-                            ? 0.5f * (background.top.at(frame).rgb + background.bottom.at(frame).rgb)
-                            : vec3(0.5f);
+    data.page = background.kind == BackgroundSpec::Kind::color
+                    ? 0.5f * (background.top.at(frame).rgb + background.bottom.at(frame).rgb)
+                    : vec3(0.5f);
 }
 
 std::shared_ptr<const FrameData> World::at(std::span<const double> frames) {

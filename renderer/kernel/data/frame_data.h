@@ -193,7 +193,7 @@ struct FrameData {
 
     EnvironmentData environment;
     bool environment_visible = true;
-    vec3 behind_glass{1};  // the backdrop's colour, for tinted glass to filter
+    vec3 page{1};  // the backdrop's mean colour, which tinted glass filters and shadows darken
     std::vector<LightData> lights;
     Emitters emitters;
     float glow_cap = infinity;  // glow above this luminance passes glass as straight shadow rays, not as caustics

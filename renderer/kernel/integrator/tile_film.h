@@ -85,7 +85,10 @@ public:
     float variance(int pixel, int samples) const {
         const float scale = 1 / static_cast<float>(samples);
         const float exposed = scale * job_->data->exposure;
-        const float strictness = job_->sampling->strictness, shadow_weight = job_->sampling->shadow_weight;
+        const float strictness = job_->sampling->strictness;
+        // A shadow's noise is smoothed later, and shows less on a dark page.
+        const vec3 page = job_->data->page;
+        const float shadow_weight = std::clamp(0.2f * (page.r + page.g + page.b), 0.1f, 0.3f);
         float worst = 0;
         for (uint32_t frame = 0; frame < frames_; ++frame) {
             const Half a = half(2 * pixel, frame), b = half(2 * pixel + 1, frame);

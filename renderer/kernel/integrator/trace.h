@@ -42,7 +42,7 @@ inline void show_backdrop(Wavefront& wave, const Paths& paths, Mask active) {
     const auto lay_on = [&](Slot slot, float tint, float transparency) {
         wave.film.add(paths.ray, UInt(slot), active, [&](int frame) {
             const Float clear = min_component(paths.weights[frame]);
-            return with_w((paths.weights[frame] - Vec3(clear)) * Vec3(data.behind_glass * tint), clear * transparency);
+            return with_w((paths.weights[frame] - Vec3(clear)) * Vec3(data.page * tint), clear * transparency);
         });
     };
     const bool is_noisy = data.has_rough_glass && any(active & (paths.ray.bounces() > 0U));
