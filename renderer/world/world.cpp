@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include <tbb/parallel_for.h>
-
 #include <glm/ext/matrix_transform.hpp>
 
 #include "core/background.h"

@@ -99,8 +99,8 @@ inline void shade(Wavefront& wave, const Surface& surface, Paths& paths, Mask ac
     Ray& ray = paths.ray;
     const Material& material = surface.material;
     // A catcher's light is smoothed later, and clear glass has next to none to sample.
-    const bool needs_care = surface.role != Surface::Role::catcher && !is_clear_glass(surface);
-    LightDraw lights(wave.data.environment, ray, Mask::of(needs_care) & active & (ray.bounces() == 0U));
+    const bool shows_noise = surface.role != Surface::Role::catcher && !is_clear_glass(surface);
+    LightDraw lights(wave.data.environment, ray, Mask::of(shows_noise) & active & (ray.bounces() == 0U));
     SurfaceInteraction point(wave.data, surface.attributes, paths.hit, ray.direction, wave.beam_width(paths));
     active = pass_culled(wave, surface, paths, point, active);
     Mask first = active & (ray.bounces() == 0U);
